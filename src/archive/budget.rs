@@ -1,0 +1,41 @@
+//! Bounds on the work that a file can cause, in proportion to its size.
+//!
+//! Nothing in the format stops every record from pointing at the same long array or name.
+
+use std::cell::Cell;
+
+use super::error::{Result, ensure};
+
+/// Real caches use under half of the first and under a twentieth of the second.
+const DECODED_PER_BYTE: u64 = 2;
+const MENTIONED_PER_BYTE: u64 = 32;
+
+pub(super) struct Budget {
+    to_decode: Cell<u64>,
+    to_mention: Cell<u64>,
+}
+
+impl Budget {
+    pub fn for_size(bytes: u64) -> Self {
+        Self {
+            to_decode: Cell::new(bytes * DECODED_PER_BYTE),
+            to_mention: Cell::new(bytes * MENTIONED_PER_BYTE),
+        }
+    }
+
+    /// For bytes that are walked or copied.
+    pub fn decode(&self, bytes: usize) -> Result<()> {
+        spend(&self.to_decode, bytes)
+    }
+
+    /// For another use of a shared name, which costs no memory but is printed in full.
+    pub fn mention(&self, name: &str) -> Result<()> {
+        spend(&self.to_mention, name.len())
+    }
+}
+
+fn spend(left: &Cell<u64>, bytes: usize) -> Result<()> {
+    ensure!(left.get() >= bytes as u64, "its records refer to far more data than the file holds");
+    left.set(left.get() - bytes as u64);
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The tables of every class in the file.
+
+use super::declaration::{ACC_ABSTRACT, Declaration};
+use super::error::{Result, ensure};
+use super::layout::Field;
+use super::memory::{Object, Offset, WORD};
+use super::names::{self, Names};
+use super::objects::Objects;
+use crate::training::{Class, ClassKind};
+
+const ACC_INTERFACE: u16 = 0x0200;
+const CLASS_OFFSET: Field = Field(0);
+
+pub(super) fn list<'a>(objects: &Objects<'a>) -> Result<Vec<Object<'a>>> {
+    let memory = &objects.memory;
+    let mut classes = Vec::new();
+    for table in &objects.stream.class_tables {
+        for address in table.values(memory)? {
+            let offset = memory.object(address, "RunTimeClassInfo")?.u32(CLASS_OFFSET)?;
+            classes.push(objects.instance_class(memory.resolve(Offset(offset.into())))?);
+        }
+    }
+    ensure!(!classes.is_empty(), "the class table is empty");
+    Ok(classes)
+}
+
+pub(super) fn count_application_methods(
+    objects: &Objects<'_>,
+    classes: &[Object<'_>],
+) -> Result<u32> {
+    let mut count = 0u32;
+    for &class in classes {
+        if names::loader(objects, class)?.is_application() {
+            let methods =
+                objects.array(class, objects.layout.class.methods, WORD, "array of methods")?;
+            count = count.saturating_add((methods.len() / WORD) as u32);
+        }
+    }
+    Ok(count)
+}
+
+pub(super) fn read<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> Result<Class> {
+    let objects = names.objects;
+    let layout = &objects.layout.class;
+    // A table can list one class many times.
+    objects.budget.decode(size_of::<Class>())?;
+
+    let (mut methods, mut abstract_methods) = (Vec::new(), Vec::new());
+    for address in objects.pointers(class, layout.methods, "array of methods")? {
+        let method = Declaration::at(objects, address?)?;
+        let list = if method.is_abstract()? { &mut abstract_methods } else { &mut methods };
+        list.push(names.selector(method.name_and_type()?)?);
+    }
+    methods.sort_unstable();
+    abstract_methods.sort_unstable();
+
+    let mut name_at = |address| names.class(objects.instance_class(address)?);
+    let interfaces = objects.pointers(class, layout.local_interfaces, "array of interfaces")?;
+    Ok(Class {
+        class: name_at(class.address)?,
+        loader: names::loader(objects, class)?,
+        kind: match class.u16(layout.access_flags)? {
+            flags if flags & ACC_INTERFACE != 0 => ClassKind::Interface,
+            flags if flags & ACC_ABSTRACT != 0 => ClassKind::Abstract,
+            _ => ClassKind::Concrete,
+        },
+        extends: class.nullable(layout.super_klass)?.map(&mut name_at).transpose()?,
+        implements: interfaces.map(|address| name_at(address?)).collect::<Result<_>>()?,
+        methods,
+        abstract_methods,
+    })
+}

@@ -1,0 +1,115 @@
+//! The one way to get at an object's bytes: by address, within bounds.
+
+use std::fmt;
+
+use super::error::{Misfit, Result, misfit};
+use super::layout::Field;
+
+pub(super) const WORD: usize = 8;
+
+/// A pointer, valid as if the file were mapped at the base address that it asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Address(pub u64);
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#x}", self.0)
+    }
+}
+
+/// A distance from the base address, in the layout's unit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Offset(pub u64);
+
+/// The regions that hold objects, at their addresses.
+pub(super) struct Memory<'a> {
+    pub base: Address,
+    pub offset_unit: u8,
+    pub regions: [(Address, &'a [u8]); 2],
+}
+
+impl<'a> Memory<'a> {
+    pub fn resolve(&self, offset: Offset) -> Address {
+        Address(self.base.0.saturating_add(offset.0.saturating_mul(self.offset_unit.into())))
+    }
+
+    /// `what` names the object in errors.
+    pub fn object(&self, address: Address, what: &'static str) -> Result<Object<'a>> {
+        let rest = self.regions.iter().find_map(|(start, bytes)| {
+            let distance = usize::try_from(address.0.checked_sub(start.0)?).ok()?;
+            bytes.get(distance..).filter(|rest| !rest.is_empty())
+        });
+        match rest {
+            Some(rest) if address.0.is_multiple_of(WORD as u64) => {
+                Ok(Object { address, what, rest })
+            }
+            _ => Err(misfit!("{address} should lead to a {what}, and is no address of an object")),
+        }
+    }
+}
+
+/// An object whose size is not known: reads are bounded by the end of its region.
+#[derive(Clone, Copy)]
+pub(super) struct Object<'a> {
+    pub address: Address,
+    what: &'static str,
+    rest: &'a [u8],
+}
+
+impl<'a> Object<'a> {
+    #[inline]
+    pub fn bytes(&self, start: usize, length: usize) -> Result<&'a [u8]> {
+        let bytes = self.rest.get(start..).and_then(|rest| rest.get(..length));
+        let bytes = bytes.ok_or_else(|| self.overrun(start, length))?;
+        #[cfg(any(test, fuzzing))]
+        super::trace::note(self.what, start, bytes);
+        Ok(bytes)
+    }
+
+    #[cold]
+    fn overrun(&self, start: usize, length: usize) -> Misfit {
+        misfit!("{length} bytes at {start} in {self} run past the end of the region")
+    }
+
+    /// For searching a sequence that ends with a mark.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    #[inline]
+    fn fixed<const N: usize>(&self, field: Field) -> Result<[u8; N]> {
+        let mut value = [0; N];
+        value.copy_from_slice(self.bytes(field.0.into(), N)?);
+        Ok(value)
+    }
+
+    #[inline]
+    pub fn u16(&self, field: Field) -> Result<u16> {
+        self.fixed(field).map(u16::from_le_bytes)
+    }
+
+    #[inline]
+    pub fn u32(&self, field: Field) -> Result<u32> {
+        self.fixed(field).map(u32::from_le_bytes)
+    }
+
+    #[inline]
+    pub fn nullable(&self, field: Field) -> Result<Option<Address>> {
+        self.fixed(field).map(pointer)
+    }
+
+    #[inline]
+    pub fn pointer(&self, field: Field) -> Result<Address> {
+        self.nullable(field)?.ok_or_else(|| misfit!("the pointer at {} in {self} is null", field.0))
+    }
+}
+
+impl fmt::Display for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} at {}", self.what, self.address)
+    }
+}
+
+pub(super) fn pointer(word: [u8; WORD]) -> Option<Address> {
+    Some(Address(u64::from_le_bytes(word))).filter(|address| address.0 != 0)
+}

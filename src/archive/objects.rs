@@ -1,0 +1,138 @@
+//! Follows pointers to HotSpot's objects, checking the kind of each that has one.
+
+use std::borrow::Cow;
+
+use super::budget::Budget;
+use super::error::{Result, ensure, misfit};
+use super::header::Header;
+use super::layout::{Body, Field, VtableKind};
+use super::memory::{self, Address, Memory, Object, Offset, WORD};
+use super::stream::Stream;
+
+const VTABLE: Field = Field(0);
+const ARRAY_LENGTH: Field = Field(0);
+const SYMBOL_LENGTH: Field = Field(4);
+const SYMBOL_BODY: usize = 6;
+
+pub(super) struct Objects<'a> {
+    pub layout: &'a Body,
+    pub memory: Memory<'a>,
+    pub stream: Stream,
+    pub budget: Budget,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(memory: Memory<'a>, header: &Header<'_>, layout: &'a Body) -> Result<Self> {
+        let start = Offset(header.number(layout.header.serialized_data, 4)?);
+        let stream = Stream::read(&memory, layout, start)?;
+        let budget =
+            Budget::for_size(memory.regions.iter().map(|(_, bytes)| bytes.len() as u64).sum());
+        Ok(Self { layout, memory, stream, budget })
+    }
+
+    fn vtable_pointer(&self, kind: VtableKind) -> Option<Address> {
+        self.stream.vtable_pointers.get(usize::from(kind.0)).copied()
+    }
+
+    pub fn is_a(&self, object: Object<'_>, kind: VtableKind) -> Result<bool> {
+        Ok(Some(object.pointer(VTABLE)?) == self.vtable_pointer(kind))
+    }
+
+    /// Whether any object in the file is of this kind, reachable or not.
+    pub fn holds_any(&self, kind: VtableKind) -> bool {
+        let (_, writable) = self.memory.regions[0];
+        let wanted = self.vtable_pointer(kind);
+        wanted.is_some_and(|pointer| writable.as_chunks().0.contains(&pointer.0.to_le_bytes()))
+    }
+
+    fn any_of(
+        &self,
+        address: Address,
+        kinds: &[VtableKind],
+        what: &'static str,
+    ) -> Result<Object<'a>> {
+        let object = self.memory.object(address, what)?;
+        let vtable = object.nullable(VTABLE)?;
+        let matches =
+            vtable.is_some() && kinds.iter().any(|&kind| self.vtable_pointer(kind) == vtable);
+        ensure!(matches, "the object at {address} is not a {what}");
+        Ok(object)
+    }
+
+    pub fn method_record(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.method_training_data], "MethodTrainingData")
+    }
+
+    pub fn compile_record(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.compile_training_data], "CompileTrainingData")
+    }
+
+    pub fn class_record(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.klass_training_data], "KlassTrainingData")
+    }
+
+    pub fn method(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.method], "Method")
+    }
+
+    pub fn method_data(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.method_data], "MethodData")
+    }
+
+    pub fn method_counters(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.method_counters], "MethodCounters")
+    }
+
+    pub fn constant_pool(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &[self.layout.vtables.constant_pool], "ConstantPool")
+    }
+
+    pub fn instance_class(&self, address: Address) -> Result<Object<'a>> {
+        self.any_of(address, &self.layout.vtables.instance_klasses, "InstanceKlass")
+    }
+
+    pub fn instance_or_array_class(&self, address: Address) -> Result<Object<'a>> {
+        let array_class = |_| self.any_of(address, &self.layout.vtables.array_klasses, "Klass");
+        self.instance_class(address).or_else(array_class)
+    }
+
+    /// The elements of the array that a field points to. A null pointer is an empty array.
+    pub fn array(
+        &self,
+        owner: Object<'_>,
+        field: Field,
+        element_size: usize,
+        what: &'static str,
+    ) -> Result<&'a [u8]> {
+        let Some(address) = owner.nullable(field)? else {
+            return Ok(&[]);
+        };
+        let array = self.memory.object(address, what)?;
+        let size = (array.u32(ARRAY_LENGTH)? as usize).saturating_mul(element_size);
+        array.bytes(if element_size == 1 { 4 } else { WORD }, size)
+    }
+
+    /// An array of pointers, none of them null.
+    pub fn pointers(
+        &self,
+        owner: Object<'a>,
+        field: Field,
+        what: &'static str,
+    ) -> Result<impl Iterator<Item = Result<Address>> + use<'a>> {
+        let words = self.array(owner, field, WORD, what)?;
+        self.budget.decode(words.len())?;
+        let pointer = move |&word| {
+            memory::pointer(word).ok_or_else(|| misfit!("the {what} of {owner} holds a null"))
+        };
+        Ok(words.as_chunks().0.iter().map(pointer))
+    }
+
+    /// Decoded lossily, because Java allows lone surrogates.
+    pub fn symbol(&self, address: Address) -> Result<Cow<'a, str>> {
+        let symbol = self.memory.object(address, "Symbol")?;
+        let bytes = symbol.bytes(SYMBOL_BODY, symbol.u16(SYMBOL_LENGTH)?.into())?;
+        ensure!(!bytes.is_empty() && !bytes.contains(&0), "{symbol} is not a name");
+        self.budget.decode(bytes.len())?;
+        Ok(simd_cesu8::mutf8::decode_lossy(bytes))
+    }
+}

@@ -1,0 +1,74 @@
+//! The serialized stream: the sizes, vtables and tables that the file states about itself.
+
+use std::io::Cursor;
+
+use binrw::BinRead;
+
+use super::error::{Result, ensure, misfit};
+use super::layout::Body;
+use super::memory::{Address, Memory, Offset, WORD};
+use super::table::Table;
+
+const TABLES_TAG: i64 = -4;
+const FIRST_VTABLE_WORD: usize = 9;
+/// The tag is some 1,500 words in.
+const MAX_WORDS: usize = 1 << 16;
+
+#[derive(BinRead)]
+#[br(little, magic = -1i64, import(vtable_count: u8))]
+struct Opening {
+    #[br(pad_before = 8, pad_after = 8)]
+    const_method_size: u64,
+    #[br(pad_after = 32)]
+    constant_pool_size: u64,
+    #[br(count = vtable_count)]
+    vtables: Vec<u64>,
+    #[br(magic = -2i64)]
+    _end_of_vtables: (),
+}
+
+pub(super) struct Stream {
+    pub const_method_size: usize,
+    pub constant_pool_size: usize,
+    /// The first word of an object of each kind.
+    pub vtable_pointers: Vec<Address>,
+    /// Of the built-in loaders, and of custom ones.
+    pub class_tables: [Table; 2],
+    pub training: Table,
+}
+
+impl Stream {
+    pub fn read(memory: &Memory<'_>, layout: &Body, start: Offset) -> Result<Self> {
+        let stream = memory.object(memory.resolve(start), "serialized stream")?;
+        let count = layout.vtables.count;
+        let opening = stream.bytes(0, (FIRST_VTABLE_WORD + usize::from(count) + 1) * WORD)?;
+        let opening = Opening::read_args(&mut Cursor::new(opening), (count,))
+            .map_err(|_| misfit!("{stream} does not open with sizes and {count} vtables"))?;
+        let struct_size = |size: u64| {
+            ensure!(
+                (8..=1024).contains(&size) && size.is_multiple_of(8),
+                "{stream} gives a struct {size} bytes"
+            );
+            Ok(size as usize)
+        };
+
+        let mut words = stream.rest().as_chunks::<WORD>().0.iter().take(MAX_WORDS);
+        let tag = words.position(|word| *word == TABLES_TAG.to_le_bytes());
+        let tag = tag.ok_or_else(|| misfit!("{stream} has no tag {TABLES_TAG}"))?;
+        let table = |word: usize| {
+            Table::from_words(stream.bytes((tag + word) * WORD, Table::WORDS * WORD)?)
+        };
+        let classes = usize::from(layout.tables.classes);
+
+        // Each vtable follows a word that gives its length.
+        let vtable_pointer =
+            |&offset| Address(memory.resolve(Offset(offset)).0.saturating_add(WORD as u64));
+        Ok(Self {
+            const_method_size: struct_size(opening.const_method_size)?,
+            constant_pool_size: struct_size(opening.constant_pool_size)?,
+            vtable_pointers: opening.vtables.iter().map(vtable_pointer).collect(),
+            class_tables: [table(classes)?, table(classes + Table::WORDS)?],
+            training: table(layout.tables.training.into())?,
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! HotSpot's compact hash tables, read as plain lists of their values.
+
+use std::io::Cursor;
+
+use binrw::BinRead;
+
+use super::error::{Result, ensure, misfit};
+use super::memory::{Address, Memory, Offset};
+
+const INDEX_BITS: u32 = 30;
+const PAIRS: u32 = 0;
+const LONE_VALUE: u32 = 1;
+
+#[derive(BinRead)]
+#[br(little)]
+pub(super) struct Table {
+    #[br(pad_after = 4)]
+    entry_count: u32,
+    #[br(pad_after = 4)]
+    bucket_count: u32,
+    #[br(map = Offset)]
+    buckets: Offset,
+    #[br(map = Offset)]
+    entries: Offset,
+}
+
+impl Table {
+    pub const WORDS: usize = 4;
+
+    pub fn from_words(words: &[u8]) -> Result<Self> {
+        Self::read(&mut Cursor::new(words))
+            .map_err(|_| misfit!("a hash table's four words are cut short"))
+    }
+
+    pub fn values(&self, memory: &Memory<'_>) -> Result<Vec<Address>> {
+        if self.entry_count == 0 {
+            return Ok(Vec::new());
+        }
+        let numbers = |offset, what, count: u32| {
+            let object = memory.object(memory.resolve(offset), what)?;
+            Ok(object.bytes(0, (count as usize).saturating_mul(4))?.as_chunks::<4>().0)
+        };
+        let index = |bucket: &[u8; 4]| u32::from_le_bytes(*bucket) & ((1 << INDEX_BITS) - 1);
+        let buckets =
+            numbers(self.buckets, "hash table's buckets", self.bucket_count.saturating_add(1))?;
+        let entries =
+            numbers(self.entries, "hash table's entries", buckets.last().map_or(0, index))?;
+
+        let mut values = Vec::new();
+        let value = |entry: &[u8; 4]| memory.resolve(Offset(u32::from_le_bytes(*entry).into()));
+        for (bucket, next) in buckets.iter().zip(&buckets[1..]) {
+            // A bucket must end where the next starts, so no entry is walked twice.
+            let held = entries.get(index(bucket) as usize..index(next) as usize);
+            match (u32::from_le_bytes(*bucket) >> INDEX_BITS, held) {
+                (LONE_VALUE, Some([lone])) => values.push(value(lone)),
+                (PAIRS, Some(pairs)) if pairs.len() % 2 == 0 => {
+                    values.extend(pairs.iter().skip(1).step_by(2).map(value));
+                }
+                _ => {
+                    return Err(misfit!(
+                        "a hash table has the bad bucket {:#x}",
+                        u32::from_le_bytes(*bucket)
+                    ));
+                }
+            }
+        }
+        let (found, stated) = (values.len(), self.entry_count);
+        ensure!(found == stated as usize, "a hash table holds {found} entries and states {stated}");
+        Ok(values)
+    }
+}
