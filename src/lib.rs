@@ -31,14 +31,29 @@
 //! ```
 
 mod archive;
+mod check;
+#[doc(hidden)]
+pub mod cli;
+mod diff;
+mod directives;
 mod error;
+mod explain;
+mod findings;
 mod input;
 mod json;
 mod listing;
+mod overview;
 mod pattern;
 mod precompiler;
 mod printable;
+mod prose;
+mod replay;
+mod report;
+#[cfg(test)]
+mod schemas;
 mod snapshot;
+mod summary;
+mod thresholds;
 mod training;
 mod typed;
 

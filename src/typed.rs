@@ -78,7 +78,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 
 /// A line of a typed file, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Line(usize);
+pub(crate) struct Line(pub usize);
 
 pub(crate) fn line_at(text: &str, offset: usize) -> Line {
     Line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())

@@ -6,6 +6,8 @@ use super::error::{Misfit, Result, misfit};
 use super::layout::Field;
 
 pub(super) const WORD: usize = 8;
+/// That of a hash table's arrays. Other objects start on a word.
+const MIN_ALIGNMENT: u64 = 4;
 
 /// A pointer, valid as if the file were mapped at the base address that it asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +42,7 @@ impl<'a> Memory<'a> {
             bytes.get(distance..).filter(|rest| !rest.is_empty())
         });
         match rest {
-            Some(rest) if address.0.is_multiple_of(WORD as u64) => {
+            Some(rest) if address.0.is_multiple_of(MIN_ALIGNMENT) => {
                 Ok(Object { address, what, rest })
             }
             _ => Err(misfit!("{address} should lead to a {what}, and is no address of an object")),

@@ -12,6 +12,8 @@ pub(crate) use code_level::CodeLevels;
 pub(crate) use comparison::Comparison;
 pub(crate) use disqualified::{Disqualified, is_disqualified};
 pub use rule::Rule;
-pub(crate) use rule::{Bar, CURRENT_RULE, OLD_RULE, RuleFile};
+#[cfg(test)]
+pub(crate) use rule::RuleFile;
+pub(crate) use rule::{Bar, CURRENT_RULE, OLD_RULE};
 pub(crate) use selection::Selected;
 pub use selection::{SelectedPass, Selection};

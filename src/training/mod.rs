@@ -12,7 +12,7 @@ pub(crate) use class::{Class, ClassKind};
 pub use level::Level;
 pub(crate) use level::LevelSet;
 pub use method::Method;
-pub(crate) use method::{Compile, CompileId, Counts, Dependencies, InlineSize, Traits};
+pub(crate) use method::{CompileId, Counts, Dependencies, InlineSize, Traits};
 pub(crate) use name::{ClassName, MethodName, Selector};
 pub(crate) use profile::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 pub(crate) use section::{Section, Sections};

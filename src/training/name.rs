@@ -50,7 +50,7 @@ impl MethodName {
         &self.0
     }
 
-    fn class_and_selector(&self) -> (&str, &str) {
+    pub fn class_and_selector(&self) -> (&str, &str) {
         // Looking for one character first is several times faster than looking for two.
         let colons = self.0.match_indices(':');
         let at = colons.map(|(at, _)| at).find(|&at| self.0[at..].starts_with("::"));

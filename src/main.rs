@@ -1,0 +1,5 @@
+//! The `aotscope` command.
+
+fn main() -> std::process::ExitCode {
+    aotscope::cli::main()
+}

@@ -1,0 +1,112 @@
+use std::io;
+
+use super::page::Column::{Left, Right};
+use super::page::{joined, row};
+use super::{Csv, List, Page, Report};
+use crate::diff::{Change, Diff};
+use crate::precompiler::CodeLevels;
+use crate::prose::counted;
+
+impl<'a> Diff<'a> {
+    fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {
+        [("added", &self.added), ("removed", &self.removed), ("changed", &self.changed)]
+    }
+}
+
+impl Report for Diff<'_> {
+    fn text(&self, page: &mut Page) {
+        if self.old_rule == self.new_rule {
+            page.heading(format_args!("Selection under `{}`", self.old_rule));
+        } else {
+            page.heading(format_args!(
+                "Selection under `{}` (old) and `{}` (new)",
+                self.old_rule, self.new_rule
+            ));
+        }
+        let columns = [
+            Left("level"),
+            Right("old"),
+            Right("new"),
+            Right("joined"),
+            Right("left"),
+            Right("old bytecode bytes"),
+            Right("new bytecode bytes"),
+        ];
+        let totals = self.levels.iter().map(|it| {
+            row![
+                it.level,
+                it.old.methods,
+                it.new.methods,
+                it.joined,
+                it.left,
+                it.old.bytecode_bytes,
+                it.new.bytecode_bytes
+            ]
+        });
+        page.whole_table(columns, totals);
+
+        for (title, changes) in self.groups().into_iter().filter(|(_, changes)| !changes.is_empty())
+        {
+            page.heading(format_args!(
+                "{} {title}, hottest first",
+                counted(changes.len(), "method")
+            ));
+            page.table(
+                [Left("old"), Left("new"), Right("count"), Right("bytes"), Left("method")],
+                changes,
+                |change| {
+                    row![
+                        change.old_levels,
+                        change.new_levels,
+                        change.method.profiled_count(),
+                        change.method.bytecode_size,
+                        change.method.name
+                    ]
+                },
+            );
+        }
+        page.gap();
+        if self.is_empty() {
+            page.line("No method was added, removed or moved.");
+        }
+        if self.below_min_count > 0 {
+            page.note(format_args!(
+                "Left out by --min-count: {}.",
+                counted(self.below_min_count, "change")
+            ));
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        [&mut self.added, &mut self.removed, &mut self.changed]
+            .into_iter()
+            .for_each(|changes| changes.truncate(rows));
+    }
+}
+
+impl List for Diff<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        let numbers = |levels: CodeLevels| joined(levels.iter().map(|level| level.number()), " ");
+        csv.titles(&[
+            "change",
+            "method",
+            "old_levels",
+            "new_levels",
+            "profiled_count",
+            "bytecode_size",
+        ])?;
+        for (title, changes) in self.groups() {
+            for Change { method, old_levels, new_levels } in changes {
+                csv.row(&[
+                    &title,
+                    &method.name,
+                    &numbers(*old_levels),
+                    &numbers(*new_levels),
+                    &method.profiled_count(),
+                    &method.bytecode_size,
+                ])?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+use std::io;
+
+use super::listing::{method_csv, method_table};
+use super::page::Column::{Left, Right};
+use super::page::row;
+use super::{Csv, List, Page, Report};
+use crate::precompiler::{CURRENT_RULE, Disqualified, OLD_RULE};
+use crate::prose::counted;
+
+impl Report for Disqualified<'_> {
+    fn text(&self, page: &mut Page) {
+        page.heading(format_args!(
+            "{} that `{CURRENT_RULE}` takes and `{OLD_RULE}` drops",
+            counted(self.total, "method")
+        ));
+        let cases = self.cases.iter().map(|case| {
+            row![
+                case.count,
+                format!("tier {}", case.highest_top_level),
+                format!("tier {}", case.highest_level),
+                format!("{} code", case.loses),
+                if case.is_reported { "<- the reported case (JDK-8368465)" } else { "" },
+            ]
+        });
+        page.whole_table(
+            [Right("methods"), Left("compiled at"), Left("inlined into"), Left("loses"), Left("")],
+            cases,
+        );
+        if !self.methods.is_empty() {
+            page.heading("Hottest first");
+            method_table(page, &self.methods);
+            page.note("For one of them in words: aotscope explain CACHE 'METHOD'");
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.methods.truncate(rows);
+    }
+}
+
+impl List for Disqualified<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        method_csv(csv, &self.methods)
+    }
+}

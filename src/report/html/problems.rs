@@ -1,0 +1,94 @@
+//! The findings, and the classes that early C2 compiles wait for.
+
+use maud::{Markup, html};
+
+use super::{search_link, width};
+use crate::error::Result;
+use crate::findings::{Finding, Findings, Kind};
+use crate::printable::Printable;
+use crate::prose::counted;
+use crate::replay::Replay;
+use crate::report::findings::label;
+
+const FINDINGS_SHOWN: usize = 100;
+const CLASSES_SHOWN: usize = 12;
+
+pub(super) fn findings(findings: &Result<Findings<'_>>) -> Markup {
+    html! {
+        section.card #findings {
+            h2 { "Inlining problems that the cache freezes" }
+            @match findings {
+                Err(why) => p { "Not shown: " (why) "." }
+                Ok(findings) => @for &kind in findings.counts.keys() {
+                    (group(kind, &findings.findings.iter().filter(|finding| finding.kind == kind).collect::<Vec<_>>()))
+                }
+            }
+        }
+    }
+}
+
+fn group(kind: Kind, findings: &[&Finding<'_>]) -> Markup {
+    let title = html! { strong { (findings.len()) } span.kind { (label(kind)) } span.note { (kind.description()) } };
+    let Some(first) = findings.first() else {
+        return html! { p.summary { (title) } };
+    };
+    html! {
+        details {
+            summary.summary { (title) }
+            p { b { "Cost. " } (first.cost) br; b { "Try. " } (first.advice) }
+            ol {
+                @for finding in findings.iter().take(FINDINGS_SHOWN) {
+                    li {
+                        (search_link(finding.method.name()))
+                        p.note { @if let Some(place) = finding.place() { "At " (place) ". " } (finding.proof) }
+                    }
+                }
+            }
+            @if findings.len() > FINDINGS_SHOWN {
+                p.note { (findings.len() - FINDINGS_SHOWN) " more: " code { "aotscope findings CACHE --all --kind " (kind) } }
+            }
+        }
+    }
+}
+
+pub(super) fn blockers(replay: &Result<Replay<'_>>) -> Markup {
+    html! {
+        section.card #blockers {
+            h2 { "Classes that early C2 compiles wait for" }
+            @match replay {
+                Err(why) => p { "Not shown: " (why) "." }
+                Ok(replay) => (classes(replay))
+            }
+        }
+    }
+}
+
+fn classes(replay: &Replay<'_>) -> Markup {
+    let (shown, rest) = replay.classes.split_at(replay.classes.len().min(CLASSES_SHOWN));
+    let most = shown.iter().map(|class| class.waiting_methods).max().unwrap_or(0);
+    html! {
+        @if let Some(warning) = &replay.warning { p { b { (warning) } } }
+        p {
+            @match &replay.log {
+                Some(log) if log.waiting == 0 => "In the production log, no method is still waiting and no class is to blame.",
+                Some(log) => { "The production run never initialised these classes, which left " (counted(log.waiting, "method")) " waiting." }
+                None if shown.is_empty() => "No method is due an early C2 compile.",
+                None => "Production repeats a C2 compile once every class that it saw is initialised. A class that only the training harness touches blocks it for good.",
+            }
+        }
+        @if !shown.is_empty() {
+            table.bars {
+                tr { th.note scope="col" { "class, the application's first" } th.note scope="col" { "loader" } td {} th.number.note scope="col" { "methods waiting" } }
+                @for class in shown {
+                    tr {
+                        th.class scope="row" { span.name { (Printable(class.class.as_str())) } }
+                        td.note { (class.loader) }
+                        td.track { i.bar style=(width(class.waiting_methods, most)) {} }
+                        td.number { (class.waiting_methods) }
+                    }
+                }
+            }
+        }
+        @if !rest.is_empty() { p.note { (rest.len()) " more: " code { "aotscope replay CACHE --all" } } }
+    }
+}

@@ -1,0 +1,129 @@
+use std::io;
+
+use super::csv::or_empty;
+use super::page::Column::{Left, Right};
+use super::page::{joined, row};
+use super::{Csv, List, Page, Report};
+use crate::listing::{InlineSizes, Methods};
+use crate::prose::counted;
+use crate::training::{Level, Method, MethodName};
+
+pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
+    let columns = [
+        Right("top"),
+        Right("highest"),
+        Left("seen"),
+        Right("count"),
+        Right("bytes"),
+        Left("compiles"),
+        Left("loader"),
+        Left("method"),
+    ];
+    page.table(columns, methods, |method| {
+        row![
+            method.highest_top_level(),
+            method.highest_level(),
+            joined(method.levels_seen.iter(), ","),
+            method.profiled_count(),
+            method.bytecode_size,
+            joined(
+                method.compiles().map(|compile| format!("{}:{}", compile.level, compile.id)),
+                " "
+            ),
+            method.loader,
+            method.name,
+        ]
+    });
+    if !methods.is_empty() {
+        page.gap();
+        page.note("top: its highest compile of its own. highest and seen: inlining included.");
+        page.note("count: profiled invocations and loops. Tiers 1 and 4 do not count, so it is no call count.");
+    }
+}
+
+pub(super) fn method_csv(csv: &mut Csv<'_>, methods: &[&Method]) -> io::Result<()> {
+    csv.titles(&[
+        "method",
+        "loader",
+        "bytecode_size",
+        "highest_level",
+        "highest_top_level",
+        "levels_seen",
+        "invocations",
+        "loops",
+        "tier1_id",
+        "tier2_id",
+        "tier3_id",
+        "tier4_id",
+    ])?;
+    methods.iter().try_for_each(|method| {
+        let [id1, id2, id3, id4] =
+            Level::COMPILED.map(|level| or_empty(method.compile_at(level).map(|id| id.0)));
+        csv.row(&[
+            &method.name,
+            &method.loader,
+            &method.bytecode_size,
+            &method.highest_level(),
+            &method.highest_top_level(),
+            &joined(method.levels_seen.iter(), " "),
+            &method.counts.invocations,
+            &method.counts.loops,
+            &id1,
+            &id2,
+            &id3,
+            &id4,
+        ])
+    })
+}
+
+impl Report for Methods<'_> {
+    fn text(&self, page: &mut Page) {
+        page.heading(format_args!(
+            "{} with a training record, hottest first",
+            counted(self.total, "method")
+        ));
+        method_table(page, &self.methods);
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.methods.truncate(rows);
+    }
+}
+
+impl List for Methods<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        method_csv(csv, &self.methods)
+    }
+}
+
+pub(super) fn callee(name: Option<&MethodName>) -> String {
+    name.map_or_else(|| "(a class left out of the cache)".into(), ToString::to_string)
+}
+
+impl Report for InlineSizes<'_> {
+    fn text(&self, page: &mut Page) {
+        page.heading(format_args!(
+            "{} that C2 compiles saw, biggest first",
+            counted(self.total, "callee size")
+        ));
+        page.table([Right("size"), Left("callee <- caller")], &self.sizes, |entry| {
+            row![entry.size, format!("{} <- {}", callee(entry.callee), entry.caller)]
+        });
+        page.gap();
+        page.note("size: bytes of the callee's C2 code when the caller's compile asked; 0 if it had none yet.");
+        page.note("Production reuses these answers. An entry means considered, not inlined.");
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.sizes.truncate(rows);
+    }
+}
+
+impl List for InlineSizes<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&["caller", "callee", "size"])?;
+        self.sizes
+            .iter()
+            .try_for_each(|entry| csv.row(&[&entry.caller, &or_empty(entry.callee), &entry.size]))
+    }
+}

@@ -1,0 +1,44 @@
+//! Turns results into text, JSON, CSV and HTML. No analysis happens here.
+
+mod check;
+mod csv;
+mod diff;
+mod disqualified;
+mod explain;
+mod findings;
+pub(crate) mod html;
+mod info;
+mod listing;
+mod page;
+mod profile;
+mod replay;
+mod rules;
+mod select;
+mod summary;
+
+use std::io;
+
+use serde::Serialize;
+
+pub(crate) use self::csv::Csv;
+pub(crate) use self::page::Page;
+pub(crate) use self::rules::{RuleList, RuleText};
+pub(crate) use self::select::ComparedSelection;
+
+const NO_STORED_CODE: &str = "Stock JDKs 25 to 27 store no compiled methods: selection is what a Leyden or JEP 544 build would do.";
+
+/// A result that a command prints. Its JSON is its serialization.
+pub(crate) trait Report: Serialize {
+    /// How many levels of its JSON are spread over lines.
+    const JSON_DEPTH: usize = 2;
+
+    fn text(&self, page: &mut Page);
+
+    /// Keeps the first rows of each list, when JSON or CSV is asked to be cut.
+    fn truncate(&mut self, _rows: usize) {}
+}
+
+/// A report that is one table at heart.
+pub(crate) trait List: Report {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()>;
+}

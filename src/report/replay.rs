@@ -1,0 +1,135 @@
+use std::collections::BTreeMap;
+use std::io;
+
+use super::csv::or_empty;
+use super::page::Column::{Left, Right};
+use super::page::{BAD, DOUBTFUL, GOOD, joined, or_dash, row};
+use super::{Csv, List, Page, Report};
+use crate::prose::{counted, listed_up_to};
+use crate::replay::{LogTally, Replay};
+
+impl Report for Replay<'_> {
+    fn text(&self, page: &mut Page) {
+        self.warning.iter().for_each(|warning| page.styled(DOUBTFUL, warning));
+        match &self.log {
+            None => self.predicted(page),
+            Some(tally) => self.observed(page, tally),
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.classes.truncate(rows);
+        self.methods.truncate(rows);
+    }
+}
+
+impl Replay<'_> {
+    fn predicted(&self, page: &mut Page) {
+        page.heading("What a stock JDK does with each method once production runs it");
+        let mut counts = BTreeMap::new();
+        for prediction in self.methods.iter().map(|method| method.prediction) {
+            *counts
+                .entry((
+                    !prediction.early_c2,
+                    prediction.first_level.is_none(),
+                    prediction.describe(),
+                ))
+                .or_insert(0) += 1;
+        }
+        page.whole_table(
+            [Right("methods"), Left("")],
+            counts.iter().map(|((.., text), count)| row![count, text]),
+        );
+
+        if !self.classes.is_empty() {
+            page.heading("Classes that early C2 compiles wait for, the application's first");
+            self.class_table(page);
+            page.note("If production never initialises one, such as a class of the training harness, those compiles never come.");
+            page.note("To find out: run it with -Xlog:training=debug:file=LOG, then aotscope replay CACHE --log LOG");
+        }
+
+        page.heading("Methods, hottest first");
+        let columns = [
+            Right("first tier"),
+            Left("early C2"),
+            Right("classes awaited"),
+            Right("count"),
+            Left("method"),
+        ];
+        page.table(columns, &self.methods, |method| {
+            let early_c2 = if method.prediction.early_c2 { "yes" } else { "no" };
+            row![
+                or_dash(method.prediction.first_level),
+                early_c2,
+                method.waits_for.len(),
+                method.profiled_count,
+                method.method
+            ]
+        });
+    }
+
+    fn observed(&self, page: &mut Page, tally: &LogTally) {
+        page.heading("Early C2 compiles in this production run");
+        let rows = [
+            row![tally.released, "had every class that they wait for"],
+            row![tally.waiting, "are still waiting"],
+            row![
+                tally.never_run,
+                "are of methods whose own class was never initialised, so they never ran"
+            ],
+        ];
+        page.whole_table([Right(""), Left("")], rows);
+        page.gap();
+        if self.methods.is_empty() {
+            return page.styled(GOOD, "No method is still waiting, and no class is to blame.");
+        }
+
+        page.styled(
+            BAD,
+            format_args!(
+                "To blame: {} that training initialised and production did not",
+                counted(self.classes.len(), "class")
+            ),
+        );
+        self.class_table(page);
+        page.note("Keep such a class out of the training run's hot paths, or initialise it when production starts.");
+        page.heading("Still waiting, hottest first");
+        page.list(&self.methods, |page, method| {
+            page.line(method.method);
+            page.note(format_args!(
+                "  waits for {}",
+                listed_up_to(5, method.waits_for.len(), &method.waits_for)
+            ));
+        });
+    }
+
+    fn class_table(&self, page: &mut Page) {
+        page.table([Right("waiting"), Left("loader"), Left("class")], &self.classes, |class| {
+            row![class.waiting_methods, class.loader, class.class]
+        });
+    }
+}
+
+impl List for Replay<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&[
+            "method",
+            "loader",
+            "profiled_count",
+            "first_level",
+            "early_c2",
+            "waits_for",
+        ])?;
+        self.methods.iter().try_for_each(|it| {
+            let first_level = or_empty(it.prediction.first_level);
+            csv.row(&[
+                &it.method,
+                &it.loader,
+                &it.profiled_count,
+                &first_level,
+                &it.prediction.early_c2,
+                &joined(&it.waits_for, " "),
+            ])
+        })
+    }
+}
