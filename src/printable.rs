@@ -11,9 +11,17 @@ pub(crate) fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// A check that the compiler can vectorise: nearly every name passes it.
+/// Nearly every name is. Whole chunks let the compiler vectorise the test.
 pub(crate) fn is_plain_ascii(text: &str) -> bool {
-    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
+    let is_plain =
+        |bytes: &[u8]| bytes.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    let bytes = text.as_bytes();
+    match bytes.last_chunk::<16>() {
+        Some(last) => {
+            is_plain(last) && bytes.as_chunks::<16>().0.iter().all(|chunk| is_plain(chunk))
+        }
+        None => is_plain(bytes),
+    }
 }
 
 impl fmt::Display for Printable<'_> {

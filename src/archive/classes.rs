@@ -3,7 +3,7 @@
 use super::declaration::{ACC_ABSTRACT, Declaration};
 use super::error::{Result, ensure};
 use super::layout::Field;
-use super::memory::{Object, Offset, WORD};
+use super::memory::{Address, Object, Offset, WORD};
 use super::names::{self, Names};
 use super::objects::Objects;
 use crate::training::{Class, ClassKind};
@@ -11,38 +11,32 @@ use crate::training::{Class, ClassKind};
 const ACC_INTERFACE: u16 = 0x0200;
 const CLASS_OFFSET: Field = Field(0);
 
-pub(super) fn list<'a>(objects: &Objects<'a>) -> Result<Vec<Object<'a>>> {
-    let memory = &objects.memory;
-    let mut classes = Vec::new();
-    for table in &objects.stream.class_tables {
-        for address in table.values(memory)? {
-            let offset = memory.object(address, "RunTimeClassInfo")?.u32(CLASS_OFFSET)?;
-            classes.push(objects.instance_class(memory.resolve(Offset(offset.into())))?);
-        }
-    }
+/// The addresses of their RunTimeClassInfo.
+pub(super) fn list(objects: &Objects<'_>) -> Result<Vec<Address>> {
+    let [built_in, custom] = &objects.stream.class_tables;
+    let classes = [built_in.values(&objects.memory)?, custom.values(&objects.memory)?].concat();
     ensure!(!classes.is_empty(), "the class table is empty");
     Ok(classes)
 }
 
-pub(super) fn count_application_methods(
-    objects: &Objects<'_>,
-    classes: &[Object<'_>],
-) -> Result<u32> {
-    let mut count = 0u32;
-    for &class in classes {
-        if names::loader(objects, class)?.is_application() {
-            let methods =
-                objects.array(class, objects.layout.class.methods, WORD, "array of methods")?;
-            count = count.saturating_add((methods.len() / WORD) as u32);
-        }
+pub(super) fn at<'a>(objects: &Objects<'a>, class_info: Address) -> Result<Object<'a>> {
+    let offset = objects.memory.object(class_info, "RunTimeClassInfo")?.u32(CLASS_OFFSET)?;
+    objects.instance_class(objects.memory.resolve(Offset(offset.into())))
+}
+
+/// How many methods a class has, if it is the application's.
+pub(super) fn application_methods(objects: &Objects<'_>, class: Object<'_>) -> Result<u32> {
+    if !names::loader(objects, class)?.is_application() {
+        return Ok(0);
     }
-    Ok(count)
+    Ok((objects.array(class, objects.layout.class.methods, WORD, "array of methods")?.len() / WORD)
+        as u32)
 }
 
 pub(super) fn read<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> Result<Class> {
     let objects = names.objects;
     let layout = &objects.layout.class;
-    // A table can list one class many times.
+    // Many entries can lead to one class.
     objects.budget.decode(size_of::<Class>())?;
 
     let (mut methods, mut abstract_methods) = (Vec::new(), Vec::new());

@@ -7,12 +7,21 @@ const HOW_TO_RECORD: &str = "To record a cache with training data, use JDK 25 or
 /// What was read where a layout said to, and made no sense.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Misfit(pub String);
+pub(crate) struct Misfit(Box<str>);
+
+impl Misfit {
+    /// Out of line, so that the checks on every read stay small.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn new(cause: std::fmt::Arguments<'_>) -> Self {
+        Self(cause.to_string().into())
+    }
+}
 
 pub(super) type Result<T> = std::result::Result<T, Misfit>;
 
 macro_rules! misfit {
-    ($($format:tt)*) => { $crate::archive::error::Misfit(format!($($format)*)) };
+    ($($format:tt)*) => { $crate::archive::error::Misfit::new(format_args!($($format)*)) };
 }
 
 macro_rules! ensure {

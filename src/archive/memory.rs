@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::error::{Misfit, Result, misfit};
+use super::error::{Misfit, Result, ensure, misfit};
 use super::layout::Field;
 
 pub(super) const WORD: usize = 8;
@@ -10,7 +10,7 @@ pub(super) const WORD: usize = 8;
 const MIN_ALIGNMENT: u64 = 4;
 
 /// A pointer, valid as if the file were mapped at the base address that it asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Address(pub u64);
 
 impl fmt::Display for Address {
@@ -23,7 +23,8 @@ impl fmt::Display for Address {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Offset(pub u64);
 
-/// The regions that hold objects, at their addresses.
+/// The regions that hold objects, in the order of their addresses.
+#[derive(Clone)]
 pub(super) struct Memory<'a> {
     pub base: Address,
     pub offset_unit: u8,
@@ -35,18 +36,32 @@ impl<'a> Memory<'a> {
         Address(self.base.0.saturating_add(offset.0.saturating_mul(self.offset_unit.into())))
     }
 
+    /// The word at an address, or any word if there is none. Clamping, unlike a test, lets the
+    /// CPU run ahead to the next load.
+    #[inline]
+    pub fn peek(&self, address: Address) -> u64 {
+        let (bytes, distance) = self.nearest_region(address);
+        let word = bytes[distance.min(bytes.len().saturating_sub(WORD))..].first_chunk();
+        word.map_or(0, |&word| u64::from_le_bytes(word))
+    }
+
+    /// The only region that could hold an address, and how far into it that would be.
+    #[inline]
+    fn nearest_region(&self, address: Address) -> (&'a [u8], usize) {
+        let (start, bytes) = self.regions[usize::from(address >= self.regions[1].0)];
+        (bytes, address.0.wrapping_sub(start.0).try_into().unwrap_or(usize::MAX))
+    }
+
     /// `what` names the object in errors.
+    #[inline]
     pub fn object(&self, address: Address, what: &'static str) -> Result<Object<'a>> {
-        let rest = self.regions.iter().find_map(|(start, bytes)| {
-            let distance = usize::try_from(address.0.checked_sub(start.0)?).ok()?;
-            bytes.get(distance..).filter(|rest| !rest.is_empty())
-        });
-        match rest {
-            Some(rest) if address.0.is_multiple_of(MIN_ALIGNMENT) => {
-                Ok(Object { address, what, rest })
-            }
-            _ => Err(misfit!("{address} should lead to a {what}, and is no address of an object")),
-        }
+        let (bytes, distance) = self.nearest_region(address);
+        let rest = bytes.get(distance..).unwrap_or_default();
+        ensure!(
+            !rest.is_empty() && address.0.is_multiple_of(MIN_ALIGNMENT),
+            "{address} should lead to a {what}, and is no address of an object"
+        );
+        Ok(Object { address, what, rest })
     }
 }
 

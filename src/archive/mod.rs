@@ -18,6 +18,7 @@ mod method;
 mod names;
 mod objects;
 mod pool;
+mod prefetch;
 mod profile;
 mod records;
 mod stream;

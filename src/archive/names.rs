@@ -1,5 +1,6 @@
 //! Builds each name once, however many records mention it.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
@@ -17,14 +18,21 @@ const DYNAMIC_CLASS: &str = "<dynamic>";
 pub(super) struct Names<'o, 'a> {
     pub objects: &'o Objects<'a>,
     classes: HashMap<Address, ClassName>,
-    methods: HashMap<Reference, MethodName>,
+    methods: Option<HashMap<Reference, MethodName>>,
     selectors: HashMap<NameAndType, Selector>,
+    scratch: Vec<u8>,
 }
 
 impl<'o, 'a> Names<'o, 'a> {
-    pub fn new(objects: &'o Objects<'a>, expected_methods: usize) -> Self {
-        let methods = HashMap::with_capacity_and_hasher(expected_methods, Default::default());
-        Self { objects, classes: HashMap::default(), methods, selectors: HashMap::default() }
+    /// Without sections each method is named once, and remembering the name would be wasted work.
+    pub fn new(objects: &'o Objects<'a>, methods_recur: bool) -> Self {
+        Self {
+            objects,
+            classes: HashMap::default(),
+            methods: methods_recur.then(HashMap::default),
+            selectors: HashMap::default(),
+            scratch: Vec::new(),
+        }
     }
 
     pub fn class(&mut self, class: Object<'_>) -> Result<ClassName> {
@@ -50,30 +58,53 @@ impl<'o, 'a> Names<'o, 'a> {
 
     pub fn reference(&mut self, reference: Reference) -> Result<MethodName> {
         let objects = self.objects;
-        let name = cached(&mut self.methods, reference, || {
+        let mut build = || {
             let class = match reference.class {
                 Some(symbol) => class_name(objects, &mut self.classes, symbol)?.as_str(),
                 None => DYNAMIC_CLASS,
             };
             objects.budget.decode(class.len())?;
-            let descriptor = objects.symbol(reference.member.descriptor)?;
-            let name = MethodName::new(class, &objects.symbol(reference.member.name)?, &descriptor);
-            ensure!(descriptor.starts_with('('), "{name} has no method's descriptor");
-            Ok(name)
-        })?;
+            self.scratch.clear();
+            self.scratch.extend_from_slice(class.as_bytes());
+            self.scratch.extend_from_slice(b"::");
+            push_selector(objects, &mut self.scratch, reference.member)?;
+            Ok(MethodName::spelled(&text(&self.scratch)?))
+        };
+        let name = match &mut self.methods {
+            Some(known) => cached(known, reference, build)?.clone(),
+            None => build()?,
+        };
         objects.budget.mention(name.as_str())?;
-        Ok(name.clone())
+        Ok(name)
     }
 
     pub fn selector(&mut self, member: NameAndType) -> Result<Selector> {
-        let objects = self.objects;
-        let build = || {
-            Ok([objects.symbol(member.name)?, objects.symbol(member.descriptor)?].concat().into())
-        };
-        let selector = cached(&mut self.selectors, member, build)?;
-        objects.budget.mention(selector)?;
+        let selector = cached(&mut self.selectors, member, || {
+            self.scratch.clear();
+            push_selector(self.objects, &mut self.scratch, member)?;
+            Ok(text(&self.scratch)?.into())
+        })?;
+        self.objects.budget.mention(selector)?;
         Ok(selector.clone())
     }
+}
+
+fn push_selector(objects: &Objects<'_>, name: &mut Vec<u8>, member: NameAndType) -> Result<()> {
+    let descriptor = objects.symbol(member.descriptor)?;
+    ensure!(
+        descriptor.starts_with(b"("),
+        "the Symbol at {} is no method's descriptor",
+        member.descriptor
+    );
+    name.extend_from_slice(objects.symbol(member.name)?);
+    name.extend_from_slice(descriptor);
+    Ok(())
+}
+
+/// Decoded lossily, because Java allows lone surrogates.
+fn text(name: &[u8]) -> Result<Cow<'_, str>> {
+    ensure!(memchr::memchr(0, name).is_none(), "a Symbol holds a zero byte, which no name can");
+    Ok(simd_cesu8::mutf8::decode_lossy(name))
 }
 
 pub(super) fn loader(objects: &Objects<'_>, class: Object<'_>) -> Result<Loader> {
@@ -91,7 +122,7 @@ fn class_name<'m>(
     classes: &'m mut HashMap<Address, ClassName>,
     symbol: Address,
 ) -> Result<&'m ClassName> {
-    cached(classes, symbol, || Ok(ClassName::from_internal(&objects.symbol(symbol)?)))
+    cached(classes, symbol, || Ok(ClassName::from_internal(&text(objects.symbol(symbol)?)?)))
 }
 
 fn cached<K: Eq + Hash, V>(

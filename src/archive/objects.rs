@@ -1,7 +1,5 @@
 //! Follows pointers to HotSpot's objects, checking the kind of each that has one.
 
-use std::borrow::Cow;
-
 use super::budget::Budget;
 use super::error::{Result, ensure, misfit};
 use super::header::Header;
@@ -14,6 +12,8 @@ const ARRAY_LENGTH: Field = Field(0);
 const SYMBOL_LENGTH: Field = Field(4);
 const SYMBOL_BODY: usize = 6;
 
+/// Each thread works with a clone, and so with a budget of its own.
+#[derive(Clone)]
 pub(super) struct Objects<'a> {
     pub layout: &'a Body,
     pub memory: Memory<'a>,
@@ -45,6 +45,7 @@ impl<'a> Objects<'a> {
         wanted.is_some_and(|pointer| writable.as_chunks().0.contains(&pointer.0.to_le_bytes()))
     }
 
+    #[inline]
     fn any_of(
         &self,
         address: Address,
@@ -97,6 +98,7 @@ impl<'a> Objects<'a> {
     }
 
     /// The elements of the array that a field points to. A null pointer is an empty array.
+    #[inline]
     pub fn array(
         &self,
         owner: Object<'_>,
@@ -127,12 +129,12 @@ impl<'a> Objects<'a> {
         Ok(words.as_chunks().0.iter().map(pointer))
     }
 
-    /// Decoded lossily, because Java allows lone surrogates.
-    pub fn symbol(&self, address: Address) -> Result<Cow<'a, str>> {
+    /// In modified UTF-8.
+    pub fn symbol(&self, address: Address) -> Result<&'a [u8]> {
         let symbol = self.memory.object(address, "Symbol")?;
         let bytes = symbol.bytes(SYMBOL_BODY, symbol.u16(SYMBOL_LENGTH)?.into())?;
-        ensure!(!bytes.is_empty() && !bytes.contains(&0), "{symbol} is not a name");
+        ensure!(!bytes.is_empty(), "{symbol} is not a name");
         self.budget.decode(bytes.len())?;
-        Ok(simd_cesu8::mutf8::decode_lossy(bytes))
+        Ok(bytes)
     }
 }

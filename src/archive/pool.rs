@@ -34,6 +34,7 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
+    #[inline]
     pub fn at(objects: &Objects<'a>, address: Address) -> Result<Self> {
         let object = objects.constant_pool(address)?;
         let tags = objects.array(object, objects.layout.pool.tags, 1, "tag array")?;
@@ -44,6 +45,7 @@ impl<'a> Pool<'a> {
         self.object.pointer(objects.layout.pool.pool_holder)
     }
 
+    #[inline]
     fn entry(&self, index: u16, tags: &[u8]) -> Result<u64> {
         let has_tag = self.tags.get(usize::from(index)).is_some_and(|tag| tags.contains(tag));
         ensure!(has_tag, "entry {index} of {} does not have the tag {}", self.object, tags[0]);

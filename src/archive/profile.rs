@@ -54,8 +54,8 @@ pub(super) fn read<'a>(
 
 fn trap_counts(histogram: &[u8], layout: &Profiles) -> BTreeMap<String, u32> {
     let mut counts = BTreeMap::new();
-    for (&count, reason) in histogram.iter().zip(layout.trap_reasons.iter().cycle()) {
-        if count > 0 {
+    for (index, &count) in histogram.iter().enumerate().filter(|&(_, &count)| count > 0) {
+        if let Some(reason) = layout.trap_reasons.iter().cycle().nth(index) {
             *counts.entry(reason.clone()).or_default() += u32::from(count);
         }
     }

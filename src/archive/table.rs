@@ -11,7 +11,7 @@ const INDEX_BITS: u32 = 30;
 const PAIRS: u32 = 0;
 const LONE_VALUE: u32 = 1;
 
-#[derive(BinRead)]
+#[derive(Clone, BinRead)]
 #[br(little)]
 pub(super) struct Table {
     #[br(pad_after = 4)]
@@ -32,6 +32,7 @@ impl Table {
             .map_err(|_| misfit!("a hash table's four words are cut short"))
     }
 
+    /// In address order, in which a walk touches each page once.
     pub fn values(&self, memory: &Memory<'_>) -> Result<Vec<Address>> {
         if self.entry_count == 0 {
             return Ok(Vec::new());
@@ -46,7 +47,7 @@ impl Table {
         let entries =
             numbers(self.entries, "hash table's entries", buckets.last().map_or(0, index))?;
 
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(entries.len());
         let value = |entry: &[u8; 4]| memory.resolve(Offset(u32::from_le_bytes(*entry).into()));
         for (bucket, next) in buckets.iter().zip(&buckets[1..]) {
             // A bucket must end where the next starts, so no entry is walked twice.
@@ -66,6 +67,8 @@ impl Table {
         }
         let (found, stated) = (values.len(), self.entry_count);
         ensure!(found == stated as usize, "a hash table holds {found} entries and states {stated}");
+        values.sort_unstable();
+        ensure!(values.is_sorted_by(|a, b| a < b), "a hash table lists an object twice");
         Ok(values)
     }
 }

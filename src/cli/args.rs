@@ -38,6 +38,7 @@ pub(super) enum Format {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Judge the training run, and count what each rule would select
     #[command(after_help = example!("summary app.aot"))]

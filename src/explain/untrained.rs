@@ -23,7 +23,7 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<Untrained>
     let mut untrained = Vec::new();
     for class in training.classes.iter().filter(|class| could_match_in(class.class.as_str())) {
         for selector in class.methods.iter().chain(&class.abstract_methods) {
-            let method = MethodName::new(class.class.as_str(), selector, "");
+            let method = MethodName::spelled(&[class.class.as_str(), "::", selector].concat());
             if pattern.matches(&method) && !trained.contains(&(&method, class.loader)) {
                 untrained.push(Untrained { method, loader: class.loader });
             }

@@ -169,7 +169,7 @@ mod tests {
     use super::*;
 
     fn matches(pattern: &str) -> bool {
-        let method = MethodName::new("java.lang.String", "join", "([Ljava/lang/String;)I");
+        let method = MethodName::spelled("java.lang.String::join([Ljava/lang/String;)I");
         pattern.parse::<Pattern>().unwrap().matches(&method)
     }
 

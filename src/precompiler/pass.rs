@@ -28,12 +28,12 @@ pub(super) struct Pass {
 
 impl Pass {
     pub fn takes(&self, method: &Method) -> bool {
-        let holds = |condition: &Option<OneOrMore<Level>>, test: &dyn Fn(Level) -> bool| {
+        fn holds(condition: &Option<OneOrMore<Level>>, test: impl Fn(Level) -> bool) -> bool {
             condition.as_ref().is_none_or(|levels| levels.0.iter().copied().any(test))
-        };
-        holds(&self.highest_top_level, &|level| level == method.highest_top_level())
-            && holds(&self.highest_level, &|level| level == method.highest_level())
-            && holds(&self.compiled_at, &|level| method.compile_at(level).is_some())
+        }
+        holds(&self.highest_top_level, |level| level == method.highest_top_level())
+            && holds(&self.highest_level, |level| level == method.highest_level())
+            && holds(&self.compiled_at, |level| method.compile_at(level).is_some())
             && method.profiled_count() >= self.min_count
     }
 }
@@ -62,7 +62,7 @@ impl Order {
     /// The id that is reported with a method, and that all but `hotness` sort by.
     pub fn compile_id(self, method: &Method) -> Option<CompileId> {
         match self {
-            Self::SmallestId | Self::Hotness => method.compiles().map(|compile| compile.id).min(),
+            Self::SmallestId | Self::Hotness => method.slots.iter().flatten().min().copied(),
             Self::Tier1Id => method.compile_at(Level::SIMPLE),
             Self::Tier2Id => method.compile_at(Level::LIMITED_PROFILE),
             Self::Tier3Id => method.compile_at(Level::FULL_PROFILE),

@@ -1,4 +1,4 @@
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -48,7 +48,7 @@ impl Method {
 
     /// The highest tier that compiled it on its own.
     pub fn highest_top_level(&self) -> Level {
-        self.compiles().next_back().map_or(Level::NONE, |compile| compile.level)
+        Level::ALL[self.slots.iter().rposition(Option::is_some).map_or(0, |slot| slot + 1)]
     }
 
     /// Invocations plus loop iterations. Tiers 1 and 4 do not count, so this is no call count.
@@ -71,6 +71,14 @@ impl Method {
 
     pub(crate) fn is_in_c2_code(&self) -> bool {
         self.levels_seen.contains(Level::C2)
+    }
+
+    /// By name. The counts and ids tell apart the methods that custom loaders give one name.
+    pub(crate) fn by_identity(&self, other: &Self) -> Ordering {
+        let rest = |method: &Self| {
+            (method.loader, method.slots, method.profiled_count(), method.highest_level())
+        };
+        self.name.cmp(&other.name).then_with(|| rest(self).cmp(&rest(other)))
     }
 
     /// A sort key that puts the hottest method first: by level, then by profiled count.

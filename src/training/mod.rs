@@ -46,9 +46,8 @@ impl Training {
 
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
-        // Sorting the keys alone moves far less memory than sorting the records.
-        self.methods
-            .sort_by_cached_key(|method| (method.name.clone(), method.loader, method.slots));
+        // A stable sort only merges the runs that are in order already.
+        self.methods.sort_by(Method::by_identity);
         self.classes.sort_by(|a, b| (&a.class, a.loader).cmp(&(&b.class, b.loader)));
         self
     }

@@ -42,8 +42,9 @@ pub(crate) type Selector = Arc<str>;
 pub(crate) struct MethodName(Arc<str>);
 
 impl MethodName {
-    pub fn new(class: &str, name: &str, descriptor: &str) -> Self {
-        Self([class, "::", name, descriptor].concat().into())
+    /// From text that is known to be spelled that way.
+    pub fn spelled(name: &str) -> Self {
+        Self(name.into())
     }
 
     pub fn as_str(&self) -> &str {
@@ -52,8 +53,8 @@ impl MethodName {
 
     pub fn class_and_selector(&self) -> (&str, &str) {
         // Looking for one character first is several times faster than looking for two.
-        let colons = self.0.match_indices(':');
-        let at = colons.map(|(at, _)| at).find(|&at| self.0[at..].starts_with("::"));
+        let at =
+            memchr::memchr_iter(b':', self.0.as_bytes()).find(|&at| self.0[at..].starts_with("::"));
         at.map_or(("", &self.0), |at| (&self.0[..at], &self.0[at + 2..]))
     }
 
@@ -73,7 +74,7 @@ impl MethodName {
     /// Empty if a hand-written name has none.
     pub fn descriptor(&self) -> &str {
         let selector = self.selector();
-        selector.rfind('(').map_or("", |at| &selector[at..])
+        memchr::memrchr(b'(', selector.as_bytes()).map_or("", |at| &selector[at..])
     }
 
     pub fn without_descriptor(&self) -> &str {
