@@ -37,6 +37,9 @@ pub mod cli;
 mod diff;
 mod directives;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod exercise;
 mod explain;
 mod findings;
 mod input;

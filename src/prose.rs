@@ -4,12 +4,16 @@ use std::fmt::Display;
 
 /// `1 method`, `2 methods`, `2 classes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {}", plural(count, noun))
+}
+
+pub(crate) fn plural(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
         _ if noun.ends_with('s') => "es",
         _ => "s",
     };
-    format!("{count} {noun}{ending}")
+    format!("{noun}{ending}")
 }
 
 /// `a`, `a and b`, `a, b and c`.

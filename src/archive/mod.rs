@@ -5,6 +5,8 @@ mod bytecode;
 mod class_path;
 mod classes;
 mod compile;
+#[cfg(test)]
+mod damage_tests;
 mod declaration;
 mod dictionary;
 mod error;

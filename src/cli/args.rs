@@ -184,6 +184,8 @@ pub(super) struct Explain {
     #[arg(long)]
     pub rule: Vec<PathBuf>,
     #[command(flatten)]
+    pub log: Log,
+    #[command(flatten)]
     pub rows: Rows,
 }
 

@@ -169,7 +169,8 @@ impl Context<'_> {
         let source = &args.cache.source;
         let training = until_exit(source.training(self.layout, Section::ALL)?);
         let explanations =
-            Explanations::of(training, &args.pattern, &rules).map_err(|error| error.at(source))?;
+            Explanations::of(training, &args.pattern, &rules, args.log.open()?.as_ref())
+                .map_err(|error| error.at(source))?;
         print(explanations, self.format, args.rows)
     }
 

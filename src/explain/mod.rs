@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::listing::Methods;
 use crate::pattern::Pattern;
 use crate::precompiler::{CodeLevels, Rule, is_disqualified};
-use crate::replay::{self, Prediction};
+use crate::replay::{self, Prediction, ProductionLog};
 use crate::thresholds::Thresholds;
 use crate::training::{
     ClassName, Counts, InlineSize, Method, MethodName, Profile, Section, Training,
@@ -37,6 +37,8 @@ pub(crate) struct Explanation<'a> {
     #[serde(flatten)]
     pub prediction: Prediction,
     pub waits_for: Option<Vec<&'a ClassName>>,
+    /// With a production log, for a method that ran and is due an early C2 compile.
+    pub still_waits_for: Option<Vec<&'a ClassName>>,
     /// The sizes that its own C2 compile saw.
     pub inline_sizes: Option<&'a [InlineSize]>,
     /// Its size as other C2 compiles saw it.
@@ -59,7 +61,15 @@ pub(crate) struct SeenBy<'a> {
 }
 
 impl<'a> Explanations<'a> {
-    pub fn of(training: &'a Training, pattern: &Pattern, rules: &'a [Rule]) -> Result<Self> {
+    pub fn of(
+        training: &'a Training,
+        pattern: &Pattern,
+        rules: &'a [Rule],
+        log: Option<&ProductionLog>,
+    ) -> Result<Self> {
+        if log.is_some() {
+            training.require(&[Section::Dependencies])?;
+        }
         let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
         let untrained = untrained::matching(training, pattern);
         if matched.is_empty() && untrained.is_empty() {
@@ -90,6 +100,10 @@ impl<'a> Explanations<'a> {
             prediction: Prediction::of(method),
             waits_for: holds(Section::Dependencies)
                 .then(|| replay::awaited(method).map(|(_, class)| class).collect()),
+            still_waits_for: log
+                .filter(|_| Prediction::of(method).early_c2)
+                .and_then(|log| replay::still_awaited(method, log))
+                .map(|missing| missing.into_iter().map(|(_, class)| class).collect()),
             inline_sizes: holds(Section::InlineSizes).then_some(&method.inline_sizes),
             // Sizes name a callee without its loader: the hottest of one name gets them.
             seen_by: holds(Section::InlineSizes)

@@ -2,7 +2,7 @@
 
 use crate::precompiler::{Bar, CodeLevels, Rule};
 use crate::prose::listed;
-use crate::training::{Level, Method};
+use crate::training::Method;
 
 /// `compiled on its own at tier 3 (#166), inlined into tier 4 code`
 pub(crate) fn history(method: &Method) -> String {
@@ -25,7 +25,20 @@ pub(crate) fn history(method: &Method) -> String {
 pub(crate) fn consequence(method: &Method, rules: &[Rule]) -> String {
     match Bar::of(method) {
         Some(bar) => format!(", but {}, so no rule takes it", barred(&bar)),
-        None => format!(", so {}", listed(rules.iter().map(|rule| outcome(method, rule)))),
+        None => {
+            let alike = |a: &Rule, b: &Rule| {
+                a.bar(method).or(b.bar(method)).is_none() && a.levels(method) == b.levels(method)
+            };
+            let outcomes = rules.chunk_by(alike).map(|group| match group {
+                [first, _, ..] => format!(
+                    "{} take it {}",
+                    listed(group.iter().map(|rule| format!("`{}`", rule.name()))),
+                    passes(first.levels(method))
+                ),
+                _ => outcome(method, &group[0]),
+            });
+            format!(", so {}", listed(outcomes))
+        }
     }
 }
 
@@ -54,7 +67,7 @@ fn barred(bar: &Bar<'_>) -> String {
 
 /// Why the old rule drops a disqualified method.
 pub(crate) fn the_bug(method: &Method) -> String {
-    let highest: Level = method.highest_level();
+    let highest = method.highest_level();
     format!(
         "inlining raised its highest level to {highest}, and the old rule wants a tier {highest} compile of its own"
     )

@@ -159,6 +159,10 @@ impl<'t> Grower<'_, 't> {
         if is_over {
             // A forced callee is only put off until the graph has been cleaned up.
             if !is_forced && self.refused.insert((call.caller, call.call.bci)) {
+                // A report prints both names.
+                program
+                    .effort()
+                    .spend(program.method(call.caller).name().len() + callee.name().len());
                 self.tree.over_budget.push(call);
             }
             return is_forced;

@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 use crate::training::{Section, Sections, Training};
 use crate::typed;
 
+const MAX_REPEATED_PER_BYTE: u64 = 64;
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Source {
     File(PathBuf),
@@ -58,15 +60,28 @@ impl Source {
 }
 
 pub(crate) fn decode(bytes: &[u8], layout: Option<&Layout>, wanted: &Sections) -> Result<Training> {
-    match Content::of(bytes)? {
-        Content::Archive => {
-            Ok(archive::read_training(bytes, &Header::parse(bytes, layout)?, wanted)?)
-        }
+    let training = match Content::of(bytes)? {
+        Content::Archive => archive::read_training(bytes, &Header::parse(bytes, layout)?, wanted)?,
         Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
-            Err(typed::too_large(bytes::MAX_SNAPSHOT_BYTES))
+            return Err(typed::too_large(bytes::MAX_SNAPSHOT_BYTES));
         }
-        Content::Snapshot => Training::from_snapshot(&typed::decode(bytes)?),
+        Content::Snapshot => Training::from_snapshot(&typed::decode(bytes)?)?,
+    };
+    refuse_amplification(&training, bytes.len()).map(|()| training)
+}
+
+/// Reports repeat a method's name for each of its sizes and calls, where the input has it once.
+fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
+    let repeated = training.methods.iter().map(|method| {
+        let calls = method.profile.as_ref().map_or(0, |profile| profile.calls.len());
+        method.name().len() as u64 * (method.inline_sizes.len() + calls) as u64
+    });
+    if repeated.sum::<u64>() > MAX_REPEATED_PER_BYTE * input_size as u64 {
+        return Err(Error::new(
+            "its names are so long that a report would be out of all proportion to it. No JVM writes such a file",
+        ));
     }
+    Ok(())
 }
 
 impl Training {

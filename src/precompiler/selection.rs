@@ -21,6 +21,8 @@ pub struct Selection<'t> {
 #[derive(Debug, Clone, Serialize)]
 pub struct SelectedPass<'t> {
     pub(crate) level: CodeLevel,
+    #[serde(skip)]
+    pub(crate) condition: String,
     /// What the JVM would log, however the list is narrowed afterwards.
     pub(crate) total: usize,
     pub(crate) methods: Vec<Selected<'t>>,
@@ -48,7 +50,12 @@ impl Rule {
                 .map(|&method| Selected { method, compile_id: pass.order.compile_id(method) })
                 .collect();
             pass.order.sort(&mut methods);
-            SelectedPass { level: pass.level, total: methods.len(), methods }
+            SelectedPass {
+                level: pass.level,
+                condition: pass.condition(),
+                total: methods.len(),
+                methods,
+            }
         });
         Selection { rule: self.name().to_owned(), passes: passes.collect() }
     }

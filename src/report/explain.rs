@@ -65,6 +65,16 @@ impl Explanation<'_> {
         if self.disqualified {
             page.styled(DOUBTFUL, format_args!("Disqualified: {}.", wording::the_bug(method)));
         }
+        match self.still_waits_for.as_deref() {
+            None => {}
+            Some([]) => {
+                page.line("In the production log, no class kept it from its early C2 compile.")
+            }
+            Some(classes) => page.styled(
+                DOUBTFUL,
+                format_args!("In the production log, it still waits for {}.", listed(classes)),
+            ),
+        }
         page.gap();
 
         let profile = match self.profile_counts.zip(self.profile_is_mature) {
@@ -97,6 +107,7 @@ impl Explanation<'_> {
         ];
         page.whole_table([Left(""), Left("")], facts);
 
+        self.profile.into_iter().for_each(|stored| profile::text(page, stored));
         if let Some(classes) = self.waits_for.as_ref().filter(|classes| !classes.is_empty()) {
             page.heading("Classes that its early C2 compile waits for, the application's first");
             page.list(classes, |page, class| page.line(class));
@@ -114,6 +125,5 @@ impl Explanation<'_> {
                 row![entry.size, entry.caller]
             });
         }
-        self.profile.into_iter().for_each(|stored| profile::text(page, stored));
     }
 }

@@ -71,12 +71,9 @@ impl Replay<'_> {
     fn observed(&self, page: &mut Page, tally: &LogTally) {
         page.heading("Early C2 compiles in this production run");
         let rows = [
-            row![tally.released, "had every class that they wait for"],
-            row![tally.waiting, "are still waiting"],
-            row![
-                tally.never_run,
-                "are of methods whose own class was never initialised, so they never ran"
-            ],
+            row![tally.released, "free to go: every awaited class was initialised"],
+            row![tally.waiting, "still waiting"],
+            row![tally.never_run, "never ran: the method's own class was not initialised"],
         ];
         page.whole_table([Right(""), Left("")], rows);
         page.gap();

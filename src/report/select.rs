@@ -30,7 +30,10 @@ impl Report for ComparedSelection<'_> {
         };
         page.heading(format_args!("Rule `{}`{description}", rule.name()));
         page.line(NO_STORED_CODE);
-        page.line(format_args!("+ marks a method that `{0}` leaves out at that level, and - one that only `{0}` takes.", other.name()));
+        page.line(format_args!(
+            "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` takes.",
+            other.name()
+        ));
 
         let passes = &self.selection.passes;
         for (index, pass) in passes.iter().enumerate() {
@@ -73,10 +76,11 @@ impl ComparedSelection<'_> {
         if pass.methods.len() < pass.total {
             heading += &format!(", {} matching", pass.methods.len());
         }
-        match pass.methods().filter(|&method| is_marked(method)).count() {
-            0 => page.heading(heading),
-            marked => page.heading(format_args!("{heading}, {marked} marked +")),
+        let marked = pass.methods().filter(|&method| is_marked(method)).count();
+        if marked > 0 {
+            heading += &format!(", {marked} marked +");
         }
+        page.heading(format_args!("{heading} [takes {}]", pass.condition));
         page.table(
             [Left(""), Right("id"), Right("top"), Right("highest"), Left("method")],
             &pass.methods,

@@ -14,10 +14,7 @@ use crate::json;
 use crate::pattern::Filter;
 use crate::printable::Printable;
 use crate::training::{Class, Loader, Method, Section, Sections, Training};
-use crate::typed::FormatVersion;
-
-/// Deep enough to give each call site and each dependency a line.
-const JSON_DEPTH: usize = 5;
+use crate::typed::{FormatVersion, Line};
 
 /// The training data of one run.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -49,7 +46,10 @@ impl Training {
     pub fn from_snapshot(json: &str) -> Result<Self, Error> {
         let document: Document<Checked> = serde_json::from_str(json.trim_start_matches('\u{feff}'))
             .map_err(|error| {
-                Error::new(format!("not a valid snapshot: {}", Printable(&error.to_string())))
+                let message = error.to_string();
+                let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+                Error::new(format!("not a valid snapshot: {}", Printable(cause)))
+                    .at(Line(error.line()))
             })?;
 
         let mut classes = document.classes;
@@ -87,6 +87,12 @@ impl Training {
     }
 
     pub(crate) fn write_snapshot(self, out: impl Write) -> io::Result<()> {
+        // Deep enough to give a line to each compile and size, or to each call site and dependency.
+        let depth = if self.sections.iter().all(|&section| section == Section::InlineSizes) {
+            4
+        } else {
+            5
+        };
         let document = Document {
             format_version: FormatVersion,
             jvm: self.jvm,
@@ -96,7 +102,7 @@ impl Training {
             methods: self.methods.into_iter().map(Record::from).collect(),
             classes: self.classes,
         };
-        json::write(out, &document, JSON_DEPTH)
+        json::write(out, &document, depth)
     }
 
     pub(crate) fn narrow(&mut self, filter: &Filter) {

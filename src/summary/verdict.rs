@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::prose::{counted, percent};
+use crate::prose::{counted, percent, plural};
 use crate::thresholds::Thresholds;
 use crate::training::{Level, Loader, Method, Training};
 
@@ -128,7 +128,7 @@ impl Tally {
             (
                 Grade::UnderTrained,
                 format!(
-                    "C1 compiled {}, and none of them reached C2",
+                    "C1 compiled {}, and C2 none",
                     counted(self.compiled, "application method")
                 ),
             )
@@ -154,10 +154,10 @@ impl Verdict {
     pub fn of(training: &Training) -> Self {
         let tally = Tally::of(training);
         let (grade, reason) = tally.grade(training.application_methods);
-        let problem = |topic, count, text: &str, next_step| Observation {
+        let problem = |topic, count, noun, text: &str, next_step| Observation {
             topic,
             count,
-            text: text.to_owned(),
+            text: format!("{} {text}", plural(count, noun)),
             next_step: if count == 0 { "Nothing to do." } else { next_step },
         };
         let observations = vec![
@@ -179,28 +179,30 @@ impl Verdict {
             problem(
                 "stopped-short",
                 tally.stopped_short,
-                &format!(
-                    "were hot (a profiled count of {HOT_COUNT} or more) and stopped short of C2"
-                ),
+                "hot application method",
+                &format!("stopped short of C2 (profiled count {HOT_COUNT} or more)"),
                 "Run them more in training: aotscope methods CACHE --loader app --highest 2,3",
             ),
             problem(
                 "immature-profiles",
                 tally.immature,
-                "were inlined by C2 with a profile too young to guide it",
+                "application method",
+                "got inlined by C2 with an immature profile",
                 "See what that costs: aotscope findings CACHE --kind immature-profile",
             ),
             problem(
                 "congested-queue",
                 tally.at_tier_2,
-                "methods, the JDK's included, went to tier 2 because C2's queue was congested",
-                "Tier 2 records no profile. Give the training run more CPUs, or more time.",
+                "tier 2 compile",
+                "came from a congested C2 queue",
+                "Tier 2 records no profile: give the training run more CPUs, or more time.",
             ),
             problem(
                 "custom-loaders",
                 tally.custom,
-                "hot methods belong to custom class loaders, which no precompiler takes",
-                "Put them on the class path: aotscope methods CACHE --loader custom",
+                "hot method",
+                "ran in custom class loaders",
+                "No precompiler takes those. Use the class path: aotscope methods CACHE --loader custom",
             ),
         ];
         Self { grade, reason, observations }

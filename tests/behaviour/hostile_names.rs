@@ -1,0 +1,87 @@
+//! Text from a cache stays text.
+
+use crate::support::*;
+
+/// A real cache in which symbols are replaced by others of the same length.
+pub fn cache_with_hostile_names(scratch: &Scratch) -> String {
+    let mut bytes = unpack("jdk25/planted.aot");
+    for (old, new) in [
+        ("Planted$Inlined", "=cmd|\x1b[2J\n\u{9b}\"xy"),
+        ("Planted$Service", "<script>x=1<!--"),
+        ("Planted$Shape", "</script><b>a"),
+        ("Planted$HarnessRequest", "<img src=x onerror=x()"),
+        ("polluted", "</script"),
+        ("planted.jar", "\x1b]0;title\x07x"),
+        ("adhoc.rattler", "\x1b[2J<script>x"),
+    ] {
+        assert_eq!(old.len(), new.len(), "{old}");
+        for at in memchr::memmem::find_iter(&bytes.clone(), old) {
+            bytes[at..at + new.len()].copy_from_slice(new.as_bytes());
+        }
+    }
+    scratch.file("hostile.aot", bytes)
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let scratch = Scratch::new();
+    let cache = cache_with_hostile_names(&scratch);
+    for command in [
+        &["summary"][..],
+        &["info"],
+        &["methods", "--all"],
+        &["select", "--all"],
+        &["disqualified", "--all"],
+        &["inline-sizes", "--all"],
+        &["explain", "=*"],
+        &["replay", "--all"],
+        &["snapshot", "--all"],
+        &["methods", "--only", "lostAtA3"],
+        &["report", "-o", "-"],
+    ] {
+        for format in ["text", "json"] {
+            let run = run(&[&[command[0], &cache, "--format", format], &command[1..]].concat());
+            let printed = run.stdout + &run.stderr;
+            assert!(
+                !printed.contains(|c: char| c.is_control() && c != '\n'),
+                "{command:?} in {format}"
+            );
+            assert_has(&printed, &["\\u001b"]);
+        }
+    }
+    let methods = json(&["methods", &cache, "--only", "*::lostAtA2"]);
+    assert_eq!(strings(&methods["methods"], "method"), ["=cmd|\x1b[2J\n\u{9b}\"xy::lostAtA2(I)I"]);
+}
+
+#[test]
+fn a_csv_cell_cannot_start_a_formula() {
+    let scratch = Scratch::new();
+    let cache = cache_with_hostile_names(&scratch);
+    for command in ["methods", "select", "disqualified", "inline-sizes", "replay"] {
+        let printed = text(&[command, &cache, "--format", "csv"]);
+        let rows: Vec<_> = csv::Reader::from_reader(printed.as_bytes())
+            .into_records()
+            .map(Result::unwrap)
+            .collect();
+        assert!(
+            rows.iter()
+                .flatten()
+                .all(|cell| !cell.starts_with(['=', '+', '-', '@'])
+                    && !cell.contains(char::is_control)),
+            "{command}"
+        );
+        assert!(rows.iter().flatten().any(|cell| cell.starts_with("'=cmd|")), "{command}");
+    }
+}
+
+#[test]
+fn names_are_no_markup_in_the_page() {
+    let scratch = Scratch::new();
+    let page = text(&["report", &cache_with_hostile_names(&scratch), "-o", "-"]);
+    assert_eq!(
+        ["<script", "</script", "<img", "<!--", "<init>"]
+            .map(|markup| page.matches(markup).count()),
+        [2, 2, 0, 0, 0]
+    );
+    assert_has(&page, &["&lt;/script", r"\u003cscript>x=1", r"\u003cinit>"]);
+}

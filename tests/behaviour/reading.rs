@@ -1,0 +1,223 @@
+//! The reader, against what each JDK said about its own cache.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::jvm_output::{assert_equals_listing, parse_profile};
+use crate::support::*;
+
+#[test]
+fn methods_equal_the_jvms_listing() {
+    for jdk in JDKS {
+        assert_equals_listing(cache(jdk), &unpack_text(&format!("jdk{jdk}/listing.txt")));
+    }
+}
+
+/// In the shape of `parse_profile`.
+fn sites(profile: &Value) -> Vec<Value> {
+    let mut sites = Vec::new();
+    for site in ["calls", "type_checks", "branches", "switches"]
+        .iter()
+        .flat_map(|kind| profile[kind].as_array())
+        .flatten()
+    {
+        let list = |key: &str| site[key].as_array().into_iter().flatten();
+        let numbers =
+            ["count", "taken", "not_taken", "default"].iter().filter_map(|key| site.get(key));
+        let numbers: Vec<_> = numbers.chain(list("cases").map(|case| &case["count"])).collect();
+        let mut receivers: Vec<_> =
+            list("receivers").map(|row| (row["class"].as_str(), row["count"].as_u64())).collect();
+        receivers.sort();
+        let callee = site["callee"].as_str().filter(|_| site["invoke"] != "dynamic").unwrap_or("");
+        sites.push(json!([site["bci"], callee, numbers, receivers]));
+    }
+    sites.sort_by_key(|site| site[0].as_u64());
+    sites
+}
+
+#[test]
+fn profiles_equal_the_jvms_printout() {
+    for jdk in JDKS {
+        let printout = unpack_text(&format!("jdk{jdk}/profiles.txt"));
+        let blocks: Vec<_> = printout
+            .split_inclusive('\n')
+            .collect::<Vec<_>>()
+            .chunk_by(|_, next| !next.starts_with(['s', 'P', 'v']))
+            .map(<[_]>::concat)
+            .collect();
+        let snapshot = json(&["snapshot", cache(jdk), "--with", "profiles", "--only", "Planted$*"]);
+        let mut compared = 0;
+        for record in
+            items(&snapshot["methods"]).iter().filter(|record| record["profile"].is_object())
+        {
+            let name = record["method"].as_str().unwrap();
+            // The printout escapes such names, and was made before lambdas were removed.
+            if !name.is_ascii() || name.contains("Lambdas") || name.contains("Twin") {
+                continue;
+            }
+            let block = blocks
+                .iter()
+                .find(|block| block.lines().next().unwrap().ends_with(name))
+                .unwrap_or_else(|| panic!("{name}"));
+            let ours = sites(&record["profile"]);
+            assert_eq!(ours, parse_profile(block), "JDK {jdk}, {name}");
+            compared += ours.len();
+        }
+        assert!(compared > 80, "only {compared} sites");
+    }
+}
+
+fn profile_of(jdk: u32, method: &str) -> Value {
+    json(&["explain", cache(jdk), method])["methods"][0]["profile"].take()
+}
+
+#[test]
+fn removed_receivers_are_told_from_a_call_that_never_ran() {
+    for jdk in JDKS {
+        let calls = &profile_of(jdk, "Planted$Lambdas::call")["calls"];
+        assert_eq!((&calls[0]["count"], calls[0].get("removed_calls")), (&json!(0), None));
+        assert!(calls[1]["removed_calls"].as_u64().unwrap() > 4000, "{calls}");
+    }
+}
+
+#[test]
+fn sites_have_their_source_lines_switch_keys_and_traps() {
+    let source = fs::read_to_string("tests/fixtures/programs/Planted.java").unwrap();
+    let line_of = |text: &str| 1 + source.lines().position(|line| line.contains(text)).unwrap();
+    for jdk in JDKS {
+        let switch = &profile_of(jdk, "Planted$Branches::sparse")["switches"][0];
+        assert_eq!(switch["line"], line_of("switch (x % 5"));
+        assert_eq!([&switch["cases"][0]["key"], &switch["cases"][1]["key"]], [-7, 1000]);
+
+        let profile = profile_of(jdk, "Planted$Branches::surprised");
+        assert_eq!(
+            profile["traps"],
+            json!([{"bci": 4, "line": line_of("x == 15000"), "reason": "unstable_if", "recompiled": true}])
+        );
+        assert_eq!(
+            (&profile["trap_counts"], &profile["decompiles"]),
+            (&json!({"unstable_if": 1}), &json!(1))
+        );
+    }
+}
+
+#[test]
+fn a_class_of_two_loaders_has_two_records() {
+    let methods = json(&["methods", cache(25), "--only", "Planted$Twin::hot"]);
+    assert_eq!(strings(&methods["methods"], "loader"), ["app", "custom"]);
+}
+
+#[test]
+fn gzip_and_standard_input_give_the_same_bytes() {
+    let expected = text(&["methods", cache(26), "--format", "json"]);
+    let packed = "tests/fixtures/jdk26/planted.aot.gz";
+    assert_eq!(text(&["methods", packed, "--format", "json"]), expected);
+    for path in [cache(26), packed] {
+        assert_eq!(
+            run_with_input(&["methods", "-", "--format", "json"], &fs::read(path).unwrap()).stdout,
+            expected
+        );
+    }
+}
+
+#[test]
+fn an_own_layout_reads_a_header_that_is_not_built_in() {
+    let scratch = Scratch::new();
+    let mut bytes = unpack("jdk25/planted.aot");
+    bytes[12..16].copy_from_slice(&1024u32.to_le_bytes());
+    let other_build = scratch.file("other.aot", bytes);
+    assert_has(
+        &error(&["methods", &other_build]),
+        &["no built-in layout", "1024 bytes", "VM (25.0.2", "--layout"],
+    );
+
+    let layout = fs::read_to_string("tests/fixtures/v1/layout.toml")
+        .unwrap()
+        .replace("size = 984", "size = 1024");
+    let layout = scratch.file("other.toml", layout);
+    assert_eq!(
+        text(&["methods", &other_build, "--layout", &layout]),
+        text(&["methods", cache(25)])
+    );
+}
+
+/// Moves each offset of a layout by a word, one at a time.
+#[test]
+fn a_wrong_offset_is_an_error_that_names_the_jvm() {
+    let scratch = Scratch::new();
+    let layout = fs::read_to_string("formats/layouts/jdk26.toml").unwrap();
+    let lines: Vec<_> = layout.lines().collect();
+    // Counters and flags can hold any value, so nothing can expose a wrong one.
+    let unverifiable = [
+        "_count",
+        "_counter",
+        "nof_decompiles",
+        "trap_hist",
+        "intrinsic_id",
+        "flags",
+        "_profile_width",
+        "init_deps_left",
+        "const_method_size",
+        "key",
+        "class_location_config",
+        "local_interfaces",
+        "super_klass",
+    ];
+    let tables = [
+        "FileMapHeader",
+        "TrainingData",
+        ".Method",
+        "ConstMethod",
+        "ConstantPool",
+        "InstanceKlass",
+    ];
+    let (mut table, mut tried) = ("", 0);
+    for (index, line) in lines.iter().enumerate() {
+        if line.starts_with('[') {
+            table = line;
+        }
+        let Some((key, offset)) = line.split_once(" = ") else { continue };
+        if !tables.iter().any(|name| table.contains(name))
+            || key != "misc_flags" && unverifiable.iter().any(|end| key.ends_with(end))
+        {
+            continue;
+        }
+        let moved = format!("{key} = {}", offset.parse::<u32>().unwrap() + 8);
+        let wrong = scratch.file(
+            "wrong.toml",
+            [&lines[..index], &[&moved], &lines[index + 1..]].concat().join("\n"),
+        );
+        let run = run(&["snapshot", "--all", cache(26), "--layout", &wrong]);
+        assert_eq!((run.code, run.stdout.len()), (2, 0), "{table} {moved}");
+        assert_has(&run.stderr, &["does not fit", "VM (26.0.2"]);
+        tried += 1;
+    }
+    assert!(tried > 25, "only {tried} offsets");
+}
+
+#[test]
+fn a_layout_that_reads_only_nulls_is_no_empty_report() {
+    let scratch = Scratch::new();
+    let layout = fs::read_to_string("formats/layouts/jdk28.toml").unwrap();
+    // The first is how a file looks whose compile records have one more field than the layout knows.
+    for (command, edits) in [
+        (
+            "select",
+            &[("init_deps = 40", "init_deps = 32"), ("init_deps_left = 48", "init_deps_left = 40")]
+                [..],
+        ),
+        ("inline-sizes", &[("inline_sizes = 72", "inline_sizes = 64")]),
+        ("select", &[("training = 32", "training = 23")]),
+    ] {
+        let wrong = edits.iter().fold(layout.clone(), |text, (old, new)| text.replace(old, new));
+        assert_has(
+            &error(&[command, cache(28), "--layout", &scratch.file("wrong.toml", wrong)]),
+            &["does not fit", "VM (28-ea"],
+        );
+    }
+    assert_has(
+        &error(&["select", cache(27), "--layout", "formats/layouts/jdk28.toml"]),
+        &["does not fit", "VM (27."],
+    );
+}

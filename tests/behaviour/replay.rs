@@ -1,0 +1,131 @@
+//! Predictions for production, against the logs of real production runs.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::jvm_output::assert_first_levels;
+use crate::support::*;
+
+#[test]
+fn first_levels_equal_the_jvms() {
+    for jdk in JDKS {
+        let compared =
+            assert_first_levels(cache(jdk), &unpack_text(&format!("jdk{jdk}/compilations.txt")));
+        assert!(compared > 50, "only {compared} methods on JDK {jdk}");
+    }
+}
+
+/// `production` ran without the harness, and `same_as_training` with it.
+pub fn assert_only_the_harness_is_blamed(cache: &str, production: &str, same_as_training: &str) {
+    let replay = json(&["replay", cache, "--log", production]);
+    assert_eq!(strings(&replay["classes"], "class"), ["Planted$HarnessRequest"]);
+    assert_eq!(
+        strings(&replay["methods"], "method"),
+        ["Planted$Service::handle(LPlanted$Request;)I"]
+    );
+
+    let replay = json(&["replay", cache, "--log", same_as_training]);
+    assert_eq!((&replay["classes"], &replay["methods"]), (&json!([]), &json!([])));
+    assert!(replay["log"]["released"].as_u64().unwrap() > 20);
+}
+
+#[test]
+fn a_class_that_only_training_uses_is_the_blocker() {
+    for jdk in JDKS {
+        let log = |name| format!("tests/fixtures/jdk{jdk}/{name}.log");
+        assert_only_the_harness_is_blamed(cache(jdk), &log("production"), &log("same-as-training"));
+    }
+    insta::assert_snapshot!(text(&[
+        "replay",
+        cache(25),
+        "--log",
+        "tests/fixtures/jdk25/production.log"
+    ]));
+    assert_has(
+        &text(&["explain", cache(25), "Planted$Service::handle"]),
+        &["early by C2", "waits for", "Planted$HarnessRequest"],
+    );
+    assert_has(
+        &text(&[
+            "explain",
+            cache(25),
+            "Planted$Service::handle",
+            "--log",
+            "tests/fixtures/jdk25/production.log",
+        ]),
+        &["still waits for Planted$HarnessRequest."],
+    );
+}
+
+#[test]
+fn decorations_and_other_lines_change_nothing() {
+    let (scratch, path) = (Scratch::new(), "tests/fixtures/jdk25/production.log");
+    let log = fs::read(path).unwrap();
+    let messages = || {
+        log.split(|&byte| byte == b'\n')
+            .filter_map(|line| line.splitn(2, |&byte| byte == b' ').nth(1))
+    };
+    for (before, after) in [
+        ("", "\n"),
+        (
+            "[2026-01-02T03:04:05.678+0000][host][4242][debug][training   ] ",
+            " \r\nlistening on :8080\r\n",
+        ),
+    ] {
+        let decorated: Vec<_> = messages()
+            .flat_map(|message| [before.as_bytes(), message, after.as_bytes()].concat())
+            .collect();
+        assert_eq!(
+            text(&["replay", cache(25), "--log", &scratch.file("log", decorated)]),
+            text(&["replay", cache(25), "--log", path])
+        );
+    }
+}
+
+#[test]
+fn a_log_that_would_blame_the_wrong_classes_is_refused() {
+    let scratch = Scratch::new();
+    let log = fs::read("tests/fixtures/jdk25/production.log").unwrap();
+    assert_has(
+        &error(&[
+            "replay",
+            cache(25),
+            "--log",
+            &scratch.file("log", "[info][class,init] java.lang.Object"),
+        ]),
+        &["-Xlog:training=debug"],
+    );
+    assert_has(
+        &error(&["replay", cache(25), "--log", &scratch.file("log", &log[log.len() / 2..])]),
+        &["lacks its start"],
+    );
+}
+
+#[test]
+fn each_row_of_the_policy() {
+    let rows = [
+        (json!({"highest_top_level": 1}), json!([1, false])),
+        (json!({"highest_level": 4, "flags": ["trivial"]}), json!([1, false])),
+        (json!({"highest_level": 3, "profile_counts": {}}), json!([null, false])),
+        (json!({"highest_level": 4, "profile_counts": {}}), json!([null, false])),
+        (json!({"highest_level": 4}), json!([3, false])),
+        (json!({"highest_level": 4, "flags": ["native"]}), json!([null, false])),
+        (json!({"highest_top_level": 2}), json!([2, false])),
+        (json!({"highest_top_level": 4}), json!([3, false])),
+        (json!({"highest_top_level": 4, "profile_counts": {}}), json!([2, true])),
+    ];
+    let scratch = Scratch::new();
+    for (mut record, expected) in rows {
+        record["method"] = "A::m()V".into();
+        let snapshot = json!({"format_version": 1, "jvm": "OpenJDK 64-Bit Server VM (31-ea+2)", "sections": ["dependencies"], "methods": [record]});
+        let replay = json(&["replay", &scratch.file("run", snapshot.to_string())]);
+        assert_eq!(
+            json!([replay["methods"][0]["first_level"], replay["methods"][0]["early_c2"]]),
+            expected,
+            "{record}"
+        );
+        assert_has(replay["warning"].as_str().unwrap(), &["JDK 31 is not modelled"]);
+    }
+    assert_eq!(json(&["replay", cache(28)])["warning"], json!(null));
+}

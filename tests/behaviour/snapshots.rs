@@ -1,0 +1,156 @@
+//! Snapshots in place of caches, and the files that every later release must open.
+
+use std::fs;
+
+use aotscope::Training;
+use serde_json::Value;
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_same_answers(snapshot: &str, cache: &str, commands: &[&[&str]]) {
+    for command in commands {
+        for format in ["text", "json"] {
+            let answer =
+                |input| text(&[&[command[0], input, "--format", format], &command[1..]].concat());
+            assert!(
+                answer(snapshot) == answer(cache),
+                "{command:?} in {format} differs for {cache}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_answers_as_the_cache_does() {
+    let scratch = Scratch::new();
+    for cache in JDKS.map(cache) {
+        let plain = scratch.file("plain", text(&["snapshot", cache]));
+        let commands: [&[&str]; 8] = [
+            &["summary"],
+            &["methods"],
+            &["select"],
+            &["disqualified"],
+            &["inline-sizes"],
+            &["directives"],
+            &["snapshot"],
+            &["diff", "--new-rule", "cumulative"],
+        ];
+        assert_same_answers(&plain, cache, &commands);
+
+        let full = scratch.file("full", gzip(text(&["snapshot", cache, "--all"]).as_bytes()));
+        assert_same_answers(
+            &full,
+            cache,
+            &[
+                &["explain", "Planted*"],
+                &["findings"],
+                &["replay"],
+                &["report", "-o", "-"],
+                &["snapshot"],
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_command_says_which_section_it_misses() {
+    let scratch = Scratch::new();
+    let plain = scratch.file("plain", text(&["snapshot", cache(25), "--without", "inline-sizes"]));
+    assert_has(&error(&["findings", &plain]), &["--with inline-sizes,profiles,classes"]);
+    assert_has(&error(&["replay", &plain]), &["--with dependencies"]);
+    assert_has(&error(&["inline-sizes", &plain]), &["without inline-sizes"]);
+    assert_has(&error(&["snapshot", &plain, "--with", "profiles"]), &["without profiles"]);
+    assert_has(
+        &text(&["explain", &plain, "Planted$Shape::polluted"]),
+        &["This snapshot lacks inline-sizes, profiles"],
+    );
+    assert_has(
+        &text(&["report", &plain, "-o", "-"]),
+        &["Not shown: this snapshot was written without dependencies"],
+    );
+}
+
+#[test]
+fn a_narrowed_snapshot_says_so() {
+    let scratch = Scratch::new();
+    let narrowed =
+        scratch.file("narrowed", text(&["snapshot", cache(25), "--only", "Planted$Inlined"]));
+    assert_eq!(
+        json(&["methods", &narrowed]),
+        json(&["methods", cache(25), "--only", "Planted$Inlined"])
+    );
+    assert_has(&text(&["summary", &narrowed]), &["holds only Planted$Inlined"]);
+    assert_has(
+        &error(&["explain", &narrowed, "Planted$Bloat::big"]),
+        &["holds only Planted$Inlined"],
+    );
+}
+
+#[test]
+fn a_record_that_contradicts_itself_is_refused_by_name() {
+    let records = [
+        r#""highest_top_level": 4, "highest_level": 3"#,
+        r#""highest_top_level": 3, "compiles": [{"level": 4}]"#,
+        r#""highest_top_level": 3, "levels_seen": [4]"#,
+        r#""highest_level": 4, "levels_seen": [3]"#,
+        r#""compiles": [{"level": 3}, {"level": 3}]"#,
+        r#""compiles": [{"level": 0}]"#,
+        r#""inline_sizes": [{"callee": null, "size": 1}]"#,
+        r#""flags": ["native"], "bytecode_size": 5"#,
+        r#""loops": 1}, {"method": "A::m()V""#,
+        r#""highest_level": 5"#,
+        r#""top": 3"#,
+        r#""loops": 1}, {"method": "a/B.m()V""#,
+    ];
+    let refusal = |fields| {
+        Training::from_snapshot(&format!(
+            "{{\"format_version\": 1, \"methods\": [\n{{\"method\": \"A::m()V\", {fields}}}]}}"
+        ))
+        .unwrap_err()
+        .to_string()
+    };
+    insta::assert_snapshot!(records.map(refusal).join("\n"));
+    assert_has(
+        &Training::from_snapshot(r#"{"format_version": 2, "novel": 1}"#).unwrap_err().to_string(),
+        &["newer aotscope"],
+    );
+}
+
+/// Nothing in `tests/fixtures/v1` may ever change.
+#[test]
+fn version_1_files_open_whole() {
+    let path = "tests/fixtures/v1/snapshot.json";
+    let stored: Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    assert_eq!(json(&["snapshot", path, "--with", "profiles,dependencies"]), stored);
+    assert_eq!(
+        json(&[
+            "check",
+            cache(25),
+            "--expect",
+            "tests/fixtures/v1/expectations.toml",
+            "--layout",
+            "tests/fixtures/v1/layout.toml"
+        ])["passed"],
+        true
+    );
+}
+
+#[test]
+fn the_schemas_accept_real_files_and_refuse_a_wrong_one() {
+    let read = |path: &str| fs::read_to_string(path).unwrap();
+    let from_toml = |path| toml::from_str::<Value>(&read(path)).unwrap();
+    for (name, mut file) in [
+        ("snapshot", json(&["snapshot", cache(28), "--all"])),
+        ("snapshot", serde_json::from_str(&read(CASES)).unwrap()),
+        ("rule", from_toml("tests/fixtures/v1/every-key.toml")),
+        ("expectations", from_toml("tests/fixtures/v1/expectations.toml")),
+        ("layout", from_toml("formats/layouts/jdk28.toml")),
+    ] {
+        let schema =
+            serde_json::from_str(&read(&format!("formats/schemas/{name}.schema.json"))).unwrap();
+        jsonschema::validate(&schema, &file).unwrap();
+        file["unknown"] = 1.into();
+        assert!(!jsonschema::is_valid(&schema, &file));
+    }
+}

@@ -1,0 +1,129 @@
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const JDKS: [u32; 4] = [25, 26, 27, 28];
+pub const CASES: &str = "tests/fixtures/v1/cases.json";
+pub const BINARY: &str = env!("CARGO_BIN_EXE_aotscope");
+
+pub fn unpack(fixture: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let file = File::open(format!("tests/fixtures/{fixture}.gz")).unwrap();
+    flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+pub fn unpack_text(fixture: &str) -> String {
+    String::from_utf8_lossy(&unpack(fixture)).into_owned()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+/// The path of a JDK's cache, unpacked.
+pub fn cache(jdk: u32) -> &'static str {
+    static PATHS: [OnceLock<String>; JDKS.len()] = [const { OnceLock::new() }; JDKS.len()];
+    PATHS[JDKS.iter().position(|&known| known == jdk).unwrap()].get_or_init(|| {
+        // Renamed into place, because another test process may have the old one mapped.
+        let mut file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        file.write_all(&unpack(&format!("jdk{jdk}/planted.aot"))).unwrap();
+        let path = format!("{}/planted-{jdk}.aot", env!("CARGO_TARGET_TMPDIR"));
+        file.persist(&path).unwrap();
+        path
+    })
+}
+
+/// A folder for a test's own files.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(args: &[&str]) -> Run {
+    run_with_input(args, &[])
+}
+
+pub fn run_with_input(args: &[&str], input: &[u8]) -> Run {
+    let mut command = Command::new(BINARY);
+    command.args(args).env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // It may refuse the input before the end.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        code: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+/// The output of a command that must succeed.
+#[track_caller]
+pub fn text(args: &[&str]) -> String {
+    let run = run(args);
+    assert_eq!(run.code, 0, "{args:?}: {}{}", run.stdout, run.stderr);
+    run.stdout
+}
+
+#[track_caller]
+pub fn json(args: &[&str]) -> Value {
+    serde_json::from_str(&text(&[args, &["--format", "json"]].concat())).unwrap()
+}
+
+/// The message of a command that must be refused.
+#[track_caller]
+pub fn error(args: &[&str]) -> String {
+    let run = run(args);
+    assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{args:?}: {}", run.stderr);
+    run.stderr
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+/// One key of each object in a list.
+#[track_caller]
+pub fn strings<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
+    items(list).iter().map(|item| item[key].as_str().unwrap()).collect()
+}
