@@ -7,12 +7,12 @@ from statistics import median
 
 import jvm
 
-RUNS = 7
+RUNS = 5
 NON_PROFILED = re.compile(r"'non-profiled nmethods': size=\d+Kb,? used=(\d+)Kb")
 
 machine = jvm.from_command_line(__doc__)
 print("| Workload | Callees barred | Without, KB | With, KB |\n|---|--:|--:|--:|")
-for name, program in [("Planted", ["-Xbatch", *machine.planted()]), ("javac", machine.javac())]:
+for name, program in [("Planted", ["-Xbatch", *machine.planted()]), ("javac", machine.javac()), ("javac", ["-Xbatch", *machine.javac()])]:
     cache = machine.train(name, program)
     directives = jvm.aotscope("directives", cache)
     (machine.work / "directives.json").write_text(json.dumps(directives, ensure_ascii=False), encoding="utf-8")
@@ -23,4 +23,5 @@ for name, program in [("Planted", ["-Xbatch", *machine.planted()]), ("javac", ma
             assert bool(flags) == ("compiler directives added" in printed)
             used.append(int(NON_PROFILED.search(printed)[1]))
     cells = " | ".join(f"{median(used)} ({min(used)} to {max(used)})" for used in sizes.values())
-    print(f"| {name} | {len(directives[0]['c2'].get('inline', []))} | {cells} |")
+    mode = " with `-Xbatch`" if "-Xbatch" in program else ""
+    print(f"| {name}{mode} | {len(directives[0]['c2'].get('inline', []))} | {cells} |")

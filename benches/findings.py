@@ -44,11 +44,11 @@ FITTED = foreign_memory_program("Fitted", [
     "Y.set(s, 0L, x); return (int) Y.get(s, 8L) + 1;",
 ], [2, 5, 10, 20, 40, 80])
 HELD_OUT = foreign_memory_program("HeldOut", [
-    "s.set(JAVA_LONG, 16, x); return (int) s.get(JAVA_LONG, 24) + s.get(JAVA_BYTE, x & 7);",
-    "return s.getAtIndex(JAVA_SHORT, x & 15) + x * 5;",
-    "s.set(JAVA_DOUBLE, 32, x); s.setAtIndex(JAVA_INT, x & 3, x); return x + 2;",
-    "return (int) Y.get(s, 16L) + s.get(JAVA_CHAR, 2);",
-], [1, 3, 6, 9, 13, 18, 25, 35, 50, 70])
+    "s.set(JAVA_FLOAT, 40, x); return (int) s.get(JAVA_FLOAT, 44) + s.getAtIndex(JAVA_INT, x & 7);",
+    "return (int) s.getAtIndex(JAVA_LONG, x & 3) + x * 7;",
+    "s.set(JAVA_BYTE, x & 31, (byte) x); return s.get(JAVA_SHORT_UNALIGNED, 1) + x;",
+    "Y.set(s, 24L, x); s.set(JAVA_CHAR, 6, (char) x); s.set(JAVA_LONG, 8, x); return s.get(JAVA_INT, 0);",
+], [2, 4, 7, 11, 15, 21, 28, 38, 55, 75])
 
 
 class Log:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -38,6 +39,8 @@ class Jvm:
         return done.stdout
 
     def java(self, *args):
+        # javac takes other paths when its output is there already.
+        shutil.rmtree(self.work / "classes", ignore_errors=True)
         return self.run("java", "-XX:+UnlockDiagnosticVMOptions", *args)
 
     def train(self, name, program, *training_flags):

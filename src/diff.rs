@@ -55,11 +55,15 @@ impl<'a> Diff<'a> {
     pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Self {
         let mut by_name: BTreeMap<&MethodName, [Option<(&Method, CodeLevels)>; 2]> =
             BTreeMap::new();
+        // Outside a narrowed snapshot, a method is unknown rather than absent.
+        let filters = [filter, &Filter::scope_of(old.training), &Filter::scope_of(new.training)];
         for (index, side) in [old, new].into_iter().enumerate() {
             // No rule selects a custom loader's method, and its name may be another method's too.
             let methods =
                 side.training.methods.iter().filter(|method| method.loader != Loader::Custom);
-            for method in methods.filter(|method| filter.admits(&method.name)) {
+            for method in
+                methods.filter(|method| filters.iter().all(|filter| filter.admits(&method.name)))
+            {
                 by_name.entry(&method.name).or_default()[index] =
                     Some((method, side.rule.levels(method)));
             }

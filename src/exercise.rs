@@ -32,6 +32,24 @@ pub fn followed(file: &[u8]) -> Vec<Vec<Range<usize>>> {
     trace::followed(file, || drop(read(file))).into_values().chain([vec![header]]).collect()
 }
 
+/// Shortens a cache's hash tables to their first buckets, which leaves a valid file that reads quickly.
+pub fn shrink(file: &mut [u8], buckets: u32) {
+    let reads = trace::followed(file, || drop(read(file)));
+    let in_stream = reads.into_iter().filter(|((what, _), _)| *what == "serialized stream");
+    for table in in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32) {
+        let (entry_count, bucket_count) =
+            (table.start..table.start + 4, table.start + 8..table.start + 12);
+        if u32::from_le_bytes(file[bucket_count.clone()].try_into().unwrap()) > buckets {
+            file[bucket_count].copy_from_slice(&buckets.to_le_bytes());
+            let fits = |count: u32| {
+                file[entry_count.clone()].copy_from_slice(&count.to_le_bytes());
+                read(file).is_ok()
+            };
+            assert!((1..10_000).any(fits));
+        }
+    }
+}
+
 /// Does what every command would with a run and a rule.
 pub fn analyse(training: &Training, rule: &Rule) {
     let (all, current) = (Filter::default(), Rule::current());

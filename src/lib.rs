@@ -9,7 +9,7 @@
 //! let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
 //! let selection = Rule::built_in("highest-level")?.select(&training);
 //! let totals: Vec<_> = selection.passes().iter().map(|pass| pass.methods().len()).collect();
-//! insta::assert_snapshot!(format!("{totals:?}"), @"[]");
+//! insta::assert_snapshot!(format!("{totals:?}"), @"[59, 27, 0, 112, 59]");
 //! # Ok::<(), aotscope::Error>(())
 //! ```
 //!

@@ -15,7 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::error::{Error, Result};
 use crate::printable::Printable;
 
-const MAX_TOML_BYTES: u64 = 16 << 20;
+const MAX_TOML_BYTES: u64 = 4 << 20;
 
 /// Opens a file, with a plain word for the two commonest mistakes.
 pub(crate) fn open(path: &Path) -> Result<File> {
@@ -81,7 +81,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 pub(crate) struct Line(pub usize);
 
 pub(crate) fn line_at(text: &str, offset: usize) -> Line {
-    Line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+    Line(1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count())
 }
 
 impl fmt::Display for Line {

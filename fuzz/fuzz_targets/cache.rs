@@ -18,6 +18,7 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
     let unpack = |packed: &[u8]| {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        exercise::shrink(&mut bytes, 12);
         Cache { followed: exercise::followed(&bytes), bytes }
     };
     Mutex::new([
@@ -33,14 +34,18 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut undo = Vec::new();
     for &[field, object_low, object_high, within, how, a, b, c] in edits.as_chunks().0 {
         let places = &followed[usize::from(field) % followed.len()];
-        let place = |low, high| &places[usize::from(u16::from_le_bytes([low, high])) % places.len()];
+        let place =
+            |low, high| &places[usize::from(u16::from_le_bytes([low, high])) % places.len()];
         let target = place(object_low, object_high);
         let at = target.start + usize::from(within) % target.len();
         let (at, new) = match how % 4 {
             0 => (at, vec![a]),
             1 => (at, vec![bytes[at].wrapping_add(a)]),
             2 => (at, [a, b, c, c, c, c, c, c][..(target.end - at).min(8)].to_vec()),
-            _ => (target.start, bytes[place(a, b).clone()].iter().take(target.len()).copied().collect()),
+            _ => (
+                target.start,
+                bytes[place(a, b).clone()].iter().take(target.len()).copied().collect(),
+            ),
         };
         undo.push((at, bytes[at..at + new.len()].to_vec()));
         bytes[at..at + new.len()].copy_from_slice(&new);

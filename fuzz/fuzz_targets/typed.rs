@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use aotscope::{Rule, Training, exercise};
 
 static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").unwrap());
-static CASES: LazyLock<Training> =
-    LazyLock::new(|| Training::from_snapshot(include_str!("../../tests/fixtures/v1/cases.json")).unwrap());
+static CASES: LazyLock<Training> = LazyLock::new(|| {
+    Training::from_snapshot(include_str!("../../tests/fixtures/v1/cases.json")).unwrap()
+});
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(training) = exercise::read(input) {

@@ -7,11 +7,13 @@ use super::bytecode::{Code, Instruction};
 use super::error::{Result, misfit};
 use super::layout::RecordKind;
 use super::records::Record;
-use crate::training::Call;
+use crate::training::{Call, Invoke};
 
 /// Counters race, and a profile can start in the middle of a call: small gaps mean nothing.
 const MIN_MISSING_CALLS: u32 = 10;
+/// One in so many.
 const MIN_MISSING_SHARE: u32 = 10;
+const LOOKAHEAD: usize = 32;
 
 pub(super) struct Step<'a> {
     bci: u16,
@@ -43,6 +45,15 @@ pub(super) struct Flow {
     /// By bytecode index.
     jumps_to: Vec<u32>,
     falling_through: u32,
+    may_have_thrown: bool,
+}
+
+/// How often an instruction ran.
+#[derive(Clone, Copy)]
+pub(super) struct Reached {
+    pub count: u32,
+    /// A call since the last branch may have thrown, and made it fewer.
+    is_upper_bound: bool,
 }
 
 impl Flow {
@@ -71,31 +82,65 @@ impl Flow {
                 Instruction::Plain | Instruction::Call { .. } | Instruction::Exit => {}
             }
         }
-        Self { jumps_to, falling_through: invocations }
+        Self { jumps_to, falling_through: invocations, may_have_thrown: false }
     }
 
-    /// How often the step ran. Steps must be entered in order.
-    pub fn enter(&mut self, step: &Step<'_>) -> u32 {
-        let reached = self.falling_through.saturating_add(self.jumps_to[usize::from(step.bci)]);
+    /// Steps must be entered in order.
+    pub fn enter(&mut self, step: &Step<'_>) -> Reached {
+        let count = self.falling_through.saturating_add(self.jumps_to[usize::from(step.bci)]);
+        let reached = Reached { count, is_upper_bound: self.may_have_thrown };
+        if !matches!(step.instruction, Instruction::Plain) {
+            self.may_have_thrown = matches!(step.instruction, Instruction::Call { .. });
+        }
         self.falling_through = match (&step.instruction, &step.record) {
             (Instruction::Jump { .. } | Instruction::Switch { .. } | Instruction::Exit, _) => 0,
             (Instruction::Branch { .. }, Some(record)) => record.count(2),
-            // Its own counter corrects for exceptions that were thrown or caught before it.
-            (_, Some(record))
-                if matches!(record.kind, RecordKind::Counter | RecordKind::TypedCall) =>
-            {
-                record.count(0)
-            }
-            _ => reached,
+            // A counter of its own corrects for exceptions that were thrown or caught before it.
+            _ => step.own_count().unwrap_or(count),
         };
         reached
     }
 }
 
+impl Step<'_> {
+    /// How often it ran, if it has a counter that no removal can have zeroed.
+    fn own_count(&self) -> Option<u32> {
+        let record = self.record.as_ref()?;
+        match self.instruction {
+            Instruction::Branch { .. } => Some(record.count(0).saturating_add(record.count(2))),
+            Instruction::Switch { .. } => {
+                Some(case_counts(record).fold(record.count(1), u32::saturating_add))
+            }
+            _ => matches!(
+                record.kind,
+                RecordKind::Jump | RecordKind::Counter | RecordKind::TypedCall
+            )
+            .then(|| record.count(0)),
+        }
+    }
+}
+
 /// How many calls reached a site that has a free row and are counted nowhere.
-pub(super) fn missing_calls(reached: u32, call: &Call) -> Option<u32> {
-    let missing = reached.saturating_sub(call.total().try_into().unwrap_or(u32::MAX));
+pub(super) fn missing_calls(reached: Reached, call: &Call, following: &[Step<'_>]) -> Option<u32> {
+    let missing = |reached: u32| {
+        let missing = reached.saturating_sub(call.total().try_into().unwrap_or(u32::MAX));
+        (missing >= MIN_MISSING_CALLS.max(reached / MIN_MISSING_SHARE)).then_some(missing)
+    };
     // Removing a row zeroes the site's own count too.
-    (call.count == 0 && missing >= MIN_MISSING_CALLS.max(reached / MIN_MISSING_SHARE))
-        .then_some(missing)
+    missing(reached.count).filter(|_| call.count == 0)?;
+    // C1 replaces these calls with code that counts nothing.
+    if call.callee.as_str().starts_with('[') || call.callee.class() == "jdk.internal.misc.Unsafe" {
+        return None;
+    }
+    // If an exception took the flow away before the site, the next counter falls short as well.
+    let straight = following
+        .iter()
+        .take(LOOKAHEAD)
+        .take_while(|step| !matches!(step.instruction, Instruction::Exit));
+    match straight.filter_map(Step::own_count).next() {
+        Some(next) => missing(next.min(reached.count)),
+        // Without one it is a guess: lambdas are the likelier cause only behind an interface.
+        None => missing(reached.count)
+            .filter(|_| !reached.is_upper_bound || call.invoke == Invoke::Interface),
+    }
 }

@@ -13,7 +13,7 @@ use super::objects::Objects;
 use super::pool::{NameAndType, Reference};
 use crate::training::{ClassName, Loader, MethodName, Selector};
 
-const DYNAMIC_CLASS: &str = "<dynamic>";
+const DYNAMIC_CLASS: &[u8] = b"<dynamic>";
 
 pub(super) struct Names<'o, 'a> {
     pub objects: &'o Objects<'a>,
@@ -37,7 +37,10 @@ impl<'o, 'a> Names<'o, 'a> {
 
     pub fn class(&mut self, class: Object<'_>) -> Result<ClassName> {
         let symbol = class.pointer(self.objects.layout.class.name)?;
-        let name = class_name(self.objects, &mut self.classes, symbol)?;
+        let name = cached(&mut self.classes, symbol, || {
+            let name: Vec<_> = dotted(self.objects.symbol(symbol)?).collect();
+            Ok(ClassName::spelled(&text(&name)?))
+        })?;
         self.objects.budget.mention(name.as_str())?;
         Ok(name.clone())
     }
@@ -59,13 +62,10 @@ impl<'o, 'a> Names<'o, 'a> {
     pub fn reference(&mut self, reference: Reference) -> Result<MethodName> {
         let objects = self.objects;
         let mut build = || {
-            let class = match reference.class {
-                Some(symbol) => class_name(objects, &mut self.classes, symbol)?.as_str(),
-                None => DYNAMIC_CLASS,
-            };
-            objects.budget.decode(class.len())?;
+            let class =
+                reference.class.map_or(Ok(DYNAMIC_CLASS), |symbol| objects.symbol(symbol))?;
             self.scratch.clear();
-            self.scratch.extend_from_slice(class.as_bytes());
+            self.scratch.extend(dotted(class));
             self.scratch.extend_from_slice(b"::");
             push_selector(objects, &mut self.scratch, reference.member)?;
             Ok(MethodName::spelled(&text(&self.scratch)?))
@@ -117,12 +117,8 @@ pub(super) fn loader(objects: &Objects<'_>, class: Object<'_>) -> Result<Loader>
     }
 }
 
-fn class_name<'m>(
-    objects: &Objects<'_>,
-    classes: &'m mut HashMap<Address, ClassName>,
-    symbol: Address,
-) -> Result<&'m ClassName> {
-    cached(classes, symbol, || Ok(ClassName::from_internal(&text(objects.symbol(symbol)?)?)))
+fn dotted(internal_name: &[u8]) -> impl Iterator<Item = u8> {
+    internal_name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte })
 }
 
 fn cached<K: Eq + Hash, V>(

@@ -41,11 +41,13 @@ pub(super) fn read<'a>(
     };
     let mut decoder =
         Decoder { names, format, pool: method.pool, lines: method.line_table()?, profile };
-    for step in &steps {
+    for (index, step) in steps.iter().enumerate() {
         let reached = flow.enter(step);
-        decoder.profile.live_instructions += u32::from(reached > 0);
+        decoder.profile.live_instructions += u32::from(reached.count > 0);
         if let Some(record) = &step.record {
-            decoder.site(&step.instruction, record, reached)?;
+            decoder.site(&step.instruction, record, |call| {
+                flow::missing_calls(reached, call, &steps[index + 1..])
+            })?;
             decoder.trap(&step.instruction, record)?;
         }
     }
@@ -71,7 +73,12 @@ struct Decoder<'d, 'o, 'a> {
 }
 
 impl Decoder<'_, '_, '_> {
-    fn site(&mut self, instruction: &Instruction, record: &Record<'_>, reached: u32) -> Result<()> {
+    fn site(
+        &mut self,
+        instruction: &Instruction,
+        record: &Record<'_>,
+        missing_calls: impl Fn(&Call) -> Option<u32>,
+    ) -> Result<()> {
         use RecordKind as Kind;
         let (bci, line) = (record.bci, self.lines.line_at(record.bci));
         match (instruction, record.kind) {
@@ -89,7 +96,7 @@ impl Decoder<'_, '_, '_> {
                 };
                 if invoke.selects_by_receiver() && call.receivers.len() < self.format.receiver_rows
                 {
-                    call.removed_calls = flow::missing_calls(reached, &call);
+                    call.removed_calls = missing_calls(&call);
                 }
                 self.profile.calls.push(call);
             }

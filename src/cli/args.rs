@@ -147,7 +147,7 @@ pub(super) struct Info {
 pub(super) struct Methods {
     #[command(flatten)]
     pub listing: Listing,
-    /// Keep to methods of these loaders
+    /// Keep to methods of these loaders: app, custom, platform, boot
     #[arg(long, value_delimiter = ',', value_parser = loader)]
     pub loader: Vec<Loader>,
     /// Keep to methods whose highest compile of their own is at one of these tiers

@@ -25,6 +25,8 @@ use crate::report::{ComparedSelection, RuleList, RuleText, html};
 use crate::summary::Summary;
 use crate::training::{Method, Section, Training};
 
+const MAX_WARNINGS: usize = 10;
+
 pub(super) fn run(cli: Cli) -> Result<Status> {
     let layout = cli.layout.as_deref().map(Layout::open).transpose()?;
     let context =
@@ -79,11 +81,20 @@ fn find_rule(name_or_path: &Path) -> Result<Rule> {
 }
 
 fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
-    for pattern in rule.exclude.iter().filter(|pattern| !pattern.matches_any(training)) {
+    for pattern in
+        rule.exclude.iter().filter(|pattern| !pattern.matches_any(training)).take(MAX_WARNINGS)
+    {
         tell(
             "warning",
             &format!("in the `exclude` of `{}`, {}", rule.name(), pattern.no_match(training)),
         );
+    }
+}
+
+/// For the commands that look beyond the methods that they report.
+fn warn_if_narrowed(training: &Training) {
+    if let Some(note) = training.narrowing() {
+        tell("warning", &format!("{note} What involves other methods is missed."));
     }
 }
 
@@ -245,6 +256,7 @@ impl Context<'_> {
     fn findings(&self, args: &args::Findings) -> Result<()> {
         let kinds = if args.kind.is_empty() { Kind::value_variants() } else { &args.kind };
         let (training, filter) = self.read_listing(&args.listing, Findings::SECTIONS)?;
+        warn_if_narrowed(training);
         let findings = Findings::of(training, kinds, &filter, &args.thresholds);
         print_list(
             findings.map_err(|error| error.at(&args.listing.cache.source))?,
@@ -259,6 +271,7 @@ impl Context<'_> {
         let training = self.read(source, &[Section::InlineSizes])?;
         let filter =
             Filter::new(&args.only.patterns, &[training]).map_err(|error| error.at(source))?;
+        warn_if_narrowed(training);
         let directives = Directives::of(training, &filter, args.inline_small_code.bytes(training));
         if directives.left_out > 0 {
             tell(

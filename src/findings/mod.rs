@@ -73,11 +73,6 @@ impl Kind {
     pub fn is_estimate(self) -> bool {
         self == Self::InliningBudget
     }
-
-    /// The JVM's own log confirmed under 90% of them: see `docs/findings.md`.
-    pub fn is_experimental(self) -> bool {
-        false
-    }
 }
 
 impl fmt::Display for Kind {
@@ -98,7 +93,6 @@ pub(crate) struct Finding<'t> {
     #[serde(flatten)]
     pub method: &'t Method,
     pub estimate: bool,
-    pub experimental: bool,
     /// In `method`. Of several, the hottest.
     pub site: Option<Site<'t>>,
     evidence: Evidence<'t>,
@@ -134,17 +128,7 @@ impl Description {
         proof: String,
     ) -> Finding<'t> {
         let Self { kind, cost, advice } = *self;
-        Finding {
-            kind,
-            method,
-            estimate: kind.is_estimate(),
-            experimental: kind.is_experimental(),
-            site,
-            evidence,
-            proof,
-            cost,
-            advice,
-        }
+        Finding { kind, method, estimate: kind.is_estimate(), site, evidence, proof, cost, advice }
     }
 }
 

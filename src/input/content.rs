@@ -26,7 +26,8 @@ impl Content {
         } else {
             Err(Error::new(
                 "this is not an AOT cache, an AOT configuration or a snapshot. Give the file that \
-                 -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a tar or zip file",
+                 -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a tar or zip file. \
+                 A snapshot is JSON that starts with `{`",
             ))
         }
     }

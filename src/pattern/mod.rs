@@ -122,14 +122,11 @@ impl Pattern {
 
     /// Says that it matches nothing, and what it nearly matches.
     pub fn no_match(&self, training: &Training) -> String {
-        let mut message = format!("{self} matches no method with a training record.");
-        if !training.narrowed_to.is_empty() {
-            message += &format!(
-                " The snapshot holds only {}.",
-                Printable(&training.narrowed_to.join(", "))
-            );
-        }
-        message + &self.near_names(training)
+        let narrowing = training.narrowing().map(|note| format!(" {note}")).unwrap_or_default();
+        format!(
+            "{self} matches no method with a training record.{narrowing}{}",
+            self.near_names(training)
+        )
     }
 
     /// Empty, or a space and a list.
@@ -153,6 +150,11 @@ impl Filter {
             Some((pattern, run)) => Err(Error::new(pattern.no_match(run))),
             None => Ok(Self(patterns.to_vec())),
         }
+    }
+
+    /// The methods that a run can speak of: all, unless it is a narrowed snapshot.
+    pub fn scope_of(training: &Training) -> Self {
+        Self(training.narrowed_to.iter().filter_map(|pattern| pattern.parse().ok()).collect())
     }
 
     pub fn patterns(&self) -> &[Pattern] {

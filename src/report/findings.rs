@@ -9,12 +9,7 @@ use crate::prose::counted;
 
 /// The kind, with what a reader must know before trusting it.
 pub(super) fn label(kind: Kind) -> String {
-    match (kind.is_estimate(), kind.is_experimental()) {
-        (true, true) => format!("{kind} (an estimate, experimental)"),
-        (true, false) => format!("{kind} (an estimate)"),
-        (false, true) => format!("{kind} (experimental)"),
-        (false, false) => kind.to_string(),
-    }
+    if kind.is_estimate() { format!("{kind} (an estimate)") } else { kind.to_string() }
 }
 
 impl Finding<'_> {
@@ -59,7 +54,6 @@ impl List for Findings<'_> {
             "line",
             "callee",
             "estimate",
-            "experimental",
             "proof",
             "cost",
             "advice",
@@ -73,7 +67,6 @@ impl List for Findings<'_> {
                 &or_empty(it.site.and_then(|site| site.line)),
                 &or_empty(it.site.map(|site| site.callee)),
                 &it.estimate,
-                &it.experimental,
                 &it.proof,
                 &it.cost,
                 &it.advice,

@@ -2,18 +2,13 @@ use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, row};
 use super::{NO_STORED_CODE, Page, Report};
 use crate::precompiler::{CURRENT_RULE, OLD_RULE};
-use crate::prose::{counted, listed};
+use crate::prose::counted;
 use crate::summary::{Grade, SelectedCount, Summary, TierCount};
 
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.
     pub(super) fn short_jvm(&self) -> &str {
         self.jvm.map_or("An unnamed JVM", |jvm| jvm.split(" JRE (").next().unwrap_or(jvm))
-    }
-
-    pub(super) fn narrowing(&self) -> Option<String> {
-        (!self.narrowed_to.is_empty())
-            .then(|| format!("This snapshot holds only {}.", listed(self.narrowed_to)))
     }
 }
 
@@ -22,13 +17,13 @@ impl Report for Summary<'_> {
 
     fn text(&self, page: &mut Page) {
         page.line(self.short_jvm());
-        self.narrowing().into_iter().for_each(|note| page.line(note));
+        self.narrowing.iter().for_each(|note| page.line(note));
 
         let verdict = &self.verdict;
         let style = match verdict.grade {
-            Grade::UnderTrained => BAD,
-            Grade::PartlyTrained => DOUBTFUL,
-            Grade::WellTrained => GOOD,
+            Grade::Under => BAD,
+            Grade::Partly => DOUBTFUL,
+            Grade::Well => GOOD,
         };
         page.gap();
         page.styled(style, format_args!("Verdict: {}; {}.", verdict.grade, verdict.reason));

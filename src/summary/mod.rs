@@ -12,7 +12,7 @@ use crate::training::{Level, Method, Training};
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary<'t> {
     pub jvm: Option<&'t str>,
-    pub narrowed_to: &'t [String],
+    pub narrowing: Option<String>,
     pub methods: usize,
     pub verdict: Verdict,
     pub tiers: [TierCount; 5],
@@ -47,7 +47,7 @@ impl<'t> Summary<'t> {
         let disqualified = Disqualified::of(training, &Filter::default());
         Self {
             jvm: training.jvm(),
-            narrowed_to: &training.narrowed_to,
+            narrowing: training.narrowing(),
             methods: training.methods.len(),
             verdict: Verdict::of(training),
             tiers: Level::ALL.map(|level| TierCount {

@@ -19,19 +19,21 @@ const FEW_METHODS: usize = 20;
 const FEW_BELOW_PERCENT: f64 = 20.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
 pub(crate) enum Grade {
-    UnderTrained,
-    PartlyTrained,
-    WellTrained,
+    #[serde(rename = "under-trained")]
+    Under,
+    #[serde(rename = "partly-trained")]
+    Partly,
+    #[serde(rename = "well-trained")]
+    Well,
 }
 
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::UnderTrained => "under-trained",
-            Self::PartlyTrained => "partly trained",
-            Self::WellTrained => "well trained",
+            Self::Under => "under-trained",
+            Self::Partly => "partly trained",
+            Self::Well => "well trained",
         })
     }
 }
@@ -116,36 +118,33 @@ impl Tally {
         };
         if self.is_c1_only {
             (
-                Grade::UnderTrained,
+                Grade::Under,
                 "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
             )
         } else if self.compiled == 0 && self.in_c2 == 0 {
-            (
-                Grade::UnderTrained,
-                "no application method ran often enough to be compiled at all".into(),
-            )
+            (Grade::Under, "no application method ran often enough to be compiled at all".into())
         } else if self.hot_in_c2 == 0 {
             (
-                Grade::UnderTrained,
+                Grade::Under,
                 format!(
                     "C1 compiled {}, and C2 none",
                     counted(self.compiled, "application method")
                 ),
             )
         } else if share < UNDER_TRAINED_BELOW_PERCENT {
-            (Grade::UnderTrained, format!("only {reached}"))
+            (Grade::Under, format!("only {reached}"))
         } else if let Some(all) = application_methods.filter(is_few) {
             (
-                Grade::PartlyTrained,
+                Grade::Partly,
                 format!(
                     "only {} of the application's {all} methods reached C2, which may be one inner loop",
                     self.in_c2
                 ),
             )
         } else if share < WELL_TRAINED_FROM_PERCENT {
-            (Grade::PartlyTrained, reached)
+            (Grade::Partly, reached)
         } else {
-            (Grade::WellTrained, reached)
+            (Grade::Well, reached)
         }
     }
 }
@@ -170,7 +169,7 @@ impl Verdict {
                 ),
                 next_step: match grade {
                     _ if tally.is_c1_only => "Train with tiered compilation left on.",
-                    Grade::UnderTrained => {
+                    Grade::Under => {
                         "Train for longer, under real load: C2 takes a method after 5000 to 15000 calls."
                     }
                     _ => "See that production can use them: aotscope replay CACHE",

@@ -18,6 +18,7 @@ pub(crate) use profile::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, 
 pub(crate) use section::{Section, Sections};
 
 use crate::error::{Error, Result};
+use crate::printable::Printable;
 
 /// The training data of one run.
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +57,13 @@ impl Training {
     pub(crate) fn jdk(&self) -> Option<u32> {
         let (_, version) = self.jvm()?.split_once('(')?;
         version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    /// A sentence, if this is a snapshot of only some methods.
+    pub(crate) fn narrowing(&self) -> Option<String> {
+        let patterns = self.narrowed_to.join(", ");
+        (!patterns.is_empty())
+            .then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
     }
 
     /// Refuses to answer from a snapshot that lacks what the answer needs.

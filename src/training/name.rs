@@ -15,9 +15,8 @@ use crate::printable::Printable;
 pub(crate) struct ClassName(Arc<str>);
 
 impl ClassName {
-    /// From the JVM's internal spelling, with slashes.
-    pub fn from_internal(name: &str) -> Self {
-        Self(name.replace('/', ".").into())
+    pub fn spelled(name: &str) -> Self {
+        Self(name.into())
     }
 
     pub fn as_str(&self) -> &str {

@@ -138,7 +138,7 @@ fn the_table_can_be_searched_sorted_and_opened() {
     browser.press("#rows button", ENTER);
     assert_has(
         &browser.texts(".explanation")[0],
-        &["compiled on its own at tier", "top-level takes it", "In production"],
+        &["compiled on its own at tier", "top-level take it at A4", "In production"],
     );
     browser.click(ROWS);
     assert_eq!(browser.texts(".explanation"), [""; 0]);

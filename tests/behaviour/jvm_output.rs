@@ -149,7 +149,8 @@ pub fn assert_first_levels(cache: &str, compilations: &str) -> usize {
 
 /// The sites of a method as `-XX:+PrintMethodData` shows them: (bci, callee, numbers, receivers).
 pub fn parse_profile(block: &str) -> Vec<Value> {
-    let mut sites: Vec<(u64, String, Vec<u64>, Vec<(String, u64)>)> = Vec::new();
+    type Receivers = Vec<(String, u64)>;
+    let mut sites: Vec<(u64, String, Vec<u64>, Receivers)> = Vec::new();
     let mut callee = String::new();
     for line in block.lines().skip(1).take_while(|line| !line.starts_with("---")) {
         let words: Vec<_> = line.split_whitespace().collect();

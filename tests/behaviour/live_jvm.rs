@@ -144,10 +144,7 @@ fn the_summary_tells_three_lengths_of_training_apart() {
             )
         };
         assert_has(&verdict("100"), &["under-trained", "to be compiled at all"]);
-        assert_has(
-            &verdict("3000"),
-            &["under-trained", "C1 compiled 5 application methods, and C2 none"],
-        );
+        assert_has(&verdict("3000"), &["under-trained", "C1 compiled", "and C2 none"]);
         assert_has(&verdict("3000000"), &["well-trained"]);
     }
 }

@@ -82,6 +82,33 @@ fn removed_receivers_are_told_from_a_call_that_never_ran() {
 }
 
 #[test]
+fn no_receivers_are_said_to_be_removed_where_no_lambda_ran() {
+    for jdk in JDKS {
+        let snapshot = json(&["snapshot", cache(jdk), "--with", "profiles"]);
+        let calls = items(&snapshot["methods"])
+            .iter()
+            .filter_map(|method| method["profile"]["calls"].as_array())
+            .flatten();
+        for call in calls.filter(|call| call.get("removed_calls").is_some()) {
+            assert_eq!(call["invoke"], "interface", "JDK {jdk}: {call}");
+        }
+    }
+}
+
+#[test]
+fn names_are_decoded_from_modified_utf_8() {
+    let mut bytes = unpack("jdk25/planted.aot");
+    // A class with a surrogate pair and a NUL, whose method has a surrogate pair too.
+    let (old, new) = ("Planted$Größe", b"Planted\xed\xa0\xb5\xed\xb2\xb3\xc0\x80");
+    for at in memchr::memmem::find_iter(&bytes.clone(), old) {
+        bytes[at..at + old.len()].copy_from_slice(new);
+    }
+    let methods =
+        json(&["methods", &Scratch::new().file("renamed.aot", bytes), "--only", "*::名前*"]);
+    assert_eq!(strings(&methods["methods"], "method"), ["Planted𝒳\0::名前𝒳(I)I"]);
+}
+
+#[test]
 fn sites_have_their_source_lines_switch_keys_and_traps() {
     let source = fs::read_to_string("tests/fixtures/programs/Planted.java").unwrap();
     let line_of = |text: &str| 1 + source.lines().position(|line| line.contains(text)).unwrap();
@@ -148,10 +175,11 @@ fn a_wrong_offset_is_an_error_that_names_the_jvm() {
     let scratch = Scratch::new();
     let layout = fs::read_to_string("formats/layouts/jdk26.toml").unwrap();
     let lines: Vec<_> = layout.lines().collect();
-    // Counters and flags can hold any value, so nothing can expose a wrong one.
+    // Counters and flags can hold any value, and `snapshot` never reads some of the others.
     let unverifiable = [
         "_count",
         "_counter",
+        "final_counters",
         "nof_decompiles",
         "trap_hist",
         "intrinsic_id",

@@ -80,6 +80,8 @@ fn a_narrowed_snapshot_says_so() {
         json(&["methods", &narrowed]),
         json(&["methods", cache(25), "--only", "Planted$Inlined"])
     );
+    assert_eq!(run(&["diff", &narrowed, cache(25), "--exit-code"]).code, 0);
+    assert_has(&run(&["directives", &narrowed]).stderr, &["warning", "holds only Planted$Inlined"]);
     assert_has(&text(&["summary", &narrowed]), &["holds only Planted$Inlined"]);
     assert_has(
         &error(&["explain", &narrowed, "Planted$Bloat::big"]),

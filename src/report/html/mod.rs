@@ -62,9 +62,9 @@ pub(crate) fn write(mut out: impl Write, overview: &Overview<'_>) -> io::Result<
 fn verdict(summary: &Summary<'_>) -> Markup {
     let verdict = &summary.verdict;
     let (class, sign) = match verdict.grade {
-        Grade::UnderTrained => ("bad", "✕"),
-        Grade::PartlyTrained => ("doubtful", "!"),
-        Grade::WellTrained => ("good", "✓"),
+        Grade::Under => ("bad", "✕"),
+        Grade::Partly => ("doubtful", "!"),
+        Grade::Well => ("good", "✓"),
     };
     html! {
         section #verdict {
@@ -74,7 +74,7 @@ fn verdict(summary: &Summary<'_>) -> Markup {
                 p.source {
                     (Printable(summary.short_jvm())) br;
                     (counted(summary.methods, "method")) " with a training record"
-                    @if let Some(note) = summary.narrowing() { br; (Printable(&note)) }
+                    @if let Some(note) = &summary.narrowing { br; (note) }
                 }
             }
             ul.tiles {
