@@ -100,7 +100,7 @@ pub(crate) struct InlineSmallCode {
 impl InlineSmallCode {
     pub fn bytes(self, training: &Training) -> u32 {
         // Only the records of a whole run can show that there was no C1.
-        let is_whole_run = training.application_methods.is_some();
+        let is_whole_run = training.declared_methods.is_some();
         let only_c2 = || {
             training
                 .methods

@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use super::error::{Result, ensure};
 
-/// Real caches use under half of the first and under a twentieth of the second.
+/// The caches of javac and javadoc need under a quarter of each.
 const DECODED_PER_BYTE: u64 = 2;
 const MENTIONED_PER_BYTE: u64 = 32;
 

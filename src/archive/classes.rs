@@ -6,7 +6,7 @@ use super::layout::Field;
 use super::memory::{Address, Object, Offset, WORD};
 use super::names::{self, Names};
 use super::objects::Objects;
-use crate::training::{Class, ClassKind};
+use crate::training::{Class, ClassKind, DeclaredMethods, Loader};
 
 const ACC_INTERFACE: u16 = 0x0200;
 const CLASS_OFFSET: Field = Field(0);
@@ -24,13 +24,19 @@ pub(super) fn at<'a>(objects: &Objects<'a>, class_info: Address) -> Result<Objec
     objects.instance_class(objects.memory.resolve(Offset(offset.into())))
 }
 
-/// How many methods a class has, if it is the application's.
-pub(super) fn application_methods(objects: &Objects<'_>, class: Object<'_>) -> Result<u32> {
-    if !names::loader(objects, class)?.is_application() {
-        return Ok(0);
-    }
-    Ok((objects.array(class, objects.layout.class.methods, WORD, "array of methods")?.len() / WORD)
-        as u32)
+pub(super) fn declared_methods(
+    objects: &Objects<'_>,
+    class: Object<'_>,
+) -> Result<DeclaredMethods> {
+    let count = || {
+        Ok((objects.array(class, objects.layout.class.methods, WORD, "array of methods")?.len()
+            / WORD) as u32)
+    };
+    Ok(match names::loader(objects, class)? {
+        Loader::App => DeclaredMethods { app: count()?, custom: 0 },
+        Loader::Custom => DeclaredMethods { app: 0, custom: count()? },
+        Loader::Boot | Loader::Platform => DeclaredMethods::default(),
+    })
 }
 
 pub(super) fn read<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> Result<Class> {
@@ -42,6 +48,10 @@ pub(super) fn read<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> Result<C
     let (mut methods, mut abstract_methods) = (Vec::new(), Vec::new());
     for address in objects.pointers(class, layout.methods, "array of methods")? {
         let method = Declaration::at(objects, address?)?;
+        ensure!(
+            method.pool.holder(objects)? == class.address,
+            "{class} lists a method of another class"
+        );
         let list = if method.is_abstract()? { &mut abstract_methods } else { &mut methods };
         list.push(names.selector(method.name_and_type()?)?);
     }

@@ -160,6 +160,17 @@ fn a_profile_that_does_not_end_at_its_size_is_refused() {
 }
 
 #[test]
+fn a_mask_that_lost_a_bit_in_a_race_is_no_error() {
+    let (mut bytes, places) = jdk_25();
+    let whole = exercise::read(&bytes).unwrap();
+    let has_own_c2_compile =
+        |mask: &Range<usize>| bytes[mask.start] == 0b11000 && bytes[mask.start - 4] == 4;
+    let mask = places(("MethodTrainingData", 68)).into_iter().find(has_own_c2_compile).unwrap();
+    bytes[mask.start] = 0b01000;
+    assert!(exercise::read(&bytes).unwrap() == whole);
+}
+
+#[test]
 fn a_file_whose_records_are_all_gone_has_no_training_data() {
     let (mut bytes, places) = jdk_25();
     let dictionary =

@@ -9,7 +9,7 @@ use super::names::Names;
 use super::objects::Objects;
 use super::records::RecordFormat;
 use super::{classes, method, prefetch};
-use crate::training::{Class, Level, Method, Section, Sections, Training};
+use crate::training::{Class, DeclaredMethods, Level, Method, Section, Sections, Training};
 
 const MAX_THREADS: usize = 4;
 /// A thread takes a millisecond or two to pay off.
@@ -35,8 +35,7 @@ pub(super) fn read(
     for mut share in shares {
         whole.methods.append(&mut share.methods);
         whole.classes.append(&mut share.classes);
-        whole.application_methods =
-            whole.application_methods.saturating_add(share.application_methods);
+        whole.declared_methods += share.declared_methods;
     }
     if whole.methods.is_empty() {
         let holds_records = objects.holds_any(objects.layout.vtables.method_training_data);
@@ -50,7 +49,7 @@ pub(super) fn read(
         jvm: Some(header.jvm.clone()),
         sections: sections.clone(),
         narrowed_to: Vec::new(),
-        application_methods: Some(whole.application_methods),
+        declared_methods: Some(whole.declared_methods),
         methods: whole.methods,
         classes: whole.classes,
     };
@@ -69,7 +68,7 @@ struct Job<'j> {
 struct Share {
     methods: Vec<Method>,
     classes: Vec<Class>,
-    application_methods: u32,
+    declared_methods: DeclaredMethods,
 }
 
 impl Job<'_> {
@@ -130,9 +129,7 @@ impl Job<'_> {
         let batches = self.classes.chunks(prefetch::BATCH).skip(index).step_by(count);
         for &address in batches.inspect(|batch| prefetch::class_infos(objects, batch)).flatten() {
             let class = classes::at(objects, address)?;
-            share.application_methods = share
-                .application_methods
-                .saturating_add(classes::application_methods(objects, class)?);
+            share.declared_methods += classes::declared_methods(objects, class)?;
             if self.sections.contains(&Section::Classes) {
                 share.classes.push(classes::read(&mut names, class)?);
             }

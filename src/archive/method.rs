@@ -48,11 +48,13 @@ pub(super) fn read<'a>(
     };
     let top = record.u32(layout.highest_top_level)?;
     ensure!(
-        top == u32::from(method.highest_top_level().number())
-            && method.compiles().all(|compile| levels_seen.contains(compile.level)),
+        top == u32::from(method.highest_top_level().number()) && (mask != 0 || top == 0),
         "the compiles of {} contradict its top level {top} or its level mask {mask:#x}",
         method.name
     );
+    // The JVM sets the mask's bits without a lock, so of two that race, one can be lost.
+    method.levels_seen =
+        levels_seen.iter().chain(method.compiles().map(|compile| compile.level)).collect();
 
     if let [.., Some(c2)] = compiles {
         if sections.contains(&Section::InlineSizes) {

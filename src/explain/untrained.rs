@@ -10,6 +10,7 @@ use crate::training::{Loader, MethodName, Section, Training};
 pub(crate) struct Untrained {
     pub method: MethodName,
     pub loader: Loader,
+    pub reason: &'static str,
 }
 
 pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<Untrained> {
@@ -20,12 +21,18 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<Untrained>
     let trained: HashSet<_> =
         training.methods.iter().map(|method| (&method.name, method.loader)).collect();
     let could_match_in = pattern.could_match_in();
+    let drops_custom_records = training.drops_custom_records();
     let mut untrained = Vec::new();
     for class in training.classes.iter().filter(|class| could_match_in(class.class.as_str())) {
+        let reason = if class.loader == Loader::Custom && drops_custom_records {
+            "this JDK drops the records of custom loaders"
+        } else {
+            "never compiled, inlined or considered"
+        };
         for selector in class.methods.iter().chain(&class.abstract_methods) {
             let method = MethodName::spelled(&[class.class.as_str(), "::", selector].concat());
             if pattern.matches(&method) && !trained.contains(&(&method, class.loader)) {
-                untrained.push(Untrained { method, loader: class.loader });
+                untrained.push(Untrained { method, loader: class.loader, reason });
             }
         }
     }

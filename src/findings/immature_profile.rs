@@ -79,7 +79,11 @@ fn finding<'t>(
         listed_up_to(
             NAMES_IN_A_SENTENCE,
             calls_lost.len(),
-            calls_lost.iter().map(|call| format!("{} ({} times)", call.site.callee, call.count))
+            calls_lost.iter().map(|call| format!(
+                "{} ({} times)",
+                call.site.callee.short(),
+                call.count
+            ))
         ),
     );
     let evidence = Evidence {

@@ -68,7 +68,11 @@ fn finding<'t>(program: &Program<'t>, tree: &InlineTree<'t>) -> Option<Finding<'
         evidence.estimated_bytecodes,
         evidence.bytecode_limit,
         counted(evidence.calls_left_out.len(), "hot call"),
-        listed_up_to(NAMES_IN_A_SENTENCE, callees.len(), &callees),
+        listed_up_to(
+            NAMES_IN_A_SENTENCE,
+            callees.len(),
+            callees.iter().map(|callee| callee.short())
+        ),
     );
     let site = hot().find(|it| it.caller == tree.root).map(|it| it.call.into());
     Some(DESCRIPTION.finding(

@@ -12,7 +12,7 @@ use crate::training::MethodName;
 const DESCRIPTION: Description = Description {
     kind: Kind::OrderDependentInlining,
     cost: "Production reuses the stored 0, so each of those callers gets a copy of this big method at every start.",
-    advice: "Keep it out of line with the file that `aotscope directives` writes, or make it smaller.",
+    advice: "Make it smaller, or keep it out of line and measure: aotscope directives CACHE",
 };
 
 #[derive(Debug, Serialize)]
@@ -81,8 +81,10 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
     let finding = |(callee, evidence): (MethodId, Evidence<'t>)| {
         let method = program.method(callee);
         let callers = evidence.callers.iter().map(|early| match early.site_in {
-            site_in if site_in == early.caller => format!("{} at {}", early.caller, early.site),
-            _ => early.caller.to_string(),
+            site_in if site_in == early.caller => {
+                format!("{} at {}", early.caller.short(), early.site)
+            }
+            _ => early.caller.short().to_string(),
         });
         let proof = format!(
             "Its {} bytecodes compile to {} bytes, over InlineSmallCode ({}), so {} refused it. {} met it before it had code and inlined it: {}.",

@@ -34,8 +34,12 @@ impl Report for Explanations<'_> {
                 counted(self.untrained.len(), "method")
             ));
             page.indented(|page| {
-                page.line("No compiler compiled, inlined or considered such a method, so no rule takes it. It ran rarely or never.");
-                page.table([Left("loader"), Left("method")], &self.untrained, |it| row![it.loader, it.method]);
+                page.line(
+                    "No rule takes such a method, and in production the standard policy decides.",
+                );
+                page.table([Left("loader"), Left("why"), Left("method")], &self.untrained, |it| {
+                    row![it.loader, it.reason, it.method]
+                });
             });
         }
         if let Some(warning) = &self.warning {

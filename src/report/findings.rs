@@ -14,7 +14,7 @@ pub(super) fn label(kind: Kind) -> String {
 
 impl Finding<'_> {
     pub(super) fn place(&self) -> Option<String> {
-        self.site.map(|site| format!("{site}, calling {}", site.callee))
+        self.site.map(|site| format!("{site}, calling {}", site.callee.short()))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::json;
 use crate::pattern::Filter;
 use crate::printable::Printable;
-use crate::training::{Class, Loader, Method, Section, Sections, Training};
+use crate::training::{Class, DeclaredMethods, Loader, Method, Section, Sections, Training};
 use crate::typed::{FormatVersion, Line};
 
 /// The training data of one run.
@@ -29,9 +29,8 @@ pub(crate) struct Document<M> {
     /// The patterns that its methods were chosen by, if it does not hold them all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     narrowed_to: Vec<String>,
-    /// How many methods the application's classes in the cache have, trained or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    application_methods: Option<u32>,
+    declared_methods: Option<DeclaredMethods>,
     methods: Vec<M>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     classes: Vec<Class>,
@@ -62,7 +61,7 @@ impl Training {
             jvm: document.jvm,
             sections: Sections::new(),
             narrowed_to: document.narrowed_to,
-            application_methods: document.application_methods,
+            declared_methods: document.declared_methods,
             methods: methods.map(|(record, position)| record.into_method(position)).collect(),
             classes,
         };
@@ -98,7 +97,7 @@ impl Training {
             jvm: self.jvm,
             sections: Some(self.sections),
             narrowed_to: self.narrowed_to,
-            application_methods: self.application_methods,
+            declared_methods: self.declared_methods,
             methods: self.methods.into_iter().map(Record::from).collect(),
             classes: self.classes,
         };
@@ -110,7 +109,7 @@ impl Training {
             self.methods.retain(|method| filter.admits(&method.name));
             self.narrowed_to =
                 filter.patterns().iter().map(|pattern| pattern.as_typed().to_owned()).collect();
-            self.application_methods = None;
+            self.declared_methods = None;
         }
     }
 

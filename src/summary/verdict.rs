@@ -62,6 +62,10 @@ struct Tally {
     stopped_short: usize,
     immature: usize,
     custom: usize,
+    /// Methods of custom loaders whose records, if they had any, the JVM dropped.
+    unrecorded: usize,
+    /// The application's methods that could have a record.
+    declared: Option<usize>,
     /// Of all loaders, because they share the queue.
     at_tier_2: usize,
     is_c1_only: bool,
@@ -84,7 +88,13 @@ impl Tally {
                     .profile_counts
                     .is_some_and(|counts| Thresholds::default().is_mature(counts))
         };
+        let custom = training.declared_methods.map_or(0, |declared| declared.custom as usize);
+        let unrecorded = if training.drops_custom_records() { custom } else { 0 };
         Self {
+            unrecorded,
+            declared: training
+                .declared_methods
+                .map(|declared| declared.app as usize + custom - unrecorded),
             trained: own(&|_| true),
             compiled: own(&|method| method.highest_top_level() > Level::NONE),
             in_c2: own(&Method::is_in_c2_code),
@@ -104,7 +114,7 @@ impl Tally {
         }
     }
 
-    fn grade(&self, application_methods: Option<u32>) -> (Grade, String) {
+    fn grade(&self) -> (Grade, String) {
         let hot = self.hot_in_c2 + self.stopped_short;
         let share = percent(self.hot_in_c2 as u64, hot as u64);
         let reached = format!(
@@ -113,13 +123,19 @@ impl Tally {
             counted(hot, "hot method"),
             share.floor()
         );
-        let is_few = |&all: &u32| {
-            self.in_c2 < FEW_METHODS && percent(self.in_c2 as u64, all.into()) < FEW_BELOW_PERCENT
+        let is_few = |&all: &usize| {
+            self.in_c2 < FEW_METHODS && percent(self.in_c2 as u64, all as u64) < FEW_BELOW_PERCENT
         };
         if self.is_c1_only {
             (
                 Grade::Under,
                 "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
+            )
+        } else if self.trained == 0 && self.unrecorded > 0 {
+            (
+                Grade::Under,
+                "the application runs in custom class loaders, whose training this JDK drops"
+                    .into(),
             )
         } else if self.compiled == 0 && self.in_c2 == 0 {
             (Grade::Under, "no application method ran often enough to be compiled at all".into())
@@ -133,7 +149,7 @@ impl Tally {
             )
         } else if share < UNDER_TRAINED_BELOW_PERCENT {
             (Grade::Under, format!("only {reached}"))
-        } else if let Some(all) = application_methods.filter(is_few) {
+        } else if let Some(all) = self.declared.filter(is_few) {
             (
                 Grade::Partly,
                 format!(
@@ -152,7 +168,7 @@ impl Tally {
 impl Verdict {
     pub fn of(training: &Training) -> Self {
         let tally = Tally::of(training);
-        let (grade, reason) = tally.grade(training.application_methods);
+        let (grade, reason) = tally.grade();
         let problem = |topic, count, noun, text: &str, next_step| Observation {
             topic,
             count,
@@ -196,13 +212,23 @@ impl Verdict {
                 "came from a congested C2 queue",
                 "Tier 2 records no profile: give the training run more CPUs, or more time.",
             ),
-            problem(
-                "custom-loaders",
-                tally.custom,
-                "hot method",
-                "ran in custom class loaders",
-                "No precompiler takes those. Use the class path: aotscope methods CACHE --loader custom",
-            ),
+            if tally.unrecorded > 0 {
+                problem(
+                    "custom-loaders",
+                    tally.unrecorded,
+                    "method",
+                    "of custom class loaders may be hot: this JDK drops their training",
+                    "Put hot code on the class path, for example by unpacking a fat jar.",
+                )
+            } else {
+                problem(
+                    "custom-loaders",
+                    tally.custom,
+                    "hot method",
+                    "ran in custom class loaders",
+                    "No precompiler takes those. Use the class path: aotscope methods CACHE --loader custom",
+                )
+            },
         ];
         Self { grade, reason, observations }
     }

@@ -76,3 +76,18 @@ pub(crate) enum ClassKind {
     Abstract,
     Interface,
 }
+
+/// How many methods the application's classes in the cache have, trained or not, by loader.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct DeclaredMethods {
+    pub app: u32,
+    pub custom: u32,
+}
+
+impl std::ops::AddAssign for DeclaredMethods {
+    fn add_assign(&mut self, other: Self) {
+        self.app = self.app.saturating_add(other.app);
+        self.custom = self.custom.saturating_add(other.custom);
+    }
+}

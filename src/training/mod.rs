@@ -8,7 +8,7 @@ mod profile;
 mod section;
 
 pub use class::Loader;
-pub(crate) use class::{Class, ClassKind};
+pub(crate) use class::{Class, ClassKind, DeclaredMethods};
 pub use level::Level;
 pub(crate) use level::LevelSet;
 pub use method::Method;
@@ -28,8 +28,8 @@ pub struct Training {
     pub(crate) sections: Sections,
     /// The patterns that a snapshot was narrowed to.
     pub(crate) narrowed_to: Vec<String>,
-    /// How many methods the application's classes in the cache have, trained or not.
-    pub(crate) application_methods: Option<u32>,
+    /// Unknown unless this is a whole run.
+    pub(crate) declared_methods: Option<DeclaredMethods>,
     pub(crate) methods: Vec<Method>,
     pub(crate) classes: Vec<Class>,
 }
@@ -57,6 +57,12 @@ impl Training {
     pub(crate) fn jdk(&self) -> Option<u32> {
         let (_, version) = self.jvm()?.split_once('(')?;
         version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    /// From JDK 27 on, the JVM keeps a custom loader's classes but drops their training records.
+    pub(crate) fn drops_custom_records(&self) -> bool {
+        self.jdk().is_some_and(|jdk| jdk >= 27)
+            && self.methods.iter().all(|method| method.loader != Loader::Custom)
     }
 
     /// A sentence, if this is a snapshot of only some methods.

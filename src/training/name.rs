@@ -80,6 +80,11 @@ impl MethodName {
         &self.0[..self.0.len() - self.descriptor().len()]
     }
 
+    /// For a sentence, where descriptors would drown the words.
+    pub fn short(&self) -> Printable<'_> {
+        Printable(self.without_descriptor())
+    }
+
     pub fn simple_name(&self) -> &str {
         let selector = self.selector();
         &selector[..selector.len() - self.descriptor().len()]

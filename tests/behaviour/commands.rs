@@ -155,7 +155,7 @@ fn the_verdict_follows_how_far_the_hot_methods_got() {
         let method = |(index, tier)| json!({"method": format!("App::m{index}()V"), "highest_top_level": tier, "invocations": 3000});
         let mut methods: Vec<_> = tiers.iter().enumerate().map(method).collect();
         methods.push(json!({"method": "java.lang.Object::<init>()V", "loader": "boot", "highest_top_level": 4}));
-        let snapshot = json!({"format_version": 1, "application_methods": application_methods, "methods": methods});
+        let snapshot = json!({"format_version": 1, "declared_methods": {"app": application_methods}, "methods": methods});
         let summary = json(&["summary", &Scratch::new().file("run.json", snapshot.to_string())]);
         summary["verdict"]["grade"].as_str().unwrap().to_owned()
     };
@@ -165,6 +165,16 @@ fn the_verdict_follows_how_far_the_hot_methods_got() {
     assert_eq!(grade(&[4, 4, 3], 4), "partly-trained");
     assert_eq!(grade(&[4, 4, 1], 4), "well-trained");
     assert_eq!(grade(&[4], 40), "partly-trained");
+}
+
+#[test]
+fn a_jdk_that_drops_the_training_of_custom_loaders_is_not_taken_for_a_cold_run() {
+    assert_has(&text(&["summary", cache(26)]), &["1 hot method ran in custom class loaders"]);
+    assert_has(&text(&["summary", cache(27)]), &["3 methods of custom class loaders may be hot"]);
+    assert_has(
+        &text(&["explain", cache(28), "Planted$Twin::hot"]),
+        &["drops the records of custom loaders"],
+    );
 }
 
 #[test]

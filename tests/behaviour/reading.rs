@@ -173,13 +173,11 @@ fn an_own_layout_reads_a_header_that_is_not_built_in() {
 #[test]
 fn a_wrong_offset_is_an_error_that_names_the_jvm() {
     let scratch = Scratch::new();
-    let layout = fs::read_to_string("formats/layouts/jdk26.toml").unwrap();
+    let layout = fs::read_to_string("formats/layouts/jdk25.toml").unwrap();
     let lines: Vec<_> = layout.lines().collect();
     // Counters and flags can hold any value, and `snapshot` never reads some of the others.
     let unverifiable = [
-        "_count",
         "_counter",
-        "final_counters",
         "nof_decompiles",
         "trap_hist",
         "intrinsic_id",
@@ -216,9 +214,9 @@ fn a_wrong_offset_is_an_error_that_names_the_jvm() {
             "wrong.toml",
             [&lines[..index], &[&moved], &lines[index + 1..]].concat().join("\n"),
         );
-        let run = run(&["snapshot", "--all", cache(26), "--layout", &wrong]);
+        let run = run(&["snapshot", "--all", cache(25), "--layout", &wrong]);
         assert_eq!((run.code, run.stdout.len()), (2, 0), "{table} {moved}");
-        assert_has(&run.stderr, &["does not fit", "VM (26.0.2"]);
+        assert_has(&run.stderr, &["does not fit", "VM (25.0.2"]);
         tried += 1;
     }
     assert!(tried > 25, "only {tried} offsets");

@@ -125,7 +125,7 @@ pub(super) fn packages(packages: &[Package<'_>]) -> Markup {
                 tr { td {} td {} th.number.note scope="col" { "in C2" } th.number.note scope="col" { "trained" } }
                 @for package in shown {
                     tr {
-                        th.package scope="row" { @if package.name.is_empty() { "(unnamed)" } @else { (search_link(package.name)) } }
+                        th.package scope="row" { @if package.name.is_empty() { "(unnamed)" } @else { (search_link(package.name, "")) } }
                         td.track {
                             i.bar style=(width(package.in_c2_code, most)) {}
                             i.bar.c1 style=(width(package.methods - package.in_c2_code, most)) {}

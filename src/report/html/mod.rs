@@ -96,8 +96,8 @@ fn verdict(summary: &Summary<'_>) -> Markup {
 }
 
 /// A name that searches the method table for itself.
-fn search_link(name: &str) -> Markup {
-    html! { a.name href="#methods" data-search { (Printable(name)) } }
+fn search_link(name: &str, descriptor: &str) -> Markup {
+    html! { a.name href="#methods" data-search { (Printable(name)) span.note { (Printable(descriptor)) } } }
 }
 
 /// A bar's length, as a share of the longest.

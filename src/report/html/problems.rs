@@ -35,11 +35,11 @@ fn group(kind: Kind, findings: &[&Finding<'_>]) -> Markup {
     html! {
         details {
             summary.summary { (title) }
-            p { b { "Cost. " } (first.cost) br; b { "Try. " } (first.advice) }
+            p { b { "Cost:" } " " (first.cost) br; b { "Try:" } " " (first.advice) }
             ol {
                 @for finding in findings.iter().take(FINDINGS_SHOWN) {
                     li {
-                        (search_link(finding.method.name()))
+                        (search_link(finding.method.name.without_descriptor(), finding.method.name.descriptor()))
                         p.note { @if let Some(place) = finding.place() { "At " (place) ". " } (finding.proof) }
                     }
                 }

@@ -8,7 +8,7 @@ use aotscope::{Rule, Training, exercise};
 
 static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").unwrap());
 static CASES: LazyLock<Training> = LazyLock::new(|| {
-    Training::from_snapshot(include_str!("../../tests/fixtures/v1/cases.json")).unwrap()
+    Training::from_snapshot(include_str!("../../../tests/fixtures/v1/cases.json")).unwrap()
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

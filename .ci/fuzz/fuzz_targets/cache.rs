@@ -22,8 +22,8 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
         Cache { followed: exercise::followed(&bytes), bytes }
     };
     Mutex::new([
-        unpack(include_bytes!("../../tests/fixtures/jdk25/planted.aot.gz")),
-        unpack(include_bytes!("../../tests/fixtures/jdk28/planted.aot.gz")),
+        unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz")),
+        unpack(include_bytes!("../../../tests/fixtures/jdk28/planted.aot.gz")),
     ])
 });
 
