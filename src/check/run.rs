@@ -13,7 +13,7 @@ use crate::precompiler::{CodeLevel, Rule};
 use crate::prose::{counted, listed_up_to};
 use crate::replay::{self, Prediction, ProductionLog};
 use crate::thresholds::Thresholds;
-use crate::training::{Loader, Method, Training};
+use crate::training::{ClassName, Loader, Method, Training};
 
 pub(super) struct Run<'a> {
     pub training: &'a Training,
@@ -125,12 +125,15 @@ impl Run<'_> {
         let running = methods.iter().filter(|method| !is_harness(method.name.class()));
         let blocked = running.filter_map(|method| {
             let log = log.filter(|log| log.initialised(method.name.class()));
-            let is_lacking =
-                |class: &str| is_harness(class) || log.is_some_and(|log| !log.initialised(class));
-            let blockers: Vec<_> = replay::awaited(method)
-                .map(|(_, class)| class)
-                .filter(|class| is_lacking(class.as_str()))
-                .collect();
+            let is_lacking = |&(loader, class): &(Loader, &ClassName)| {
+                is_harness(class.as_str())
+                    || log.is_some_and(|log| {
+                        !log.initialised(class.as_str())
+                            && replay::is_to_blame(method, loader, class)
+                    })
+            };
+            let blockers: Vec<_> =
+                replay::awaited(method).filter(is_lacking).map(|(_, class)| class).collect();
             (!blockers.is_empty()).then(|| {
                 format!("{} waits for {}", method.name, listed_up_to(10, blockers.len(), &blockers))
             })

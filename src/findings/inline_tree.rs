@@ -26,9 +26,9 @@ pub(super) struct Size {
 
 pub(super) struct InlineTree<'t> {
     pub root: MethodId,
-    /// When inlining stopped, or at the end.
+    /// At the end of parsing.
     pub size: Size,
-    /// Each inlined method, with the first call that brought it in.
+    /// Each method that the heuristics let in, with the first call that brought it in.
     pub inlined: HashMap<MethodId, InlinedCall<'t>>,
     /// Calls that the heuristics allow, and that come after the budget is spent.
     pub over_budget: Vec<InlinedCall<'t>>,
@@ -170,7 +170,9 @@ impl<'t> Grower<'_, 't> {
         if !callee.is_in_c2_code() {
             return false;
         }
-        self.tree.inlined.entry(call.callee).or_insert(call);
+        if !is_forced {
+            self.tree.inlined.entry(call.callee).or_insert(call);
+        }
         self.parse(call.callee);
         true
     }

@@ -1,23 +1,27 @@
 //! What a stock JDK does with the training data in production.
 
+mod blame;
 mod log;
 mod policy;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use serde::Serialize;
 
+pub(crate) use self::blame::is_to_blame;
 pub(crate) use self::log::ProductionLog;
 pub(crate) use self::policy::{Prediction, unmodelled};
+use crate::listing::Methods;
 use crate::pattern::Filter;
 use crate::training::{ClassName, Loader, Method, MethodName, Training};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Replay<'t> {
     pub warning: Option<String>,
-    /// Present with a production log. The lists then hold only what still waits.
-    pub log: Option<LogTally>,
+    /// Present with a production log. The lists then hold only the classes to blame, and what waits for them.
+    pub log: Option<LogTally<'t>>,
     /// Application classes first, then by how many methods wait.
     pub classes: Vec<AwaitedClass<'t>>,
     pub methods: Vec<Replayed<'t>>,
@@ -25,11 +29,34 @@ pub(crate) struct Replay<'t> {
 
 /// What became of the methods that are due an early C2 compile.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct LogTally {
+pub(crate) struct LogTally<'t> {
     pub released: usize,
     pub waiting: usize,
     /// Their own class was never initialised, so they never ran.
     pub never_run: usize,
+    /// They wait only for `jvm_classes`.
+    pub held_by_jvm: usize,
+    /// Missing in production and not blamed: most likely the JVM's own work initialised them in training.
+    pub jvm_classes: BTreeSet<&'t ClassName>,
+}
+
+impl<'t> LogTally<'t> {
+    /// Counts a method in, and returns the classes to blame for it.
+    fn count(&mut self, method: &'t Method, log: &ProductionLog) -> Vec<(Loader, &'t ClassName)> {
+        let Some(missing) = still_awaited(method, log) else {
+            self.never_run += 1;
+            return Vec::new();
+        };
+        let (blamed, excused): (Vec<_>, Vec<_>) =
+            missing.into_iter().partition(|&(loader, class)| is_to_blame(method, loader, class));
+        match (blamed.is_empty(), excused.is_empty()) {
+            (false, _) => self.waiting += 1,
+            (true, false) => self.held_by_jvm += 1,
+            (true, true) => self.released += 1,
+        }
+        self.jvm_classes.extend(excused.into_iter().map(|(_, class)| class));
+        blamed
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -68,26 +95,20 @@ pub(crate) fn still_awaited<'t>(
 
 impl<'t> Replay<'t> {
     pub fn of(training: &'t Training, filter: &Filter, log: Option<&ProductionLog>) -> Self {
-        let hottest_first =
-            crate::listing::Methods::of(training, |method| filter.admits(&method.name)).methods;
+        let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;
         let mut tally = LogTally::default();
         let mut classes = HashMap::default();
         let mut methods = Vec::new();
         for method in hottest_first {
             let prediction = Prediction::of(method);
-            let waits_for = match log.map(|log| still_awaited(method, log)) {
+            let waits_for = match log {
                 None => awaited(method).collect(),
-                Some(_) if !prediction.early_c2 => continue,
-                Some(Some(missing)) if !missing.is_empty() => missing,
-                Some(unblocked) => {
-                    *(if unblocked.is_some() {
-                        &mut tally.released
-                    } else {
-                        &mut tally.never_run
-                    }) += 1;
-                    continue;
-                }
+                Some(log) if prediction.early_c2 => tally.count(method, log),
+                Some(_) => Vec::new(),
             };
+            if log.is_some() && waits_for.is_empty() {
+                continue;
+            }
             for &(loader, class) in &waits_for {
                 let first = AwaitedClass {
                     class,
@@ -105,7 +126,6 @@ impl<'t> Replay<'t> {
                 waits_for: waits_for.into_iter().map(|(_, class)| class).collect(),
             });
         }
-        tally.waiting = methods.len();
 
         let mut classes: Vec<_> = classes.into_values().collect();
         classes.sort_by_key(|it| {

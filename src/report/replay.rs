@@ -68,17 +68,30 @@ impl Replay<'_> {
         });
     }
 
-    fn observed(&self, page: &mut Page, tally: &LogTally) {
+    fn observed(&self, page: &mut Page, tally: &LogTally<'_>) {
         page.heading("Early C2 compiles in this production run");
         let rows = [
             row![tally.released, "free to go: every awaited class was initialised"],
             row![tally.waiting, "still waiting"],
+            row![
+                tally.held_by_jvm,
+                "held back only by JDK classes that a JVM without a cache uses for its own work"
+            ],
             row![tally.never_run, "never ran: the method's own class was not initialised"],
         ];
         page.whole_table([Right(""), Left("")], rows);
+        if !tally.jvm_classes.is_empty() {
+            page.gap();
+            page.note(
+                "Those JDK classes, which concern you only if your training harness uses one:",
+            );
+            page.indented(|page| {
+                page.list(&Vec::from_iter(&tally.jvm_classes), |page, class| page.note(class))
+            });
+        }
         page.gap();
         if self.methods.is_empty() {
-            return page.styled(GOOD, "No method is still waiting, and no class is to blame.");
+            return page.styled(GOOD, "No class is to blame.");
         }
 
         page.styled(

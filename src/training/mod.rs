@@ -49,7 +49,9 @@ impl Training {
     pub(crate) fn sorted(mut self) -> Self {
         // A stable sort only merges the runs that are in order already.
         self.methods.sort_by(Method::by_identity);
-        self.classes.sort_by(|a, b| (&a.class, a.loader).cmp(&(&b.class, b.loader)));
+        self.classes.sort_by(|a, b| {
+            (&a.class, a.loader, &a.methods).cmp(&(&b.class, b.loader, &b.methods))
+        });
         self
     }
 

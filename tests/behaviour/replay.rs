@@ -59,6 +59,31 @@ fn a_class_that_only_training_uses_is_the_blocker() {
 }
 
 #[test]
+fn the_classes_of_the_jvms_own_work_are_listed_and_not_blamed() {
+    let method = |name: &str, loader: &str, dependencies| json!({"method": name, "loader": loader, "highest_top_level": 4, "profile_counts": {}, "dependencies": dependencies});
+    let methods = [
+        method("App::inlinesGrow()V", "app", json!({"boot": ["java.lang.reflect.Array"]})),
+        method("App::sawHarnessList()V", "app", json!({"boot": ["java.util.LinkedList"]})),
+        method("java.lang.Object::sawStartUp()V", "boot", json!({"boot": ["java.util.TreeMap"]})),
+        method("java.lang.Object::sawHarness()V", "boot", json!({"app": ["Harness"]})),
+    ];
+    let scratch = Scratch::new();
+    let snapshot =
+        scratch.file("run", json!({"format_version": 1, "methods": methods}).to_string());
+    let replay = json(&[
+        "replay",
+        &snapshot,
+        "--log",
+        &scratch.file("log", "Replay training: java.lang.Object\nReplay training: App"),
+    ]);
+    assert_eq!(strings(&replay["classes"], "class"), ["Harness", "java.util.LinkedList"]);
+    assert_eq!(
+        replay["log"],
+        json!({"released": 0, "waiting": 2, "never_run": 0, "held_by_jvm": 2, "jvm_classes": ["java.lang.reflect.Array", "java.util.TreeMap"]})
+    );
+}
+
+#[test]
 fn decorations_and_other_lines_change_nothing() {
     let (scratch, path) = (Scratch::new(), "tests/fixtures/jdk25/production.log");
     let log = fs::read(path).unwrap();

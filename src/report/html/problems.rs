@@ -70,7 +70,7 @@ fn classes(replay: &Replay<'_>) -> Markup {
         @if let Some(warning) = &replay.warning { p { b { (warning) } } }
         p {
             @match &replay.log {
-                Some(log) if log.waiting == 0 => "In the production log, no method is still waiting and no class is to blame.",
+                Some(log) if log.waiting == 0 => "In the production log, no class is to blame.",
                 Some(log) => { "The production run never initialised these classes, which left " (counted(log.waiting, "method")) " waiting." }
                 None if shown.is_empty() => "No method is due an early C2 compile.",
                 None => "Production repeats a C2 compile once every class that it saw is initialised. A class that only the training harness touches blocks it for good.",
