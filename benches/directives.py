@@ -7,7 +7,7 @@ from statistics import median
 
 import jvm
 
-RUNS = 5
+RUNS = 7
 NON_PROFILED = re.compile(r"'non-profiled nmethods': size=\d+Kb,? used=(\d+)Kb")
 
 machine = jvm.from_command_line(__doc__)

@@ -8,6 +8,8 @@ use super::effort::Effort;
 use crate::training::{Class, ClassKind, ClassName};
 
 const ROOT: &str = "java.lang.Object";
+/// Each class on a walk costs a search of its methods.
+const STEPS_PER_CLASS: usize = 4;
 
 pub(super) struct Hierarchy<'t> {
     pub effort: Effort,
@@ -92,10 +94,18 @@ impl<'t> Hierarchy<'t> {
         superclasses.any(|index| self.nodes[index].class.class.as_str() == ancestor)
     }
 
-    /// `start` included. Only the effort ends a cycle.
+    /// `start` included. A chain longer than the list of classes is a circle, and ends the analysis.
     fn superclasses(&self, start: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(start), |&index| self.nodes[index].superclass)
-            .take_while(|_| self.effort.spend(1))
+            .zip(0..)
+            .take_while(|&(_, depth)| {
+                self.effort.spend(if depth < self.nodes.len() {
+                    STEPS_PER_CLASS
+                } else {
+                    usize::MAX
+                })
+            })
+            .map(|(index, _)| index)
     }
 
     /// The class whose method runs when `selector` is called on `class`.
@@ -140,7 +150,7 @@ impl<'t> Hierarchy<'t> {
         let mut seen = HashSet::from_iter([start]);
         let mut visited = 0;
         while let Some(&index) = found.get(visited) {
-            let edges = next(&self.nodes[index]).take_while(|_| self.effort.spend(4));
+            let edges = next(&self.nodes[index]).take_while(|_| self.effort.spend(STEPS_PER_CLASS));
             found.extend(edges.filter(|&neighbour| seen.insert(neighbour)));
             visited += 1;
         }
@@ -151,5 +161,20 @@ impl<'t> Hierarchy<'t> {
 impl Node<'_> {
     fn supertypes(&self) -> impl Iterator<Item = usize> {
         self.superclass.into_iter().chain(self.interfaces.iter().copied())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Training;
+
+    #[test]
+    fn a_circle_of_superclasses_ends_the_walk_at_once() {
+        let snapshot = r#"{"format_version": 1, "methods": [], "classes": [{"class": "A", "extends": "B"}, {"class": "B", "extends": "A"}]}"#;
+        let training = Training::from_snapshot(snapshot).unwrap();
+        let hierarchy = Hierarchy::new(&training.classes, Effort::for_run(&training));
+        assert_eq!(hierarchy.superclasses(0).count(), 2);
+        assert!(hierarchy.effort.require_enough().is_err());
     }
 }
