@@ -1,6 +1,6 @@
 //! Whether the training run was long and calm enough.
 //!
-//! It judges the application's methods, because writing a cache warms up a hundred of the JDK's own.
+//! It judges the application's methods, because even the shortest run compiles some of the JDK's own.
 
 use std::fmt;
 
