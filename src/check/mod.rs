@@ -52,11 +52,11 @@ impl Expectations {
         let run = Run { training, rule: &self.rule };
         let mut expectations = Vec::new();
         for (line, expectation) in &self.list {
-            let (patterns, matched_in) = match expectation {
-                Expectation::Baseline(it, baseline) => (it.methods.0.as_slice(), &**baseline),
-                _ => (expectation.patterns(), training),
+            let matched_in = match expectation {
+                Expectation::Baseline(_, baseline) => baseline,
+                _ => training,
             };
-            let outcome = match Filter::new(patterns, &[matched_in]) {
+            let outcome = match Filter::new(expectation.patterns(), &[matched_in]) {
                 Err(no_match) => Outcome::unless(
                     no_match.to_string().lines().map(String::from).collect(),
                     "a pattern that matches nothing".into(),

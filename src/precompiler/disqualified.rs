@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Bar, CodeLevels, Rule};
+use crate::listing::Methods;
 use crate::pattern::Filter;
 use crate::training::{Level, Method, Training};
 
@@ -36,10 +37,7 @@ pub(crate) fn is_disqualified(method: &Method) -> bool {
 impl Training {
     /// The methods that `top-level` selects and `highest-level` drops, hottest first.
     pub fn disqualified(&self) -> Vec<&Method> {
-        let mut methods: Vec<_> =
-            self.methods.iter().filter(|method| is_disqualified(method)).collect();
-        methods.sort_by_key(|method| method.hottest_first());
-        methods
+        Methods::of(self, is_disqualified).methods
     }
 }
 
