@@ -30,36 +30,18 @@
 //! # Ok::<(), aotscope::Error>(())
 //! ```
 
-mod archive;
-mod check;
+mod analysis;
 #[doc(hidden)]
 pub mod cli;
-mod diff;
-mod directives;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod exercise;
-mod explain;
-mod findings;
-mod input;
-mod json;
-mod listing;
-mod overview;
-mod pattern;
-mod precompiler;
-mod printable;
-mod prose;
-mod replay;
+mod model;
+mod read;
 mod report;
-#[cfg(test)]
-mod schemas;
-mod snapshot;
-mod summary;
-mod thresholds;
-mod training;
-mod typed;
 
+pub use analysis::precompiler::{SelectedPass, Selection};
 pub use error::Error;
-pub use precompiler::{CodeLevel, Rule, SelectedPass, Selection};
-pub use training::{Level, Loader, Method, Training};
+pub use model::rule::{CodeLevel, Rule};
+pub use model::training::{Level, Loader, Method, Training};

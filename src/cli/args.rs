@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
-use crate::findings::Kind;
-use crate::input::Source;
-use crate::pattern::Pattern;
-use crate::precompiler::{CURRENT_RULE, CodeLevel};
-use crate::thresholds::{InlineSmallCode, Thresholds};
-use crate::training::{Loader, Section};
+use crate::analysis::findings::Kind;
+use crate::model::pattern::Pattern;
+use crate::model::rule::{CURRENT_RULE, CodeLevel};
+use crate::model::thresholds::{InlineSmallCode, Thresholds};
+use crate::model::training::{Loader, Section};
+use crate::read::Source;
 
 macro_rules! example {
     ($($line:literal),+) => { concat!("Example:", $("\n  aotscope ", $line),+) };

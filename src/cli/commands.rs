@@ -8,22 +8,23 @@ use clap::{CommandFactory, ValueEnum};
 use super::args::{self, Cli, Command, Format, Listing, Rows};
 use super::output::{self, Destination, print, print_list};
 use super::{Status, tell};
-use crate::archive::Layout;
-use crate::check::Expectations;
-use crate::diff::{Diff, Side};
-use crate::directives::Directives;
+use crate::analysis::check::Expectations;
+use crate::analysis::diff::{Diff, Side};
+use crate::analysis::directives::Directives;
+use crate::analysis::explain::Explanations;
+use crate::analysis::findings::{Findings, Kind};
+use crate::analysis::listing::{InlineSizes, Methods};
+use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::analysis::replay::{ProductionLog, Replay};
+use crate::analysis::summary::Summary;
 use crate::error::{Error, Result};
-use crate::explain::Explanations;
-use crate::findings::{Findings, Kind};
-use crate::input::Source;
-use crate::listing::{InlineSizes, Methods};
-use crate::pattern::Filter;
-use crate::precompiler::{Comparison, Disqualified, Rule};
-use crate::prose::counted;
-use crate::replay::{ProductionLog, Replay};
+use crate::model::pattern::Filter;
+use crate::model::rule::Rule;
+use crate::model::training::{Method, Section, Training};
+use crate::read::Source;
+use crate::read::cache::Layout;
+use crate::report::prose::counted;
 use crate::report::{ComparedSelection, RuleList, RuleText, html};
-use crate::summary::Summary;
-use crate::training::{Method, Section, Training};
 
 const MAX_WARNINGS: usize = 10;
 
@@ -290,7 +291,8 @@ impl Context<'_> {
         let destination = self.destination(Some(&args.output), source, args.log.path.as_deref())?;
         let log = args.log.open()?;
         let training = until_exit(source.training(self.layout, Section::ALL)?);
-        let overview = crate::overview::Overview::of(training, log.as_ref(), &args.thresholds);
+        let overview =
+            crate::analysis::overview::Overview::of(training, log.as_ref(), &args.thresholds);
         destination.write(|out| html::write(out, &overview))
     }
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::Cli;
-use crate::printable::Printable;
+use crate::model::printable::Printable;
 
 /// How a command ended, if it ran to its end.
 enum Status {

@@ -8,8 +8,8 @@ use anstream::AutoStream;
 
 use super::args::{Format, Rows};
 use crate::error::{Error, Result};
-use crate::input::Source;
-use crate::json;
+use crate::read::Source;
+use crate::report::json;
 use crate::report::{Csv, List, Page, Report};
 
 const DEFAULT_ROWS: usize = 20;

@@ -2,8 +2,8 @@ use std::io;
 
 use super::page::{BAD, GOOD};
 use super::{Csv, List, Page, Report};
-use crate::check::{Checked, Results};
-use crate::prose::counted;
+use crate::analysis::check::{Checked, Results};
+use crate::report::prose::counted;
 
 impl Report for Results {
     const JSON_DEPTH: usize = 4;

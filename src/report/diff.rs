@@ -3,9 +3,9 @@ use std::io;
 use super::page::Column::{Left, Right};
 use super::page::{joined, row};
 use super::{Csv, List, Page, Report};
-use crate::diff::{Change, Diff};
-use crate::precompiler::CodeLevels;
-use crate::prose::counted;
+use crate::analysis::diff::{Change, Diff};
+use crate::model::rule::CodeLevels;
+use crate::report::prose::counted;
 
 impl<'a> Diff<'a> {
     fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {

@@ -4,8 +4,9 @@ use super::listing::{method_csv, method_table};
 use super::page::Column::{Left, Right};
 use super::page::row;
 use super::{Csv, List, Page, Report};
-use crate::precompiler::{CURRENT_RULE, Disqualified, OLD_RULE};
-use crate::prose::counted;
+use crate::analysis::precompiler::Disqualified;
+use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::report::prose::counted;
 
 impl Report for Disqualified<'_> {
     fn text(&self, page: &mut Page) {

@@ -1,9 +1,9 @@
 use super::listing::callee;
 use super::page::Column::{Left, Right};
 use super::page::{DOUBTFUL, joined, row};
-use super::{Page, Report, profile};
-use crate::explain::{Explanation, Explanations, wording};
-use crate::prose::{counted, listed};
+use super::{Page, Report, profile, wording};
+use crate::analysis::explain::{Explanation, Explanations};
+use crate::report::prose::{counted, listed};
 
 impl Report for Explanations<'_> {
     const JSON_DEPTH: usize = 3;

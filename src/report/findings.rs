@@ -4,8 +4,8 @@ use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::row;
 use super::{Csv, List, Page, Report};
-use crate::findings::{Finding, Findings, Kind};
-use crate::prose::counted;
+use crate::analysis::findings::{Finding, Findings, Kind};
+use crate::report::prose::counted;
 
 /// The kind, with what a reader must know before trusting it.
 pub(super) fn label(kind: Kind) -> String {

@@ -1,8 +1,8 @@
 use super::page::Column::{Left, Right};
 use super::page::{BAD, GOOD, row};
 use super::{Page, Report};
-use crate::archive::{FileKind, FlagValue, Info};
-use crate::prose::{counted, listed};
+use crate::read::cache::{FileKind, FlagValue, Info};
+use crate::report::prose::{counted, listed};
 
 impl Report for Info {
     fn text(&self, page: &mut Page) {

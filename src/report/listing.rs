@@ -4,9 +4,9 @@ use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::{joined, row};
 use super::{Csv, List, Page, Report};
-use crate::listing::{InlineSizes, Methods};
-use crate::prose::counted;
-use crate::training::{Level, Method, MethodName};
+use crate::analysis::listing::{InlineSizes, Methods};
+use crate::model::training::{Level, Method, MethodName};
+use crate::report::prose::counted;
 
 pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
     let columns = [

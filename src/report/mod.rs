@@ -8,13 +8,16 @@ mod explain;
 mod findings;
 pub(crate) mod html;
 mod info;
+pub(crate) mod json;
 mod listing;
 mod page;
 mod profile;
+pub(crate) mod prose;
 mod replay;
 mod rules;
 mod select;
 mod summary;
+pub(crate) mod wording;
 
 use std::io;
 

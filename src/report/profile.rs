@@ -3,7 +3,7 @@
 use super::Page;
 use super::page::Column::{Left, Right};
 use super::page::{joined, or_dash, row};
-use crate::training::{Call, Invoke, Profile, Receiver};
+use crate::model::training::{Call, Invoke, Profile, Receiver};
 
 struct Site {
     bci: u16,

@@ -5,8 +5,8 @@ use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, joined, or_dash, row};
 use super::{Csv, List, Page, Report};
-use crate::prose::{counted, listed_up_to};
-use crate::replay::{LogTally, Replay};
+use crate::analysis::replay::{LogTally, Replay};
+use crate::report::prose::{counted, listed_up_to};
 
 impl Report for Replay<'_> {
     fn text(&self, page: &mut Page) {

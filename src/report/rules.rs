@@ -6,7 +6,7 @@ use super::page::Column::Left;
 use super::page::row;
 use super::{Csv, List, Page, Report};
 use crate::error::Result;
-use crate::precompiler::Rule;
+use crate::model::rule::Rule;
 
 #[derive(Serialize)]
 pub(crate) struct RuleList {

@@ -6,8 +6,8 @@ use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::{or_dash, row};
 use super::{Csv, List, NO_STORED_CODE, Page, Report};
-use crate::precompiler::{Comparison, SelectedPass, Selection};
-use crate::prose::counted;
+use crate::analysis::precompiler::{Comparison, SelectedPass, Selection};
+use crate::report::prose::counted;
 
 /// A selection, and for text, how another rule differs from it.
 #[derive(Serialize)]

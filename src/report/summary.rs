@@ -1,9 +1,9 @@
 use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, row};
 use super::{NO_STORED_CODE, Page, Report};
-use crate::precompiler::{CURRENT_RULE, OLD_RULE};
-use crate::prose::counted;
-use crate::summary::{Grade, SelectedCount, Summary, TierCount};
+use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
+use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::report::prose::counted;
 
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.

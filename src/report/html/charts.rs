@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::{search_link, width};
-use crate::overview::{Overview, Package, Timeline};
-use crate::precompiler::{CURRENT_RULE, OLD_RULE};
-use crate::prose::{counted, percent};
+use crate::analysis::overview::{Overview, Package, Timeline};
+use crate::analysis::summary::Summary;
+use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::model::training::Level;
 use crate::report::NO_STORED_CODE;
-use crate::summary::Summary;
-use crate::training::Level;
+use crate::report::prose::{counted, percent};
 
 const PACKAGES_SHOWN: usize = 10;
 const TIER_NAMES: [&str; 4] = ["C1, final", "C1, counters", "C1, profiling", "C2"];

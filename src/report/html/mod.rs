@@ -8,10 +8,10 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::overview::Overview;
-use crate::printable::Printable;
-use crate::prose::counted;
-use crate::summary::{Grade, Summary};
+use crate::analysis::overview::Overview;
+use crate::analysis::summary::{Grade, Summary};
+use crate::model::printable::Printable;
+use crate::report::prose::counted;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -102,5 +102,5 @@ fn search_link(name: &str, descriptor: &str) -> Markup {
 
 /// A bar's length, as a share of the longest.
 fn width(value: usize, most: usize) -> String {
-    format!("width:{:.1}%", crate::prose::percent(value as u64, most as u64))
+    format!("width:{:.1}%", crate::report::prose::percent(value as u64, most as u64))
 }

@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::{search_link, width};
+use crate::analysis::findings::{Finding, Findings, Kind};
+use crate::analysis::replay::Replay;
 use crate::error::Result;
-use crate::findings::{Finding, Findings, Kind};
-use crate::printable::Printable;
-use crate::prose::counted;
-use crate::replay::Replay;
+use crate::model::printable::Printable;
 use crate::report::findings::label;
+use crate::report::prose::counted;
 
 const FINDINGS_SHOWN: usize = 100;
 const CLASSES_SHOWN: usize = 12;

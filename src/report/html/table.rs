@@ -6,12 +6,12 @@ use foldhash::HashMap;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::explain::wording;
-use crate::overview::Overview;
-use crate::precompiler::is_disqualified;
-use crate::prose::listed_up_to;
-use crate::replay::{self, Prediction};
-use crate::training::Method;
+use crate::analysis::overview::Overview;
+use crate::analysis::precompiler::is_disqualified;
+use crate::analysis::replay::{self, Prediction};
+use crate::model::training::Method;
+use crate::report::prose::listed_up_to;
+use crate::report::wording;
 
 const AWAITED_SHOWN: usize = 5;
 /// The script's name for each column, its title, and whether it holds numbers.

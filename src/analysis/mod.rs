@@ -1,0 +1,12 @@
+//! Pure functions from the model to typed results. A result holds facts, never sentences.
+
+pub(crate) mod check;
+pub(crate) mod diff;
+pub(crate) mod directives;
+pub(crate) mod explain;
+pub(crate) mod findings;
+pub(crate) mod listing;
+pub(crate) mod overview;
+pub(crate) mod precompiler;
+pub(crate) mod replay;
+pub(crate) mod summary;

@@ -1,0 +1,110 @@
+//! Everything that the HTML page shows, gathered from the other analyses.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use clap::ValueEnum;
+
+use crate::analysis::findings::{Findings, Kind};
+use crate::analysis::listing::Methods;
+use crate::analysis::precompiler::is_disqualified;
+use crate::analysis::replay::{ProductionLog, Replay};
+use crate::analysis::summary::Summary;
+use crate::error::Result;
+use crate::model::pattern::Filter;
+use crate::model::rule::Rule;
+use crate::model::thresholds::Thresholds;
+use crate::model::training::{Level, Method, Section, Training};
+
+const MAX_BINS: u32 = 60;
+
+pub(crate) struct Overview<'t> {
+    pub summary: Summary<'t>,
+    /// The old rule, then the current one.
+    pub rules: [Rule; 2],
+    /// By highest top-level compile, then by highest level.
+    pub grid: [[Cell; 5]; 5],
+    pub timeline: Timeline,
+    pub packages: Vec<Package<'t>>,
+    /// An error here is shown in its section, since the rest of the page still holds.
+    pub findings: Result<Findings<'t>>,
+    pub replay: Result<Replay<'t>>,
+    pub methods: Vec<&'t Method>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cell {
+    pub methods: usize,
+    pub disqualified: usize,
+}
+
+/// The stored compiles, counted in equal ranges of their ids.
+pub(crate) struct Timeline {
+    pub last_id: u32,
+    pub ids_per_bin: u32,
+    /// For tiers 1 to 4.
+    pub bins: [Vec<usize>; 4],
+}
+
+#[derive(Default)]
+pub(crate) struct Package<'t> {
+    pub name: &'t str,
+    pub methods: usize,
+    pub in_c2_code: usize,
+}
+
+impl<'t> Overview<'t> {
+    pub fn of(
+        training: &'t Training,
+        log: Option<&ProductionLog>,
+        thresholds: &Thresholds,
+    ) -> Self {
+        let mut grid = [[Cell::default(); 5]; 5];
+        for method in &training.methods {
+            let cell =
+                &mut grid[method.highest_top_level().index()][method.highest_level().index()];
+            cell.methods += 1;
+            cell.disqualified += usize::from(is_disqualified(method));
+        }
+        let all = Filter::default();
+        Self {
+            summary: Summary::of(training),
+            rules: [Rule::old(), Rule::current()],
+            grid,
+            timeline: timeline(&training.methods),
+            packages: packages(&training.methods),
+            findings: Findings::of(training, Kind::value_variants(), &all, thresholds),
+            replay: training
+                .require(&[Section::Dependencies])
+                .map(|()| Replay::of(training, &all, log)),
+            methods: Methods::of(training, |_| true).methods,
+        }
+    }
+}
+
+fn timeline(methods: &[Method]) -> Timeline {
+    let last_id =
+        methods.iter().flat_map(Method::compiles).map(|compile| compile.id.0).max().unwrap_or(0);
+    let ids_per_bin = last_id / MAX_BINS + 1;
+    let bins = Level::COMPILED.map(|level| {
+        let mut bins = vec![0; (last_id / ids_per_bin) as usize + 1];
+        for id in methods.iter().filter_map(|method| method.compile_at(level)) {
+            bins[(id.0 / ids_per_bin) as usize] += 1;
+        }
+        bins
+    });
+    Timeline { last_id, ids_per_bin, bins }
+}
+
+fn packages(methods: &[Method]) -> Vec<Package<'_>> {
+    let mut by_name = BTreeMap::new();
+    for method in methods {
+        let name = method.name.package();
+        let package = by_name.entry(name).or_insert(Package { name, ..Package::default() });
+        package.methods += 1;
+        package.in_c2_code += usize::from(method.is_in_c2_code());
+    }
+    let mut packages: Vec<_> = by_name.into_values().collect();
+    packages.sort_by_key(|package| Reverse(package.methods));
+    packages
+}

@@ -1,0 +1,11 @@
+//! Which methods Leyden's precompiler would compile ahead of time, at each level.
+
+mod comparison;
+mod disqualified;
+mod passes;
+mod selection;
+
+pub(crate) use self::comparison::Comparison;
+pub(crate) use self::disqualified::{Disqualified, is_disqualified};
+pub(crate) use self::passes::Bar;
+pub use self::selection::{SelectedPass, Selection};

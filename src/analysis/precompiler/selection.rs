@@ -1,0 +1,124 @@
+use std::cmp::Reverse;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::model::pattern::Filter;
+use crate::model::printable::Printable;
+use crate::model::rule::{CodeLevel, Order, Rule};
+use crate::model::training::{CompileId, Level, Method, Training};
+
+/// What each pass of a rule takes from one run.
+///
+/// It serializes as `aotscope select --format json` prints it. It displays as one method a
+/// line under each pass, which suits a snapshot test.
+#[derive(Debug, Clone, Serialize)]
+pub struct Selection<'t> {
+    pub(crate) rule: String,
+    pub(crate) passes: Vec<SelectedPass<'t>>,
+}
+
+/// The methods that one pass takes.
+#[derive(Debug, Clone, Serialize)]
+pub struct SelectedPass<'t> {
+    pub(crate) level: CodeLevel,
+    #[serde(skip)]
+    pub(crate) condition: String,
+    /// What the JVM would log, however the list is narrowed afterwards.
+    pub(crate) total: usize,
+    pub(crate) methods: Vec<Selected<'t>>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(crate) struct Selected<'t> {
+    #[serde(serialize_with = "name_only")]
+    pub method: &'t Method,
+    pub compile_id: Option<CompileId>,
+}
+
+fn name_only<S: Serializer>(method: &&Method, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(method.name())
+}
+
+impl Rule {
+    /// Applies the rule to a run.
+    pub fn select<'t>(&self, training: &'t Training) -> Selection<'t> {
+        let candidates: Vec<_> =
+            training.methods.iter().filter(|method| self.bar(method).is_none()).collect();
+        let passes = self.passes.iter().map(|pass| {
+            let taken = candidates.iter().filter(|method| pass.takes(method));
+            let mut methods: Vec<_> = taken
+                .map(|&method| Selected { method, compile_id: pass.order.compile_id(method) })
+                .collect();
+            pass.order.sort(&mut methods);
+            SelectedPass {
+                level: pass.level,
+                condition: pass.condition(),
+                total: methods.len(),
+                methods,
+            }
+        });
+        Selection { rule: self.name().to_owned(), passes: passes.collect() }
+    }
+}
+
+impl<'t> Selection<'t> {
+    /// The passes, in the order in which the precompiler runs and logs them.
+    pub fn passes(&self) -> &[SelectedPass<'t>] {
+        &self.passes
+    }
+
+    pub(crate) fn narrow(&mut self, level: Option<CodeLevel>, filter: &Filter) {
+        self.passes.retain(|pass| level.is_none_or(|level| level == pass.level));
+        for pass in &mut self.passes {
+            pass.methods.retain(|selected| filter.admits(&selected.method.name));
+        }
+    }
+}
+
+impl<'t> SelectedPass<'t> {
+    /// The level that the pass logs.
+    pub fn level(&self) -> CodeLevel {
+        self.level
+    }
+
+    /// The methods, in the order of their compilation.
+    pub fn methods(&self) -> impl ExactSizeIterator<Item = &'t Method> {
+        self.methods.iter().map(|selected| selected.method)
+    }
+}
+
+impl fmt::Display for Selection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "rule {}", Printable(&self.rule))?;
+        for pass in &self.passes {
+            writeln!(f, "level {}: {} total", pass.level.number(), pass.total)?;
+            pass.methods().try_for_each(|method| writeln!(f, "  {}", method.name))?;
+        }
+        Ok(())
+    }
+}
+
+impl Order {
+    /// The id that is reported with a method, and that all but `hotness` sort by.
+    fn compile_id(self, method: &Method) -> Option<CompileId> {
+        match self {
+            Self::SmallestId | Self::Hotness => method.slots.iter().flatten().min().copied(),
+            Self::Tier1Id => method.compile_at(Level::SIMPLE),
+            Self::Tier2Id => method.compile_at(Level::LIMITED_PROFILE),
+            Self::Tier3Id => method.compile_at(Level::FULL_PROFILE),
+            Self::Tier4Id => method.compile_at(Level::C2),
+        }
+    }
+
+    /// A stable sort, so that ties stay in the order of their names.
+    fn sort(self, selected: &mut [Selected<'_>]) {
+        if self == Self::Hotness {
+            selected.sort_by_key(|entry| {
+                Reverse((entry.method.profiled_count(), entry.method.bytecode_size))
+            });
+        } else {
+            selected.sort_by_key(|entry| entry.compile_id.map_or(u64::MAX, |id| id.0.into()));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Real caches, damaged exactly where the reader looks.
+
+use std::io::Read;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+
+use super::trace;
+use crate::{Rule, exercise};
+
+type Field = (&'static str, usize);
+
+struct Cache {
+    bytes: Vec<u8>,
+    followed: Vec<Vec<Range<usize>>>,
+}
+
+/// One for each unit of offsets.
+static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| {
+    [25, 28].map(|jdk| {
+        let file = std::fs::File::open(format!("tests/fixtures/jdk{jdk}/planted.aot.gz")).unwrap();
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+        Cache { followed: exercise::followed(&bytes), bytes }
+    })
+});
+
+#[derive(Debug, Clone)]
+enum Damage {
+    FlipBit(u8),
+    Set(u64),
+    Add(i8),
+    /// The same field of another object: a valid pointer or count in the wrong place.
+    FromSibling(Index),
+    /// Every object gets this one's value.
+    ShareWithAll,
+}
+
+fn damage() -> impl Strategy<Value = Damage> {
+    prop_oneof![
+        (0..64u8).prop_map(Damage::FlipBit),
+        prop::sample::select(&[0, 1, 0xffff, 0x7fff_ffff, 0xffff_ffff, 1 << 63, u64::MAX])
+            .prop_map(Damage::Set),
+        any::<i8>().prop_map(Damage::Add),
+        any::<Index>().prop_map(Damage::FromSibling),
+        Just(Damage::ShareWithAll),
+    ]
+}
+
+fn get(bytes: &[u8], word: &Range<usize>) -> u64 {
+    bytes[word.clone()].iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+fn set(bytes: &mut [u8], word: &Range<usize>, value: u64) {
+    bytes[word.clone()].copy_from_slice(&value.to_le_bytes()[..word.len()]);
+}
+
+fn word_in(range: &Range<usize>, index: Index) -> Range<usize> {
+    let start = range.start + 8 * index.index(range.len().div_ceil(8));
+    start..range.end.min(start + 8)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(25), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn damage_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
+        let cache = &CACHES[cache];
+        let mut bytes = cache.bytes.clone();
+        for ([field, object, within], damage) in hits {
+            let places = field.get(&cache.followed);
+            let word = word_in(object.get(places), within);
+            let old = get(&bytes, &word);
+            let new = match damage {
+                Damage::FlipBit(bit) => old ^ 1 << (usize::from(bit) % (8 * word.len())),
+                Damage::Set(value) => value,
+                Damage::Add(step) => old.wrapping_add_signed(step.into()),
+                Damage::FromSibling(sibling) => get(&bytes, &word_in(sibling.get(places), within)),
+                Damage::ShareWithAll => {
+                    places.iter().for_each(|place| set(&mut bytes, &word_in(place, within), old));
+                    old
+                }
+            };
+            set(&mut bytes, &word, new);
+        }
+        match exercise::read(&bytes) {
+            Ok(training) => exercise::analyse(&training, &Rule::old()),
+            Err(error) => prop_assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
+        }
+    }
+
+    #[test]
+    fn a_cut_file_is_refused(cache in 0..2usize, share in 0.0..1.0f64) {
+        let bytes = &CACHES[cache].bytes;
+        // The last region is followed by up to a page of padding. Short cuts need many more tries.
+        let length = ((bytes.len() - 4096) as f64).powf(share) as usize;
+        let error = exercise::read(&bytes[..length]).unwrap_err().to_string();
+        prop_assert!(error.contains(if length < 4 { "not an AOT cache" } else { "cut short" }), "{length}: {error}");
+    }
+}
+
+/// JDK 25's cache, and a way to find each use of a field in it.
+fn jdk_25() -> (Vec<u8>, impl Fn(Field) -> Vec<Range<usize>>) {
+    let bytes = &CACHES[0].bytes;
+    let places = trace::followed(bytes, || drop(exercise::read(bytes)));
+    (bytes.clone(), move |field| places[&field].clone())
+}
+
+const BASE_ADDRESS: u64 = 0x8_0000_0000;
+
+/// In this file each of the first two regions is mapped at its file offset.
+fn address_of(file_offset: usize) -> u64 {
+    BASE_ADDRESS + file_offset as u64
+}
+
+#[test]
+fn many_records_that_share_one_long_array_are_refused() {
+    let (mut bytes, places) = jdk_25();
+    let class_record = address_of(places(("KlassTrainingData", 0))[0].start);
+    // Nothing reads the archived heap, so the read-only region can grow over it.
+    let (used, start) = (24 + 96 + 40..24 + 96 + 48, bytes.len() - 600_000);
+    let grown = bytes.len() as u64 - get(&bytes, &(24 + 96 + 24..24 + 96 + 32));
+    set(&mut bytes, &used, grown);
+    set(&mut bytes, &(start..start + 8), 70_000);
+    for element in (start + 8..).step_by(8).take(70_000) {
+        set(&mut bytes, &(element..element + 8), class_record);
+    }
+    let arrays = places(("CompileTrainingData", 40));
+    let mut once = bytes.clone();
+    set(&mut once, &arrays[0], address_of(start));
+    assert!(exercise::read(&once).is_ok(), "one use of the array is valid");
+
+    arrays.iter().for_each(|field| set(&mut bytes, field, address_of(start)));
+    let error = exercise::read(&bytes).unwrap_err().to_string();
+    assert!(error.contains("far more data than the file holds"), "{error}");
+}
+
+#[test]
+fn classes_that_extend_themselves_end_in_an_error() {
+    let (mut bytes, places) = jdk_25();
+    for field in places(("InstanceKlass", 120)) {
+        set(&mut bytes, &field, address_of(field.start - 120));
+    }
+    let training = exercise::read(&bytes).unwrap();
+    let overview = crate::analysis::overview::Overview::of(&training, None, &Default::default());
+    assert!(overview.findings.unwrap_err().to_string().contains("too tangled"));
+}
+
+#[test]
+fn a_profile_that_does_not_end_at_its_size_is_refused() {
+    let (mut bytes, places) = jdk_25();
+    let size = places(("MethodData", 196)).into_iter().find(|size| get(&bytes, size) > 0).unwrap();
+    let shorter = get(&bytes, &size) - 8;
+    set(&mut bytes, &size, shorter);
+    let error = exercise::read(&bytes).unwrap_err().to_string();
+    assert!(error.contains("do not end at its stated size"), "{error}");
+}
+
+#[test]
+fn a_mask_that_lost_a_bit_in_a_race_is_no_error() {
+    let (mut bytes, places) = jdk_25();
+    let whole = exercise::read(&bytes).unwrap();
+    let has_own_c2_compile =
+        |mask: &Range<usize>| bytes[mask.start] == 0b11000 && bytes[mask.start - 4] == 4;
+    let mask = places(("MethodTrainingData", 68)).into_iter().find(has_own_c2_compile).unwrap();
+    bytes[mask.start] = 0b01000;
+    assert!(exercise::read(&bytes).unwrap() == whole);
+}
+
+#[test]
+fn a_file_whose_records_are_all_gone_has_no_training_data() {
+    let (mut bytes, places) = jdk_25();
+    let dictionary =
+        places(("serialized stream", 512)).into_iter().max_by_key(|words| words.start).unwrap();
+    bytes[dictionary].fill(0);
+    let error = exercise::read(&bytes).unwrap_err().to_string();
+    assert!(error.contains("the dictionary lists none"), "{error}");
+
+    let vtable = get(&bytes, &places(("MethodTrainingData", 0))[0]).to_le_bytes();
+    bytes
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .filter(|word| **word == vtable)
+        .for_each(|word| word.fill(0));
+    let error = exercise::read(&bytes).unwrap_err().to_string();
+    for cause in
+        ["static CDS", "-XX:-AOTClassLinking", "-XX:-AOTRecordTraining", "-XX:AOTCacheOutput"]
+    {
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_real_cache_comes_back_whole_from_its_snapshot() {
+    CACHES.iter().for_each(|cache| exercise::round_trip(&exercise::read(&cache.bytes).unwrap()));
+}

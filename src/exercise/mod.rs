@@ -1,0 +1,109 @@
+//! Runs every analysis and every printer over an input, for the property tests and the fuzzer.
+//!
+//! An error is a fine outcome. Only a panic, a hang or a broken invariant is not.
+
+#[cfg(test)]
+mod damage_tests;
+#[cfg(test)]
+mod schemas;
+
+use std::io;
+use std::ops::Range;
+
+use crate::Error;
+use crate::analysis::diff::{Diff, Side};
+use crate::analysis::directives::Directives;
+use crate::analysis::explain::Explanations;
+use crate::analysis::listing::{InlineSizes, Methods};
+use crate::analysis::overview::Overview;
+use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::model::pattern::{Filter, Pattern};
+use crate::model::rule::Rule;
+use crate::model::thresholds::Thresholds;
+use crate::model::training::{Section, Training};
+use crate::read::cache::{self as archive, trace};
+use crate::read::source as input;
+use crate::report::json;
+use crate::report::{ComparedSelection, Csv, List, Page, Report, html};
+
+/// Reads a cache or a snapshot with every section, as `explain` does, and describes it.
+pub fn read(file: &[u8]) -> Result<Training, Error> {
+    if let Ok(info) = archive::describe(file, None, false) {
+        print(&info);
+    }
+    input::decode(file, None, &Section::ALL.iter().copied().collect())
+}
+
+/// The bytes of a cache that the reader follows, in one list for each field.
+pub fn followed(file: &[u8]) -> Vec<Vec<Range<usize>>> {
+    let header = 0..1040;
+    trace::followed(file, || drop(read(file))).into_values().chain([vec![header]]).collect()
+}
+
+/// Shortens a cache's hash tables to their first buckets, which leaves a valid file that reads quickly.
+pub fn shrink(file: &mut [u8], buckets: u32) {
+    let reads = trace::followed(file, || drop(read(file)));
+    let in_stream = reads.into_iter().filter(|((what, _), _)| *what == "serialized stream");
+    for table in in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32) {
+        let (entry_count, bucket_count) =
+            (table.start..table.start + 4, table.start + 8..table.start + 12);
+        if u32::from_le_bytes(file[bucket_count.clone()].try_into().unwrap()) > buckets {
+            file[bucket_count].copy_from_slice(&buckets.to_le_bytes());
+            let fits = |count: u32| {
+                file[entry_count.clone()].copy_from_slice(&count.to_le_bytes());
+                read(file).is_ok()
+            };
+            assert!((1..10_000).any(fits));
+        }
+    }
+}
+
+/// Does what every command would with a run and a rule.
+pub fn analyse(training: &Training, rule: &Rule) {
+    let (all, current) = (Filter::default(), Rule::current());
+    print_list(&Methods::of(training, |_| true));
+    print_list(&InlineSizes::of(training, &all));
+    print_list(&Disqualified::of(training, &all));
+    print_list(&ComparedSelection {
+        selection: rule.select(training),
+        comparison: Comparison::new(rule, training, &all),
+    });
+    print_list(&Diff::between(Side { training, rule }, Side { training, rule: &current }, &all, 0));
+    Directives::of(training, &all, 0).write(io::sink()).unwrap();
+
+    for pattern in ["*::h*", "Planted$Absent::run"] {
+        let pattern: Pattern = pattern.parse().unwrap();
+        Explanations::of(training, &pattern, std::slice::from_ref(rule), None)
+            .iter()
+            .for_each(print);
+    }
+    let overview = Overview::of(training, None, &Thresholds::default());
+    print(&overview.summary);
+    overview.findings.iter().for_each(print_list);
+    overview.replay.iter().for_each(print_list);
+    html::write(io::sink(), &overview).unwrap();
+}
+
+/// Checks that a run comes back whole from its own snapshot.
+pub fn round_trip(training: &Training) {
+    assert!(Training::from_snapshot(&training.to_snapshot()).as_ref() == Ok(training));
+}
+
+fn print(report: &impl Report) {
+    let mut page = Page::new(usize::MAX);
+    report.text(&mut page);
+    let mut text = page.into_text();
+    for style in ["\x1b[0m", "\x1b[1m", "\x1b[2m", "\x1b[31m", "\x1b[32m", "\x1b[33m"] {
+        text = text.replace(style, "");
+    }
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n'),
+        "a control character reached the terminal"
+    );
+    json::write(io::sink(), report, 2).unwrap();
+}
+
+fn print_list(list: &impl List) {
+    print(list);
+    list.csv(&mut Csv::new(&mut io::sink())).unwrap();
+}

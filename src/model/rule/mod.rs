@@ -1,0 +1,83 @@
+//! Selection rules, as their files state them.
+
+mod code_level;
+mod pass;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use self::code_level::CodeLevel;
+pub(crate) use self::code_level::CodeLevels;
+pub(crate) use self::pass::{Order, Pass};
+use crate::model::pattern::Pattern;
+use crate::model::typed::{FormatVersion, OneOrMore};
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+pub(crate) const CURRENT_RULE: &str = "top-level";
+pub(crate) const OLD_RULE: &str = "highest-level";
+
+/// A selection rule of the precompiler.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Rule")]
+pub(crate) struct RuleFile {
+    #[serde(default, rename = "format_version")]
+    _format_version: FormatVersion,
+    /// By default, the file's name without its extension.
+    name: Option<String>,
+    #[serde(default)]
+    description: String,
+    /// Methods that no pass takes.
+    #[serde(default)]
+    exclude: OneOrMore<Pattern>,
+    /// In the order in which they run.
+    #[serde(default)]
+    pass: Vec<Pass>,
+}
+
+/// A selection rule: the precompiler's passes, and the methods that each takes.
+#[derive(Debug, Clone)]
+pub struct Rule {
+    name: String,
+    pub(crate) description: String,
+    pub(crate) exclude: Vec<Pattern>,
+    pub(crate) passes: Vec<Pass>,
+}
+
+impl Rule {
+    pub(crate) fn new(default_name: &str, file: RuleFile) -> Self {
+        Self {
+            name: file.name.unwrap_or_else(|| default_name.to_owned()),
+            description: file.description,
+            exclude: file.exclude.0,
+            passes: file.pass,
+        }
+    }
+
+    /// What reports call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn current() -> Self {
+        Self::embedded(CURRENT_RULE).expect("it is built in")
+    }
+
+    pub(crate) fn old() -> Self {
+        Self::embedded(OLD_RULE).expect("it is built in")
+    }
+
+    pub(crate) fn embedded(name: &str) -> Option<Self> {
+        let file = toml::from_str(Self::embedded_file(name)?).expect("a test parses each one");
+        Some(Self::new(name, file))
+    }
+
+    pub(crate) fn embedded_file(name: &str) -> Option<&'static str> {
+        BUILT_IN.iter().find_map(|&(known, text)| (known == name).then_some(text))
+    }
+
+    pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|&(name, _)| name)
+    }
+}

@@ -1,0 +1,91 @@
+//! The model: what a training run recorded, as plain data without addresses.
+
+mod class;
+mod level;
+mod method;
+mod name;
+mod profile;
+mod section;
+
+pub use class::Loader;
+pub(crate) use class::{Class, ClassKind, DeclaredMethods};
+pub use level::Level;
+pub(crate) use level::LevelSet;
+pub use method::Method;
+pub(crate) use method::{CompileId, Counts, Dependencies, InlineSize, Traits};
+pub(crate) use name::{ClassName, MethodName, Selector};
+pub(crate) use profile::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
+pub(crate) use section::{Section, Sections};
+
+use crate::error::{Error, Result};
+use crate::model::printable::Printable;
+
+/// The training data of one run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Training {
+    pub(crate) jvm: Option<String>,
+    /// The optional parts that were decoded. The others are empty, which says nothing about the run.
+    pub(crate) sections: Sections,
+    /// The patterns that a snapshot was narrowed to.
+    pub(crate) narrowed_to: Vec<String>,
+    /// Unknown unless this is a whole run.
+    pub(crate) declared_methods: Option<DeclaredMethods>,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) classes: Vec<Class>,
+}
+
+impl Training {
+    /// The JVM that wrote the cache, in its own words. A hand-written snapshot may name none.
+    pub fn jvm(&self) -> Option<&str> {
+        self.jvm.as_deref()
+    }
+
+    /// Every method that has a training record, by name.
+    pub fn methods(&self) -> &[Method] {
+        &self.methods
+    }
+
+    /// One order for every source, so that a cache and its snapshot give the same bytes.
+    pub(crate) fn sorted(mut self) -> Self {
+        // A stable sort only merges the runs that are in order already.
+        self.methods.sort_by(Method::by_identity);
+        self.classes.sort_by(|a, b| {
+            (&a.class, a.loader, &a.methods).cmp(&(&b.class, b.loader, &b.methods))
+        });
+        self
+    }
+
+    /// The feature release of the JVM: 25 for `OpenJDK 64-Bit Server VM (25.0.2+10) …`.
+    pub(crate) fn jdk(&self) -> Option<u32> {
+        let (_, version) = self.jvm()?.split_once('(')?;
+        version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    /// From JDK 27 on, the JVM keeps a custom loader's classes but drops their training records.
+    pub(crate) fn drops_custom_records(&self) -> bool {
+        self.jdk().is_some_and(|jdk| jdk >= 27)
+            && self.methods.iter().all(|method| method.loader != Loader::Custom)
+    }
+
+    /// A sentence, if this is a snapshot of only some methods.
+    pub(crate) fn narrowing(&self) -> Option<String> {
+        let patterns = self.narrowed_to.join(", ");
+        (!patterns.is_empty())
+            .then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
+    }
+
+    /// Refuses to answer from a snapshot that lacks what the answer needs.
+    pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
+        let missing = needed.iter().filter(|section| !self.sections.contains(section));
+        let missing: Vec<_> = missing.map(Section::to_string).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "this snapshot was written without {}. Use the cache, or write the snapshot with \
+             `aotscope snapshot CACHE --with {}`",
+            missing.join(" and "),
+            missing.join(","),
+        )))
+    }
+}

@@ -1,0 +1,182 @@
+//! Java instructions, as HotSpot stores them once a class is linked.
+
+use super::error::{Result, misfit};
+use super::layout::Bytecodes;
+use crate::model::training::{Invoke, MethodName};
+
+const FIRST_REWRITTEN: u8 = 203;
+const ALOAD_0: u8 = 42;
+const IINC: u8 = 132;
+const TABLESWITCH: u8 = 170;
+const LOOKUPSWITCH: u8 = 171;
+const RETURN: u8 = 177;
+const GETFIELD: u8 = 180;
+const PUTFIELD: u8 = 181;
+const WIDE: u8 = 196;
+
+/// What an instruction does to the flow of control.
+pub(super) enum Instruction {
+    Plain,
+    Call {
+        invoke: Invoke,
+        operand: u16,
+    },
+    Branch {
+        target: u16,
+    },
+    Jump {
+        target: u16,
+    },
+    /// A `jsr`, after which the next instruction runs too.
+    Subroutine {
+        target: u16,
+    },
+    Switch {
+        default: u16,
+        cases: Vec<(i32, u16)>,
+    },
+    Exit,
+}
+
+pub(super) struct Code<'a> {
+    bytes: &'a [u8],
+    opcodes: &'a Bytecodes,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(bytes: &'a [u8], opcodes: &'a Bytecodes) -> Self {
+        Self { bytes, opcodes }
+    }
+
+    pub fn size(&self) -> u16 {
+        self.bytes.len() as u16
+    }
+
+    fn java_opcode(&self, at: usize) -> Option<u8> {
+        let stored = *self.bytes.get(at)?;
+        match stored.checked_sub(FIRST_REWRITTEN) {
+            None => Some(stored),
+            Some(index) => self.opcodes.rewritten.get(usize::from(index)).copied(),
+        }
+    }
+
+    /// Whether it is a getter, a setter or a constant getter, by the JVM's definitions.
+    pub fn is_trivial(&self, is_static: bool, name: &MethodName) -> bool {
+        let size = self.bytes.len();
+        if size > 6 {
+            return false;
+        }
+        let opcode = |at| self.java_opcode(at).unwrap_or(0);
+        let on_this = opcode(0) == ALOAD_0;
+        let returns = matches!(opcode(size.saturating_sub(1)), 172..=RETURN);
+        // A static method's first parameter stands in for `this`.
+        let takes = |count| parameter_count(name.descriptor()) + usize::from(!is_static) == count;
+        match size {
+            2..=4 => {
+                returns && matches!(opcode(0), 1..=20) && fixed_length(opcode(0)) == Some(size - 1)
+            }
+            5 => returns && on_this && opcode(1) == GETFIELD && takes(1),
+            6 => {
+                let loads_second = matches!(opcode(1), 27 | 31 | 35 | 39 | 43);
+                opcode(5) == RETURN && on_this && loads_second && opcode(2) == PUTFIELD && takes(2)
+            }
+            _ => false,
+        }
+    }
+
+    /// The instruction at an index, and the index of the next.
+    pub fn instruction(&self, bci: u16) -> Result<(Instruction, u16)> {
+        let decoded = self.decode(bci.into()).filter(|(_, next)| *next <= self.bytes.len());
+        let (instruction, next) =
+            decoded.ok_or_else(|| misfit!("there is no instruction at bytecode {bci}"))?;
+        Ok((instruction, next as u16))
+    }
+
+    fn decode(&self, at: usize) -> Option<(Instruction, usize)> {
+        let opcode = self.java_opcode(at)?;
+        let short_target = || self.target(at, i16::from_be_bytes(self.operand(at + 1)?).into());
+        let long_target = || self.target(at, self.int(at + 1)?);
+        let call = |invoke| {
+            Some(Instruction::Call { invoke, operand: u16::from_le_bytes(self.operand(at + 1)?) })
+        };
+        let instruction = match opcode {
+            TABLESWITCH | LOOKUPSWITCH => return self.switch(at, opcode),
+            WIDE => {
+                return Some((
+                    Instruction::Plain,
+                    at + if *self.bytes.get(at + 1)? == IINC { 6 } else { 4 },
+                ));
+            }
+            153..=166 | 198 | 199 => Instruction::Branch { target: short_target()? },
+            167 => Instruction::Jump { target: short_target()? },
+            168 => Instruction::Subroutine { target: short_target()? },
+            200 => Instruction::Jump { target: long_target()? },
+            201 => Instruction::Subroutine { target: long_target()? },
+            169 | 172..=RETURN | 191 => Instruction::Exit,
+            182 if self.bytes[at] == self.opcodes.invokehandle => call(Invoke::Handle)?,
+            182 => call(Invoke::Virtual)?,
+            183 => call(Invoke::Special)?,
+            184 => call(Invoke::Static)?,
+            185 => call(Invoke::Interface)?,
+            186 => call(Invoke::Dynamic)?,
+            _ => Instruction::Plain,
+        };
+        Some((instruction, at + fixed_length(opcode)?))
+    }
+
+    fn switch(&self, at: usize, opcode: u8) -> Option<(Instruction, usize)> {
+        let start = (at + 1).next_multiple_of(4);
+        let int = |index: usize| self.int(start + 4 * index);
+        let target = |index| self.target(at, int(index)?);
+        let (cases, ints) = if opcode == TABLESWITCH {
+            let cases =
+                (int(1)?..=int(2)?).zip(3..).map(|(key, index)| Some((key, target(index)?)));
+            let cases: Vec<_> = cases.collect::<Option<_>>()?;
+            let ints = 3 + cases.len();
+            (cases, ints)
+        } else {
+            let count = usize::from(u16::try_from(int(1)?).ok()?);
+            let cases = (0..count).map(|case| Some((int(2 + 2 * case)?, target(3 + 2 * case)?)));
+            (cases.collect::<Option<_>>()?, 2 + 2 * count)
+        };
+        Some((Instruction::Switch { default: target(0)?, cases }, start + 4 * ints))
+    }
+
+    fn operand<const N: usize>(&self, at: usize) -> Option<[u8; N]> {
+        self.bytes.get(at..)?.first_chunk().copied()
+    }
+
+    fn int(&self, at: usize) -> Option<i32> {
+        self.operand(at).map(i32::from_be_bytes)
+    }
+
+    fn target(&self, at: usize, distance: i32) -> Option<u16> {
+        let target =
+            at.checked_add_signed(distance as isize).filter(|&target| target < self.bytes.len())?;
+        Some(target as u16)
+    }
+}
+
+/// The lengths that the Java Virtual Machine Specification gives, by opcode.
+fn fixed_length(opcode: u8) -> Option<usize> {
+    Some(match opcode {
+        16 | 18 | 21..=25 | 54..=58 | 169 | 188 => 2,
+        17 | 19 | 20 | IINC | 153..=168 | 178..=184 | 187 | 189 | 192 | 193 | 198 | 199 => 3,
+        197 => 4,
+        185 | 186 | 200 | 201 => 5,
+        TABLESWITCH | LOOKUPSWITCH | WIDE | 202.. => return None,
+        _ => 1,
+    })
+}
+
+fn parameter_count(descriptor: &str) -> usize {
+    let mut bytes = descriptor.bytes().skip(1);
+    let mut count = 0;
+    while let Some(byte) = bytes.next().filter(|&byte| byte != b')') {
+        if byte == b'L' {
+            bytes.find(|&byte| byte == b';');
+        }
+        count += usize::from(byte != b'[');
+    }
+    count
+}

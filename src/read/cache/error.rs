@@ -1,0 +1,91 @@
+use super::header::FileKind;
+use crate::model::printable::Printable;
+
+const HOW_TO_RECORD: &str = "To record a cache with training data, use JDK 25 or later:\n    \
+                             java -XX:AOTCacheOutput=app.aot -jar app.jar";
+
+/// What was read where a layout said to, and made no sense.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Misfit(Box<str>);
+
+impl Misfit {
+    /// Out of line, so that the checks on every read stay small.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn new(cause: std::fmt::Arguments<'_>) -> Self {
+        Self(cause.to_string().into())
+    }
+}
+
+pub(super) type Result<T> = std::result::Result<T, Misfit>;
+
+macro_rules! misfit {
+    ($($format:tt)*) => { $crate::read::cache::error::Misfit::new(format_args!($($format)*)) };
+}
+
+macro_rules! ensure {
+    ($condition:expr, $($format:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::read::cache::error::misfit!($($format)*));
+        }
+    };
+}
+
+pub(super) use {ensure, misfit};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ArchiveError {
+    #[error(
+        "the file is cut short: it has {actual} bytes and needs at least {needed}. \
+         Copy it again, or check that the JVM finished writing it"
+    )]
+    Cut { actual: u64, needed: u64 },
+
+    #[error("the header is damaged: its CRC does not match. Copy the file again")]
+    DamagedHeader,
+
+    #[error(
+        "no built-in layout has this header (version {version}, {size} bytes), written by {}. \
+         Describe that build with --layout FILE: see docs/layouts.md",
+        Printable(.jvm)
+    )]
+    UnknownHeader { jvm: String, version: u32, size: u32 },
+
+    #[error(
+        "the layout \"{}\" does not fit this file, written by {}: {cause}. \
+         If `aotscope info CACHE --verify` finds no damage, that build needs a layout of its own \
+         (--layout FILE, see docs/layouts.md)",
+        Printable(.layout), Printable(.jvm)
+    )]
+    Misfit { layout: String, jvm: String, cause: Misfit },
+
+    #[error("no training data: {}. {HOW_TO_RECORD}", Printable(&.0.to_string()))]
+    Untrained(Untrained),
+}
+
+/// Why a valid file holds no training data.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Untrained {
+    #[error("it was written by JDK 24 or older ({0}), which records none")]
+    OldJdk(String),
+
+    #[error("it is a text class list, such as the .aotconf of JDK 24")]
+    ClassList,
+
+    #[error("it is a dynamic CDS archive (-XX:ArchiveClassesAtExit), which never holds any")]
+    Dynamic,
+
+    #[error(
+        "it is {}made with -XX:-AOTClassLinking, -XX:-AOTRecordTraining or -Xint; the file does not say which",
+        if *.0 == FileKind::Configuration { "an AOT configuration " } else { "a static CDS archive (-Xshare:dump), or an AOT cache " }
+    )]
+    EmptyDictionary(FileKind),
+}
+
+impl From<ArchiveError> for crate::Error {
+    fn from(error: ArchiveError) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,146 @@
+//! How often each instruction ran, worked out from the branch counters.
+//!
+//! When a receiver's class is left out of the cache its counts are zeroed without a mark.
+//! Only the flow into the site tells that apart from a call that never ran.
+
+use super::bytecode::{Code, Instruction};
+use super::error::{Result, misfit};
+use super::layout::RecordKind;
+use super::records::Record;
+use crate::model::training::{Call, Invoke};
+
+/// Counters race, and a profile can start in the middle of a call: small gaps mean nothing.
+const MIN_MISSING_CALLS: u32 = 10;
+/// One in so many.
+const MIN_MISSING_SHARE: u32 = 10;
+const LOOKAHEAD: usize = 32;
+
+pub(super) struct Step<'a> {
+    bci: u16,
+    pub instruction: Instruction,
+    pub record: Option<Record<'a>>,
+}
+
+/// Gives each instruction its record. A record that belongs to none is an error.
+pub(super) fn pair<'a>(code: &Code<'_>, records: Vec<Record<'a>>) -> Result<Vec<Step<'a>>> {
+    let mut records = records.into_iter().peekable();
+    let mut steps = Vec::with_capacity(usize::from(code.size()) / 2 + 1);
+    let mut bci = 0;
+    while bci < code.size() {
+        let (instruction, next) = code.instruction(bci)?;
+        steps.push(Step { bci, instruction, record: records.next_if(|record| record.bci == bci) });
+        bci = next;
+    }
+    match records.next() {
+        Some(record) => Err(misfit!("no instruction has the record for bytecode {}", record.bci)),
+        None => Ok(steps),
+    }
+}
+
+pub(super) fn case_counts(record: &Record<'_>) -> impl Iterator<Item = u32> {
+    (3..record.cells.len()).step_by(2).map(|cell| record.count(cell))
+}
+
+pub(super) struct Flow {
+    /// By bytecode index.
+    jumps_to: Vec<u32>,
+    falling_through: u32,
+    may_have_thrown: bool,
+}
+
+/// How often an instruction ran.
+#[derive(Clone, Copy)]
+pub(super) struct Reached {
+    pub count: u32,
+    /// A call since the last branch may have thrown, and made it fewer.
+    is_upper_bound: bool,
+}
+
+impl Flow {
+    pub fn new(steps: &[Step<'_>], invocations: u32) -> Self {
+        let mut jumps_to = vec![0u32; steps.last().map_or(0, |step| usize::from(step.bci) + 1)];
+        let mut add = |target: u16, count| {
+            if let Some(total) = jumps_to.get_mut(usize::from(target)) {
+                *total = total.saturating_add(count);
+            }
+        };
+        for step in steps {
+            let Some(record) = &step.record else { continue };
+            match &step.instruction {
+                Instruction::Branch { target }
+                | Instruction::Jump { target }
+                | Instruction::Subroutine { target } => {
+                    add(*target, record.count(0));
+                }
+                Instruction::Switch { default, cases } => {
+                    add(*default, record.count(1));
+                    cases
+                        .iter()
+                        .zip(case_counts(record))
+                        .for_each(|(&(_, target), count)| add(target, count));
+                }
+                Instruction::Plain | Instruction::Call { .. } | Instruction::Exit => {}
+            }
+        }
+        Self { jumps_to, falling_through: invocations, may_have_thrown: false }
+    }
+
+    /// Steps must be entered in order.
+    pub fn enter(&mut self, step: &Step<'_>) -> Reached {
+        let count = self.falling_through.saturating_add(self.jumps_to[usize::from(step.bci)]);
+        let reached = Reached { count, is_upper_bound: self.may_have_thrown };
+        if !matches!(step.instruction, Instruction::Plain) {
+            self.may_have_thrown = matches!(step.instruction, Instruction::Call { .. });
+        }
+        self.falling_through = match (&step.instruction, &step.record) {
+            (Instruction::Jump { .. } | Instruction::Switch { .. } | Instruction::Exit, _) => 0,
+            (Instruction::Branch { .. }, Some(record)) => record.count(2),
+            // A counter of its own corrects for exceptions that were thrown or caught before it.
+            _ => step.own_count().unwrap_or(count),
+        };
+        reached
+    }
+}
+
+impl Step<'_> {
+    /// How often it ran, if it has a counter that no removal can have zeroed.
+    fn own_count(&self) -> Option<u32> {
+        let record = self.record.as_ref()?;
+        match self.instruction {
+            Instruction::Branch { .. } => Some(record.count(0).saturating_add(record.count(2))),
+            Instruction::Switch { .. } => {
+                Some(case_counts(record).fold(record.count(1), u32::saturating_add))
+            }
+            _ => matches!(
+                record.kind,
+                RecordKind::Jump | RecordKind::Counter | RecordKind::TypedCall
+            )
+            .then(|| record.count(0)),
+        }
+    }
+}
+
+/// How many calls reached a site that has a free row and are counted nowhere.
+pub(super) fn missing_calls(reached: Reached, call: &Call, following: &[Step<'_>]) -> Option<u32> {
+    let missing = |reached: u32| {
+        let missing = reached.saturating_sub(call.total().try_into().unwrap_or(u32::MAX));
+        (missing >= MIN_MISSING_CALLS.max(reached / MIN_MISSING_SHARE)).then_some(missing)
+    };
+    // Removing a row zeroes the site's own count too.
+    missing(reached.count).filter(|_| call.count == 0)?;
+    // C1 replaces these calls with code that counts nothing.
+    if call.callee.as_str().starts_with('[') || call.callee.class() == "jdk.internal.misc.Unsafe" {
+        return None;
+    }
+    // If an exception took the flow away before the site, the next counter falls short as well.
+    let straight = following
+        .iter()
+        .take(LOOKAHEAD)
+        .take_while(|step| !matches!(step.instruction, Instruction::Exit));
+    match straight.filter_map(Step::own_count).next() {
+        Some(next) => missing(next.min(reached.count)),
+        // Without one it is a guess: lambdas are the likelier cause only behind an interface.
+        None => missing(reached.count)
+            .filter(|_| !reached.is_upper_bound || call.invoke == Invoke::Interface),
+    }
+}

@@ -1,0 +1,140 @@
+//! Decodes a MethodTrainingData.
+
+use super::compile::{self, CompileRecord};
+use super::declaration::Declaration;
+use super::error::{Result, ensure, misfit};
+use super::layout::Field;
+use super::memory::{Object, WORD};
+use super::names::Names;
+use super::objects::Objects;
+use super::profile;
+use super::records::RecordFormat;
+use crate::model::training::{Counts, Dependencies, Level, LevelSet, Method, Section, Sections};
+
+/// What the JVM reports for a counter that has overflowed.
+const COUNT_LIMIT: u32 = 1 << 30;
+
+pub(super) fn read<'a>(
+    names: &mut Names<'_, 'a>,
+    format: &RecordFormat,
+    sections: &Sections,
+    record: Object<'a>,
+) -> Result<Method> {
+    let objects = names.objects;
+    let layout = &objects.layout.method_record;
+    let holder = record.pointer(layout.holder)?;
+    ensure!(record.pointer(layout.key)? == holder, "{record} is filed under another method");
+    let declaration = Declaration::at(objects, holder)?;
+    let (name, loader) = names.method(&declaration)?;
+    let code = declaration.code()?;
+
+    let mask = record.u32(layout.level_mask)?;
+    let levels_seen =
+        LevelSet::from_mask(mask).ok_or_else(|| misfit!("{name} has the level mask {mask:#x}"))?;
+    let compiles = compile_records(objects, record)?;
+    let (counts, data) = counts(objects, record, &declaration)?;
+    let mut method = Method {
+        traits: declaration.traits(&code, &name)?,
+        name,
+        loader,
+        bytecode_size: code.size(),
+        levels_seen,
+        slots: compiles.map(|compile| Some(compile?.id)),
+        counts,
+        profile_counts: data.map(|(_, counts)| counts),
+        inline_sizes: Vec::new(),
+        dependencies: Dependencies::new(),
+        profile: None,
+    };
+    let top = record.u32(layout.highest_top_level)?;
+    ensure!(
+        top == u32::from(method.highest_top_level().number()) && (mask != 0 || top == 0),
+        "the compiles of {} contradict its top level {top} or its level mask {mask:#x}",
+        method.name
+    );
+    // The JVM sets the mask's bits without a lock, so of two that race, one can be lost.
+    method.levels_seen =
+        levels_seen.iter().chain(method.compiles().map(|compile| compile.level)).collect();
+
+    if let [.., Some(c2)] = compiles {
+        if sections.contains(&Section::InlineSizes) {
+            method.inline_sizes = compile::inline_sizes(names, c2)?;
+        }
+        if sections.contains(&Section::Dependencies) {
+            method.dependencies = compile::dependencies(names, c2)?;
+        }
+    }
+    if let Some((data, counts)) = data
+        && sections.contains(&Section::Profiles)
+    {
+        let profile = profile::read(names, format, &declaration, data, counts.invocations);
+        let profile =
+            profile.map_err(|cause| misfit!("in the profile of {}, {cause}", method.name))?;
+        method.profile = Some(Box::new(profile));
+    }
+    Ok(method)
+}
+
+fn compile_records<'a>(
+    objects: &Objects<'a>,
+    record: Object<'a>,
+) -> Result<[Option<CompileRecord<'a>>; 4]> {
+    let mut field = objects.layout.method_record.last_toplevel_compiles;
+    let mut compiles = [None; 4];
+    for (compile, level) in compiles.iter_mut().zip(Level::COMPILED) {
+        if let Some(address) = record.nullable(field)? {
+            *compile = Some(CompileRecord::at(objects, address, record.address, level)?);
+        }
+        field = Field(field.0.saturating_add(WORD as u16));
+    }
+    Ok(compiles)
+}
+
+/// The method's totals, and its MethodData with that one's own counts.
+fn counts<'a>(
+    objects: &Objects<'a>,
+    record: Object<'a>,
+    method: &Declaration<'_, '_>,
+) -> Result<(Counts, Option<(Object<'a>, Counts)>)> {
+    let layout = objects.layout;
+    let own_counts = |object: Object<'_>, owner: Field, invocations: Field, loops: Field| {
+        ensure!(object.pointer(owner)? == method.address(), "{object} belongs to another method");
+        let count = |counter: u32| if counter & 1 == 0 { counter >> 1 } else { COUNT_LIMIT };
+        Ok(Counts {
+            invocations: count(object.u32(invocations)?),
+            loops: count(object.u32(loops)?),
+        })
+    };
+
+    let data = record.nullable(layout.method_record.final_profile)?.map(|address| {
+        let (data, fields) = (objects.method_data(address)?, &layout.method_data);
+        Ok((
+            data,
+            own_counts(data, fields.method, fields.invocation_counter, fields.backedge_counter)?,
+        ))
+    });
+    let data = data.transpose()?;
+
+    // The record's own totals are better: the counters keep rising while the JVM writes the file.
+    if let (Some(invocations), Some(loops)) =
+        (layout.method_record.invocation_count, layout.method_record.backedge_count)
+    {
+        return Ok((
+            Counts { invocations: record.u32(invocations)?, loops: record.u32(loops)? },
+            data,
+        ));
+    }
+    let mut total = data.map_or(Counts::default(), |(_, counts)| counts);
+    if let Some(address) = record.nullable(layout.method_record.final_counters)? {
+        let (counters, fields) = (objects.method_counters(address)?, &layout.counters);
+        let counts = own_counts(
+            counters,
+            fields.method,
+            fields.invocation_counter,
+            fields.backedge_counter,
+        )?;
+        total.invocations = (total.invocations + counts.invocations).min(COUNT_LIMIT);
+        total.loops = (total.loops + counts.loops).min(COUNT_LIMIT);
+    }
+    Ok((total, data))
+}

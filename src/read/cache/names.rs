@@ -1,0 +1,133 @@
+//! Builds each name once, however many records mention it.
+
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::declaration::Declaration;
+use super::error::{Result, ensure, misfit};
+use super::memory::{Address, Object};
+use super::objects::Objects;
+use super::pool::{NameAndType, Reference};
+use crate::model::training::{ClassName, Loader, MethodName, Selector};
+
+const DYNAMIC_CLASS: &[u8] = b"<dynamic>";
+
+pub(super) struct Names<'o, 'a> {
+    pub objects: &'o Objects<'a>,
+    classes: HashMap<Address, ClassName>,
+    methods: Option<HashMap<Reference, MethodName>>,
+    selectors: HashMap<NameAndType, Selector>,
+    scratch: Vec<u8>,
+}
+
+impl<'o, 'a> Names<'o, 'a> {
+    /// Without sections each method is named once, and remembering the name would be wasted work.
+    pub fn new(objects: &'o Objects<'a>, methods_recur: bool) -> Self {
+        Self {
+            objects,
+            classes: HashMap::default(),
+            methods: methods_recur.then(HashMap::default),
+            selectors: HashMap::default(),
+            scratch: Vec::new(),
+        }
+    }
+
+    pub fn class(&mut self, class: Object<'_>) -> Result<ClassName> {
+        let symbol = class.pointer(self.objects.layout.class.name)?;
+        let name = cached(&mut self.classes, symbol, || {
+            let name: Vec<_> = dotted(self.objects.symbol(symbol)?).collect();
+            Ok(ClassName::spelled(&text(&name)?))
+        })?;
+        self.objects.budget.mention(name.as_str())?;
+        Ok(name.clone())
+    }
+
+    pub fn method(&mut self, declaration: &Declaration<'_, '_>) -> Result<(MethodName, Loader)> {
+        let objects = self.objects;
+        let holder = objects.instance_class(declaration.pool.holder(objects)?)?;
+        let class = Some(holder.pointer(objects.layout.class.name)?);
+        let name = self.reference(Reference { class, member: declaration.name_and_type()? })?;
+        let loader = loader(objects, holder)?;
+        // Wrong flags would make every class a custom loader's, and every selection empty.
+        ensure!(
+            loader == Loader::Boot || !name.as_str().starts_with("java.lang."),
+            "{name} has the {loader} loader"
+        );
+        Ok((name, loader))
+    }
+
+    pub fn reference(&mut self, reference: Reference) -> Result<MethodName> {
+        let objects = self.objects;
+        let mut build = || {
+            let class =
+                reference.class.map_or(Ok(DYNAMIC_CLASS), |symbol| objects.symbol(symbol))?;
+            self.scratch.clear();
+            self.scratch.extend(dotted(class));
+            self.scratch.extend_from_slice(b"::");
+            push_selector(objects, &mut self.scratch, reference.member)?;
+            Ok(MethodName::spelled(&text(&self.scratch)?))
+        };
+        let name = match &mut self.methods {
+            Some(known) => cached(known, reference, build)?.clone(),
+            None => build()?,
+        };
+        objects.budget.mention(name.as_str())?;
+        Ok(name)
+    }
+
+    pub fn selector(&mut self, member: NameAndType) -> Result<Selector> {
+        let selector = cached(&mut self.selectors, member, || {
+            self.scratch.clear();
+            push_selector(self.objects, &mut self.scratch, member)?;
+            Ok(text(&self.scratch)?.into())
+        })?;
+        self.objects.budget.mention(selector)?;
+        Ok(selector.clone())
+    }
+}
+
+fn push_selector(objects: &Objects<'_>, name: &mut Vec<u8>, member: NameAndType) -> Result<()> {
+    let descriptor = objects.symbol(member.descriptor)?;
+    ensure!(
+        descriptor.starts_with(b"("),
+        "the Symbol at {} is no method's descriptor",
+        member.descriptor
+    );
+    name.extend_from_slice(objects.symbol(member.name)?);
+    name.extend_from_slice(descriptor);
+    Ok(())
+}
+
+/// Decoded lossily, because Java allows lone surrogates.
+fn text(name: &[u8]) -> Result<Cow<'_, str>> {
+    ensure!(memchr::memchr(0, name).is_none(), "a Symbol holds a zero byte, which no name can");
+    Ok(simd_cesu8::mutf8::decode_lossy(name))
+}
+
+pub(super) fn loader(objects: &Objects<'_>, class: Object<'_>) -> Result<Loader> {
+    match class.u16(objects.layout.class.misc_flags)? >> 7 & 0b111 {
+        0b000 => Ok(Loader::Custom),
+        0b001 => Ok(Loader::Boot),
+        0b010 => Ok(Loader::Platform),
+        0b100 => Ok(Loader::App),
+        _ => Err(misfit!("{class} has two loaders")),
+    }
+}
+
+fn dotted(internal_name: &[u8]) -> impl Iterator<Item = u8> {
+    internal_name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte })
+}
+
+fn cached<K: Eq + Hash, V>(
+    map: &mut HashMap<K, V>,
+    key: K,
+    build: impl FnOnce() -> Result<V>,
+) -> Result<&V> {
+    Ok(match map.entry(key) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(build()?),
+    })
+}

@@ -1,0 +1,34 @@
+use crate::error::{Error, Result};
+use crate::read::cache::{ArchiveError, FileKind, Untrained};
+
+/// Enough for any header, and for blank lines before a snapshot.
+pub(super) const HEAD_BYTES: usize = 1 << 16;
+
+pub(super) enum Content {
+    Archive,
+    Snapshot,
+}
+
+impl Content {
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        if FileKind::of(bytes).is_some() {
+            return Ok(Self::Archive);
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
+        if text.trim_start().starts_with('{') {
+            Ok(Self::Snapshot)
+        } else if bytes.is_empty() {
+            Err(Error::new(
+                "it is empty. Check that the JVM exited normally: it writes the cache last",
+            ))
+        } else if text.lines().any(|line| line.split(' ').next() == Some("java/lang/Object")) {
+            Err(ArchiveError::Untrained(Untrained::ClassList).into())
+        } else {
+            Err(Error::new(
+                "this is not an AOT cache, an AOT configuration or a snapshot. Give the file that \
+                 -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a tar or zip file. \
+                 A snapshot is JSON that starts with `{`",
+            ))
+        }
+    }
+}

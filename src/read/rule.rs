@@ -1,0 +1,70 @@
+//! Rule files.
+
+use std::path::Path;
+
+use super::text;
+use crate::error::{Error, Result};
+use crate::model::printable::Printable;
+use crate::model::rule::{CURRENT_RULE, Rule};
+
+const MAX_PASSES: usize = 64;
+
+impl Rule {
+    /// One of `top-level` (the current rule), `highest-level` (the old one) and `cumulative`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none of that name.
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        Self::from_toml(name, Self::built_in_file(name)?)
+    }
+
+    /// Reads a rule file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or is no rule.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        text::load(path, |text| {
+            Self::from_toml(&path.file_stem().unwrap_or_default().to_string_lossy(), text)
+        })
+    }
+
+    /// Parses the text of a rule file. The rule is called `name` unless the text names it.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no rule. The error has the line.
+    pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
+        let rule = Self::new(name, text::parse_toml(toml)?);
+        let passes = rule.passes.len();
+        if !(1..=MAX_PASSES).contains(&passes) {
+            return Err(Error::new(format!(
+                "a rule has 1 to {MAX_PASSES} [[pass]] tables, and this has {passes}. `aotscope rules {CURRENT_RULE}` prints one to start from"
+            )));
+        }
+        Ok(rule)
+    }
+
+    pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {
+        Self::embedded_file(name).ok_or_else(|| {
+            let names: Vec<_> = Self::built_in_names().collect();
+            Error::new(format!(
+                "no built-in rule is called `{}`. They are {}",
+                Printable(name),
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// A built-in rule, or else the file of that name in `folder`.
+    pub(crate) fn find(name_or_path: &Path, folder: &Path) -> Result<Self> {
+        let path = folder.join(name_or_path);
+        match Self::built_in(&name_or_path.to_string_lossy()) {
+            Err(_) if path.exists() => Self::open(path),
+            Err(error) => Err(Error::new(format!("{}: no such file, and {error}", path.display()))),
+            built_in => built_in,
+        }
+    }
+}

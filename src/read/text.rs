@@ -1,0 +1,77 @@
+//! Files that people type: rules, expectations, layouts and snapshots.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::model::printable::Printable;
+use crate::model::typed::Line;
+
+const MAX_TOML_BYTES: u64 = 4 << 20;
+
+/// Opens a file, with a plain word for the two commonest mistakes.
+pub(crate) fn open(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return Err(Error::new("this is a folder. Name a file in it"));
+    }
+    File::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => Error::new("no such file. Check the path"),
+        _ => unreadable(error),
+    })
+}
+
+pub(crate) fn unreadable(error: io::Error) -> Error {
+    Error::new(format!("cannot be read: {error}"))
+}
+
+pub(crate) fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large(limit));
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn too_large(limit: u64) -> Error {
+    Error::new(format!("larger than the limit of {} MiB for this kind of file", limit >> 20))
+}
+
+/// UTF-8, or whatever a byte-order mark announces.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(
+            Error::new("this is not UTF-8 text. Save the file as UTF-8").at(line_at(&text, at))
+        );
+    }
+    Ok(text)
+}
+
+/// Reads a small text file and parses it, naming the file in any error.
+pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let read = || parse(&decode(&read_limited(open(path)?, MAX_TOML_BYTES)?)?);
+    read().map_err(|error| error.at(path.display()))
+}
+
+pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let cause = Printable(error.message());
+        let Some(span) = error.span().filter(|span| span.end > 0) else {
+            return Error::new(cause);
+        };
+        let line = line_at(text, span.start);
+        let source = text.lines().nth(line.0 - 1).unwrap_or("").trim();
+        let source: String = source.chars().take(120).collect();
+        Error::new(format!("{cause}\n    {}", Printable(&source))).at(line)
+    })
+}
+
+pub(crate) fn line_at(text: &str, offset: usize) -> Line {
+    Line(1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count())
+}
