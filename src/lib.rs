@@ -42,6 +42,8 @@ mod read;
 mod report;
 
 pub use analysis::precompiler::{SelectedPass, Selection};
-pub use error::Error;
+pub use error::{Error, ErrorKind};
+pub use model::file::{ClassPaths, FileKind, FlagValue, Region};
 pub use model::rule::{CodeLevel, Rule};
-pub use model::training::{Level, Loader, Method, Training};
+pub use model::training::{Level, Loader, Method, Section, Training};
+pub use read::cache::{Cache, Layout};

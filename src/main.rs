@@ -1,6 +1,6 @@
 //! The `aotscope` command.
 
-/// Decoding profiles makes many small allocations on several threads, which suits it.
+/// Decoding profiles makes many small allocations, which suits it.
 #[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

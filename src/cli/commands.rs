@@ -22,7 +22,7 @@ use crate::model::pattern::Filter;
 use crate::model::rule::Rule;
 use crate::model::training::{Method, Section, Training};
 use crate::read::Source;
-use crate::read::cache::Layout;
+use crate::read::cache::{Cache, Layout};
 use crate::report::prose::counted;
 use crate::report::{ComparedSelection, RuleList, RuleText, html};
 
@@ -139,7 +139,7 @@ impl Context<'_> {
     }
 
     fn info(&self, args: &args::Info) -> Result<Status> {
-        let info = args.source.info(self.layout, args.verify)?;
+        let info = Cache::from_source(&args.source, self.layout)?.describe(args.verify)?;
         let status =
             Status::failed_if(info.damaged.as_ref().is_some_and(|parts| !parts.is_empty()));
         print(info, self.format, Rows::default()).map(|()| status)
@@ -221,7 +221,7 @@ impl Context<'_> {
 
     fn diff(&self, args: &args::Diff) -> Result<Status> {
         if args.old == Source::StandardInput && args.new == Some(Source::StandardInput) {
-            return Err(Error::new("only one side of a diff can come from standard input"));
+            return Err(Error::invalid("only one side of a diff can come from standard input"));
         }
         let (old_rule, new_rule) =
             (find_rule(&args.rule)?, args.new_rule.as_deref().map(find_rule).transpose()?);

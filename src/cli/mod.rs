@@ -11,6 +11,7 @@ use clap::Parser;
 
 use self::args::Cli;
 use crate::model::printable::Printable;
+use crate::report::remedy::with_remedy;
 
 /// How a command ended, if it ran to its end.
 enum Status {
@@ -30,7 +31,7 @@ pub fn main() -> ExitCode {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::CheckFailed) => ExitCode::from(1),
         Err(error) => {
-            tell("error", &error);
+            tell("error", &with_remedy(&error));
             ExitCode::from(2)
         }
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anstream::AutoStream;
 
 use super::args::{Format, Rows};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::read::Source;
 use crate::report::json;
 use crate::report::{Csv, List, Page, Report};
@@ -46,7 +46,7 @@ pub(super) fn print_list(mut list: impl List, format: Format, rows: Rows) -> Res
 }
 
 pub(super) fn not_a_list() -> Error {
-    Error::new("this command prints no list, so it has no CSV. Use --format text or json")
+    Error::invalid("this command prints no list, so it has no CSV. Use --format text or json")
 }
 
 pub(super) fn to_stdout(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {
@@ -66,7 +66,7 @@ fn buffered(
 fn finish(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write to standard output: {error}")))
+            Err(Error::new(ErrorKind::Io, format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }
@@ -95,8 +95,10 @@ impl<'a> Destination<'a> {
         };
         let mut inputs = other_inputs.iter().flatten().filter_map(|path| handle(path)).chain(cache);
         if handle(existing).is_some_and(|output| inputs.any(|input| input == output)) {
-            return Err(Error::new("this is an input of the command. Choose another file for -o")
-                .at(existing.display()));
+            return Err(Error::invalid(
+                "this is an input of the command. Choose another file for -o",
+            )
+            .at(existing.display()));
         }
         Ok(Self(path))
     }
@@ -106,7 +108,8 @@ impl<'a> Destination<'a> {
             return to_stdout(write);
         };
         replace(path, write).map_err(|error| {
-            Error::new(format!("cannot be written: {}", error.kind())).at(path.display())
+            Error::new(ErrorKind::Io, format!("cannot be written: {}", error.kind()))
+                .at(path.display())
         })
     }
 }

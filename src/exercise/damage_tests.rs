@@ -2,19 +2,19 @@
 
 use std::io::Read;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::trace;
-use crate::{Rule, exercise};
+use crate::read::cache::trace;
+use crate::{Error, Rule, Training, exercise};
 
 type Field = (&'static str, usize);
 
 struct Cache {
-    bytes: Vec<u8>,
+    bytes: exercise::File,
     followed: Vec<Vec<Range<usize>>>,
 }
 
@@ -24,6 +24,7 @@ static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| {
         let file = std::fs::File::open(format!("tests/fixtures/jdk{jdk}/planted.aot.gz")).unwrap();
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+        let bytes = Arc::new(bytes);
         Cache { followed: exercise::followed(&bytes), bytes }
     })
 });
@@ -50,6 +51,10 @@ fn damage() -> impl Strategy<Value = Damage> {
     ]
 }
 
+fn read(bytes: &[u8]) -> Result<Training, Error> {
+    exercise::read(&Arc::new(bytes.to_vec()))
+}
+
 fn get(bytes: &[u8], word: &Range<usize>) -> u64 {
     bytes[word.clone()].iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
 }
@@ -69,7 +74,7 @@ proptest! {
     #[test]
     fn damage_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
         let cache = &CACHES[cache];
-        let mut bytes = cache.bytes.clone();
+        let mut bytes = cache.bytes.to_vec();
         for ([field, object, within], damage) in hits {
             let places = field.get(&cache.followed);
             let word = word_in(object.get(places), within);
@@ -86,7 +91,7 @@ proptest! {
             };
             set(&mut bytes, &word, new);
         }
-        match exercise::read(&bytes) {
+        match read(&bytes) {
             Ok(training) => exercise::analyse(&training, &Rule::old()),
             Err(error) => prop_assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
         }
@@ -97,7 +102,7 @@ proptest! {
         let bytes = &CACHES[cache].bytes;
         // The last region is followed by up to a page of padding. Short cuts need many more tries.
         let length = ((bytes.len() - 4096) as f64).powf(share) as usize;
-        let error = exercise::read(&bytes[..length]).unwrap_err().to_string();
+        let error = read(&bytes[..length]).unwrap_err().to_string();
         prop_assert!(error.contains(if length < 4 { "not an AOT cache" } else { "cut short" }), "{length}: {error}");
     }
 }
@@ -106,7 +111,7 @@ proptest! {
 fn jdk_25() -> (Vec<u8>, impl Fn(Field) -> Vec<Range<usize>>) {
     let bytes = &CACHES[0].bytes;
     let places = trace::followed(bytes, || drop(exercise::read(bytes)));
-    (bytes.clone(), move |field| places[&field].clone())
+    (bytes.to_vec(), move |field| places[&field].clone())
 }
 
 const BASE_ADDRESS: u64 = 0x8_0000_0000;
@@ -131,10 +136,10 @@ fn many_records_that_share_one_long_array_are_refused() {
     let arrays = places(("CompileTrainingData", 40));
     let mut once = bytes.clone();
     set(&mut once, &arrays[0], address_of(start));
-    assert!(exercise::read(&once).is_ok(), "one use of the array is valid");
+    assert!(read(&once).is_ok(), "one use of the array is valid");
 
     arrays.iter().for_each(|field| set(&mut bytes, field, address_of(start)));
-    let error = exercise::read(&bytes).unwrap_err().to_string();
+    let error = read(&bytes).unwrap_err().to_string();
     assert!(error.contains("far more data than the file holds"), "{error}");
 }
 
@@ -144,7 +149,7 @@ fn classes_that_extend_themselves_end_in_an_error() {
     for field in places(("InstanceKlass", 120)) {
         set(&mut bytes, &field, address_of(field.start - 120));
     }
-    let training = exercise::read(&bytes).unwrap();
+    let training = read(&bytes).unwrap();
     let overview = crate::analysis::overview::Overview::of(&training, None, &Default::default());
     assert!(overview.findings.unwrap_err().to_string().contains("too tangled"));
 }
@@ -155,19 +160,19 @@ fn a_profile_that_does_not_end_at_its_size_is_refused() {
     let size = places(("MethodData", 196)).into_iter().find(|size| get(&bytes, size) > 0).unwrap();
     let shorter = get(&bytes, &size) - 8;
     set(&mut bytes, &size, shorter);
-    let error = exercise::read(&bytes).unwrap_err().to_string();
+    let error = read(&bytes).unwrap_err().to_string();
     assert!(error.contains("do not end at its stated size"), "{error}");
 }
 
 #[test]
 fn a_mask_that_lost_a_bit_in_a_race_is_no_error() {
     let (mut bytes, places) = jdk_25();
-    let whole = exercise::read(&bytes).unwrap();
+    let whole = read(&bytes).unwrap();
     let has_own_c2_compile =
         |mask: &Range<usize>| bytes[mask.start] == 0b11000 && bytes[mask.start - 4] == 4;
     let mask = places(("MethodTrainingData", 68)).into_iter().find(has_own_c2_compile).unwrap();
     bytes[mask.start] = 0b01000;
-    assert!(exercise::read(&bytes).unwrap() == whole);
+    assert!(read(&bytes).unwrap() == whole);
 }
 
 #[test]
@@ -176,7 +181,7 @@ fn a_file_whose_records_are_all_gone_has_no_training_data() {
     let dictionary =
         places(("serialized stream", 512)).into_iter().max_by_key(|words| words.start).unwrap();
     bytes[dictionary].fill(0);
-    let error = exercise::read(&bytes).unwrap_err().to_string();
+    let error = read(&bytes).unwrap_err().to_string();
     assert!(error.contains("the dictionary lists none"), "{error}");
 
     let vtable = get(&bytes, &places(("MethodTrainingData", 0))[0]).to_le_bytes();
@@ -186,7 +191,7 @@ fn a_file_whose_records_are_all_gone_has_no_training_data() {
         .iter_mut()
         .filter(|word| **word == vtable)
         .for_each(|word| word.fill(0));
-    let error = exercise::read(&bytes).unwrap_err().to_string();
+    let error = read(&bytes).unwrap_err().to_string();
     for cause in
         ["static CDS", "-XX:-AOTClassLinking", "-XX:-AOTRecordTraining", "-XX:AOTCacheOutput"]
     {
@@ -196,5 +201,5 @@ fn a_file_whose_records_are_all_gone_has_no_training_data() {
 
 #[test]
 fn a_real_cache_comes_back_whole_from_its_snapshot() {
-    CACHES.iter().for_each(|cache| exercise::round_trip(&exercise::read(&cache.bytes).unwrap()));
+    CACHES.iter().for_each(|cache| exercise::round_trip(&read(&cache.bytes).unwrap()));
 }

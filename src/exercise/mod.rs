@@ -9,6 +9,7 @@ mod schemas;
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::Error;
 use crate::analysis::diff::{Diff, Side};
@@ -21,36 +22,40 @@ use crate::model::pattern::{Filter, Pattern};
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Section, Training};
-use crate::read::cache::{self as archive, trace};
-use crate::read::source as input;
+use crate::read::cache::{Cache, trace};
+use crate::read::{bytes::Bytes, source};
 use crate::report::json;
 use crate::report::{ComparedSelection, Csv, List, Page, Report, html};
 
+/// The bytes of an input, which are edited in place between reads.
+pub type File = Arc<Vec<u8>>;
+
 /// Reads a cache or a snapshot with every section, as `explain` does, and describes it.
-pub fn read(file: &[u8]) -> Result<Training, Error> {
-    if let Ok(info) = archive::describe(file, None, false) {
+pub fn read(file: &File) -> Result<Training, Error> {
+    let bytes = || Bytes::Shared(file.clone());
+    if let Ok(info) = Cache::new(bytes(), None).and_then(|cache| cache.describe(false)) {
         print(&info);
     }
-    input::decode(file, None, &Section::ALL.iter().copied().collect())
+    source::decode(bytes(), None, Section::ALL)
 }
 
 /// The bytes of a cache that the reader follows, in one list for each field.
-pub fn followed(file: &[u8]) -> Vec<Vec<Range<usize>>> {
+pub fn followed(file: &File) -> Vec<Vec<Range<usize>>> {
     let header = 0..1040;
     trace::followed(file, || drop(read(file))).into_values().chain([vec![header]]).collect()
 }
 
 /// Shortens a cache's hash tables to their first buckets, which leaves a valid file that reads quickly.
-pub fn shrink(file: &mut [u8], buckets: u32) {
+pub fn shrink(file: &mut File, buckets: u32) {
     let reads = trace::followed(file, || drop(read(file)));
     let in_stream = reads.into_iter().filter(|((what, _), _)| *what == "serialized stream");
     for table in in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32) {
         let (entry_count, bucket_count) =
             (table.start..table.start + 4, table.start + 8..table.start + 12);
         if u32::from_le_bytes(file[bucket_count.clone()].try_into().unwrap()) > buckets {
-            file[bucket_count].copy_from_slice(&buckets.to_le_bytes());
+            Arc::make_mut(file)[bucket_count].copy_from_slice(&buckets.to_le_bytes());
             let fits = |count: u32| {
-                file[entry_count.clone()].copy_from_slice(&count.to_le_bytes());
+                Arc::make_mut(file)[entry_count.clone()].copy_from_slice(&count.to_le_bytes());
                 read(file).is_ok()
             };
             assert!((1..10_000).any(fits));

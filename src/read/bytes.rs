@@ -9,7 +9,7 @@ use memmap2::Mmap;
 
 use super::Source;
 use super::content::{Content, HEAD_BYTES};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::read::cache::{Header, Layout};
 use crate::read::text::{self, unreadable};
 
@@ -19,9 +19,12 @@ const MAX_STREAMED_CACHE_BYTES: u64 = 8 << 30;
 const MAX_PADDING_BYTES: u64 = 16 << 20;
 pub(super) const MAX_SNAPSHOT_BYTES: u64 = 1 << 30;
 
-pub(super) enum Bytes {
+pub(crate) enum Bytes {
     Mapped(Mmap),
     Owned(Vec<u8>),
+    /// A test or the fuzzer damages one buffer again and again, too often to copy it.
+    #[cfg(any(test, fuzzing))]
+    Shared(std::sync::Arc<Vec<u8>>),
 }
 
 impl Deref for Bytes {
@@ -31,11 +34,21 @@ impl Deref for Bytes {
         match self {
             Self::Mapped(map) => map,
             Self::Owned(bytes) => bytes,
+            #[cfg(any(test, fuzzing))]
+            Self::Shared(bytes) => bytes,
         }
     }
 }
 
 impl Bytes {
+    pub fn from_vec(bytes: Vec<u8>, layout: Option<&Layout>) -> Result<Self> {
+        if bytes.starts_with(GZIP_MAGIC) {
+            stream(&bytes[..], layout)
+        } else {
+            Ok(Self::Owned(bytes))
+        }
+    }
+
     pub fn open(source: &Source, layout: Option<&Layout>) -> Result<Self> {
         let Source::File(path) = source else {
             return stream(io::stdin().lock(), layout);
@@ -54,8 +67,7 @@ impl Bytes {
 fn map(file: &File) -> io::Result<Mmap> {
     // SAFETY: mapping is what lets a command touch only the pages that it needs. It is sound while
     // no other process changes the file, which no portable call can ensure: if one truncates it, this
-    // process can die of SIGBUS. The JVM replaces a cache with a new file, which is harmless, and
-    // the mapping is dropped as soon as the data is decoded.
+    // process can die of SIGBUS. The JVM replaces a cache with a new file, which is harmless.
     unsafe { Mmap::map(file) }
 }
 
@@ -64,8 +76,12 @@ fn stream(mut reader: impl Read, layout: Option<&Layout>) -> Result<Bytes> {
     if !head.starts_with(GZIP_MAGIC) {
         return read_rest(head, reader, layout, unreadable);
     }
-    let bad_gzip = |error| {
-        Error::new(format!("the gzip data is cut short or damaged ({error}). Copy the file again"))
+    let bad_gzip = |error: io::Error| {
+        Error::new(
+            ErrorKind::Damaged,
+            format!("the gzip data is cut short or damaged ({error}). Copy the file again"),
+        )
+        .caused_by(error)
     };
     let mut unpacked = MultiGzDecoder::new(head.as_slice().chain(reader));
     read_rest(read_head(&mut unpacked).map_err(bad_gzip)?, unpacked, layout, bad_gzip)
@@ -89,16 +105,19 @@ fn read_rest(
         Content::Archive => {
             let stated = Header::parse(&bytes, layout)?.stated_file_size();
             if stated > MAX_STREAMED_CACHE_BYTES {
-                return Err(Error::new(format!(
-                    "its header states {stated} bytes, over the limit of {} GiB for gzip and standard input. \
+                return Err(Error::new(
+                    ErrorKind::TooLarge,
+                    format!(
+                        "its header states {stated} bytes, over the limit of {} GiB for gzip and standard input. \
                      Unpack it to a file, which has no limit",
-                    MAX_STREAMED_CACHE_BYTES >> 30
-                )));
+                        MAX_STREAMED_CACHE_BYTES >> 30
+                    ),
+                ));
             }
             let past = format!(
                 "it goes on far past the {stated} bytes that its header states. Give the cache alone"
             );
-            (stated + MAX_PADDING_BYTES, Error::new(past))
+            (stated + MAX_PADDING_BYTES, Error::new(ErrorKind::Damaged, past))
         }
     };
     reader.take(limit).read_to_end(&mut bytes).map_err(on_error)?;

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use crate::analysis::findings::{Findings, Kind};
 use crate::analysis::replay::ProductionLog;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::model::pattern::Pattern;
 use crate::model::rule::{CodeLevel, Rule};
 use crate::model::training::{Section, Training};
@@ -150,13 +150,13 @@ impl Expectations {
             list.add(file.not_blocked, |it| {
                 names_methods(&it.methods)?;
                 if it.by.0.is_empty() && it.log.is_none() && log.is_none() {
-                    return Err(Error::new("[[not_blocked]] must know which classes production lacks. Give it `by` or `log`, or pass --log"));
+                    return Err(Error::invalid("[[not_blocked]] must know which classes production lacks. Give it `by` or `log`").with_remedy(Remedy::PassLog));
                 }
                 let own_log = it.log.as_ref().filter(|_| log.is_none()).map(|path| ProductionLog::open(&folder.join(path)));
                 Ok(Expectation::NotBlocked(it, own_log.transpose()?))
             })?;
             if list.entries.is_empty() {
-                return Err(Error::new(
+                return Err(Error::invalid(
                     "it states no expectation, so it could never fail. Add one, such as `max_disqualified = 0`",
                 ));
             }
@@ -186,7 +186,7 @@ impl Expectations {
 
 fn names_methods(patterns: &OneOrMore<Pattern>) -> Result<()> {
     if patterns.0.is_empty() {
-        Err(Error::new("`methods` is empty, so this could never fail"))
+        Err(Error::invalid("`methods` is empty, so this could never fail"))
     } else {
         Ok(())
     }

@@ -27,12 +27,12 @@ impl ProductionLog {
         let classes = log.split(['\n', '\r']).filter_map(|line| line.split_once(MARKER));
         let classes: HashSet<_> = classes.map(|(_, class)| class.trim_end().to_owned()).collect();
         if classes.is_empty() {
-            Err(Error::new(format!(
+            Err(Error::invalid(format!(
                 "no line has \"{MARKER}CLASS\" in UTF-8. Log a run that uses the cache:\n    \
                  java -XX:AOTCache=app.aot -Xlog:training=debug:file=production.log -jar app.jar"
             )))
         } else if !classes.contains(FIRST_CLASS) {
-            Err(Error::new(format!(
+            Err(Error::invalid(format!(
                 "the log lacks its start, where {FIRST_CLASS} is reported, so the wrong classes would be blamed. \
                  Give the whole of it, as the JVM wrote it; if it was rotated, join the parts"
             )))

@@ -1,6 +1,6 @@
 //! From bytes to the model. It is the only floor that opens an input.
 
-mod bytes;
+pub(crate) mod bytes;
 pub(crate) mod cache;
 mod content;
 pub(crate) mod expectations;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::text;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::model::printable::Printable;
-use crate::model::rule::{CURRENT_RULE, Rule};
+use crate::model::rule::Rule;
 
 const MAX_PASSES: usize = 64;
 
@@ -40,9 +40,10 @@ impl Rule {
         let rule = Self::new(name, text::parse_toml(toml)?);
         let passes = rule.passes.len();
         if !(1..=MAX_PASSES).contains(&passes) {
-            return Err(Error::new(format!(
-                "a rule has 1 to {MAX_PASSES} [[pass]] tables, and this has {passes}. `aotscope rules {CURRENT_RULE}` prints one to start from"
-            )));
+            return Err(Error::invalid(format!(
+                "a rule has 1 to {MAX_PASSES} [[pass]] tables, and this has {passes}"
+            ))
+            .with_remedy(Remedy::StartFromBuiltInRule));
         }
         Ok(rule)
     }
@@ -50,7 +51,7 @@ impl Rule {
     pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {
         Self::embedded_file(name).ok_or_else(|| {
             let names: Vec<_> = Self::built_in_names().collect();
-            Error::new(format!(
+            Error::invalid(format!(
                 "no built-in rule is called `{}`. They are {}",
                 Printable(name),
                 names.join(", ")
@@ -63,7 +64,9 @@ impl Rule {
         let path = folder.join(name_or_path);
         match Self::built_in(&name_or_path.to_string_lossy()) {
             Err(_) if path.exists() => Self::open(path),
-            Err(error) => Err(Error::new(format!("{}: no such file, and {error}", path.display()))),
+            Err(error) => {
+                Err(Error::invalid(format!("{}: no such file, and {error}", path.display())))
+            }
             built_in => built_in,
         }
     }

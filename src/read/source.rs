@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::bytes::{self, Bytes};
+use super::cache::{Cache, Layout};
 use super::content::Content;
-use crate::error::{Error, Result};
-use crate::model::training::{Section, Sections, Training};
-use crate::read::cache::{self as archive, Header, Info, Layout};
-use crate::read::text;
+use super::text;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::training::{Section, Training};
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
 
@@ -30,8 +30,7 @@ impl fmt::Display for Source {
 impl Source {
     /// Decodes the `wanted` sections of a cache. A snapshot gives the ones that it holds.
     pub fn training(&self, layout: Option<&Layout>, wanted: &[Section]) -> Result<Training> {
-        let read =
-            || decode(&Bytes::open(self, layout)?, layout, &wanted.iter().copied().collect());
+        let read = || decode(Bytes::open(self, layout)?, layout, wanted);
         read().map_err(|error| error.at(self))
     }
 
@@ -41,40 +40,34 @@ impl Source {
         training.require(needed).map_err(|error| error.at(self))?;
         Ok(training)
     }
+}
 
-    pub fn info(&self, layout: Option<&Layout>, verify: bool) -> Result<Info> {
-        let read = || {
-            let bytes = Bytes::open(self, layout)?;
-            match Content::of(&bytes)? {
-                Content::Archive => Ok(archive::describe(&bytes, layout, verify)?),
-                Content::Snapshot => Err(Error::new(
-                    "a snapshot has no header to describe. Give `info` the cache, or try `summary`",
-                )),
-            }
-        };
-        read().map_err(|error| error.at(self))
+pub(crate) fn decode(
+    bytes: Bytes,
+    layout: Option<&Layout>,
+    wanted: &[Section],
+) -> Result<Training> {
+    match Content::of(&bytes)? {
+        Content::Archive => Cache::new(bytes, layout)?.training(wanted),
+        Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
+            Err(text::too_large(bytes::MAX_SNAPSHOT_BYTES))
+        }
+        Content::Snapshot => {
+            let training = Training::from_snapshot(&text::decode(&bytes)?)?;
+            refuse_amplification(&training, bytes.len()).map(|()| training)
+        }
     }
 }
 
-pub(crate) fn decode(bytes: &[u8], layout: Option<&Layout>, wanted: &Sections) -> Result<Training> {
-    let training = match Content::of(bytes)? {
-        Content::Archive => archive::read_training(bytes, &Header::parse(bytes, layout)?, wanted)?,
-        Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
-            return Err(text::too_large(bytes::MAX_SNAPSHOT_BYTES));
-        }
-        Content::Snapshot => Training::from_snapshot(&text::decode(bytes)?)?,
-    };
-    refuse_amplification(&training, bytes.len()).map(|()| training)
-}
-
 /// Reports repeat a method's name for each of its sizes and calls, where the input has it once.
-fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
+pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
     let repeated = training.methods.iter().map(|method| {
         let calls = method.profile.as_ref().map_or(0, |profile| profile.calls.len());
         method.name().len() as u64 * (method.inline_sizes.len() + calls) as u64
     });
     if repeated.sum::<u64>() > MAX_REPEATED_PER_BYTE * input_size as u64 {
         return Err(Error::new(
+            ErrorKind::TooLarge,
             "its names are so long that a report would be out of all proportion to it. No JVM writes such a file",
         ));
     }
@@ -82,7 +75,8 @@ fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
 }
 
 impl Training {
-    /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not.
+    /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not. Of a cache's optional
+    /// sections, it decodes the inline sizes.
     ///
     /// A cache is mapped into memory during the call, and must not be changed until it returns.
     ///
@@ -91,5 +85,14 @@ impl Training {
     /// If the file cannot be read, is damaged, holds no training data or comes from an unknown JVM.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Source::File(path.as_ref().into()).training(None, &[Section::InlineSizes])
+    }
+
+    /// As [`open`](Self::open), with these sections. For a layout of your own, use [`Cache`].
+    ///
+    /// # Errors
+    ///
+    /// As for `open`, or if the file is a snapshot that lacks one of them.
+    pub fn open_with_sections(path: impl AsRef<Path>, sections: &[Section]) -> Result<Self> {
+        Source::File(path.as_ref().into()).training_with(None, sections)
     }
 }

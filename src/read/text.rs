@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::printable::Printable;
 use crate::model::typed::Line;
 
@@ -16,16 +16,18 @@ const MAX_TOML_BYTES: u64 = 4 << 20;
 /// Opens a file, with a plain word for the two commonest mistakes.
 pub(crate) fn open(path: &Path) -> Result<File> {
     if path.is_dir() {
-        return Err(Error::new("this is a folder. Name a file in it"));
+        return Err(Error::new(ErrorKind::Io, "this is a folder. Name a file in it"));
     }
     File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::new("no such file. Check the path"),
+        io::ErrorKind::NotFound => {
+            Error::new(ErrorKind::Io, "no such file. Check the path").caused_by(error)
+        }
         _ => unreadable(error),
     })
 }
 
 pub(crate) fn unreadable(error: io::Error) -> Error {
-    Error::new(format!("cannot be read: {error}"))
+    Error::new(ErrorKind::Io, format!("cannot be read: {error}")).caused_by(error)
 }
 
 pub(crate) fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
@@ -38,7 +40,10 @@ pub(crate) fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn too_large(limit: u64) -> Error {
-    Error::new(format!("larger than the limit of {} MiB for this kind of file", limit >> 20))
+    Error::new(
+        ErrorKind::TooLarge,
+        format!("larger than the limit of {} MiB for this kind of file", limit >> 20),
+    )
 }
 
 /// UTF-8, or whatever a byte-order mark announces.
@@ -47,7 +52,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         return Err(
-            Error::new("this is not UTF-8 text. Save the file as UTF-8").at(line_at(&text, at))
+            Error::invalid("this is not UTF-8 text. Save the file as UTF-8").at(line_at(&text, at))
         );
     }
     Ok(text)
@@ -60,16 +65,17 @@ pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Res
 }
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
+    let describe = |error: &toml::de::Error| {
         let cause = Printable(error.message());
         let Some(span) = error.span().filter(|span| span.end > 0) else {
-            return Error::new(cause);
+            return Error::invalid(cause);
         };
         let line = line_at(text, span.start);
         let source = text.lines().nth(line.0 - 1).unwrap_or("").trim();
         let source: String = source.chars().take(120).collect();
-        Error::new(format!("{cause}\n    {}", Printable(&source))).at(line)
-    })
+        Error::invalid(format!("{cause}\n    {}", Printable(&source))).at(line)
+    };
+    toml::from_str(text).map_err(|error| describe(&error).caused_by(error))
 }
 
 pub(crate) fn line_at(text: &str, offset: usize) -> Line {

@@ -1,21 +1,25 @@
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
 use super::page::Column::{Left, Right};
 use super::page::{BAD, GOOD, row};
+use super::prose::{counted, listed};
 use super::{Page, Report};
-use crate::read::cache::{FileKind, FlagValue, Info};
-use crate::report::prose::{counted, listed};
+use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState};
 
 impl Report for Info {
     fn text(&self, page: &mut Page) {
-        let kind = match (self.kind, self.has_training_data) {
-            (FileKind::Cache, Some(true)) => "AOT cache",
+        let kind = match (self.kind, &self.training) {
+            (FileKind::Cache, TrainingState::Present { .. }) => "AOT cache",
             (FileKind::Cache, _) => "AOT cache or static CDS archive",
             (FileKind::Configuration, _) => "AOT configuration",
             (FileKind::DynamicArchive, _) => "dynamic CDS archive",
         };
-        let training = match (self.trained_methods, &self.why_no_training_data) {
-            (Some(count), _) => counted(count, "method"),
-            (None, Some(why)) => format!("none: {why}"),
-            (None, None) => "not read, because the file is damaged".into(),
+        let training = match &self.training {
+            TrainingState::Present { methods } => counted(*methods, "method"),
+            TrainingState::Absent(why) => format!("none: {why}"),
+            TrainingState::NotReadForDamage => "not read, because the file is damaged".into(),
         };
         let facts = [
             row!["File", format!("{kind}, {} bytes", self.size)],
@@ -71,5 +75,44 @@ impl Report for Info {
                 );
             }
         }
+    }
+}
+
+impl Serialize for Info {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            kind: FileKind,
+            jvm: &'a str,
+            layout: &'a str,
+            size: u64,
+            has_training_data: Option<bool>,
+            trained_methods: Option<usize>,
+            why_no_training_data: Option<String>,
+            flags: &'a BTreeMap<String, FlagValue>,
+            regions: &'a [Region],
+            #[serde(flatten)]
+            class_paths: &'a Option<ClassPaths>,
+            damaged: &'a Option<Vec<String>>,
+        }
+        let (has_training_data, trained_methods, why_no_training_data) = match &self.training {
+            TrainingState::Present { methods } => (Some(true), Some(*methods), None),
+            TrainingState::Absent(why) => (Some(false), None, Some(why.to_string())),
+            TrainingState::NotReadForDamage => (None, None, None),
+        };
+        let json = Json {
+            kind: self.kind,
+            jvm: &self.jvm,
+            layout: &self.layout,
+            size: self.size,
+            has_training_data,
+            trained_methods,
+            why_no_training_data,
+            flags: &self.flags,
+            regions: &self.regions,
+            class_paths: &self.class_paths,
+            damaged: &self.damaged,
+        };
+        json.serialize(serializer)
     }
 }

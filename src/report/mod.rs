@@ -13,6 +13,7 @@ mod listing;
 mod page;
 mod profile;
 pub(crate) mod prose;
+pub(crate) mod remedy;
 mod replay;
 mod rules;
 mod select;

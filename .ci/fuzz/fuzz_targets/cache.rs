@@ -5,12 +5,12 @@
 
 use std::io::Read;
 use std::ops::Range;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use aotscope::{Rule, exercise};
 
 struct Cache {
-    bytes: Vec<u8>,
+    bytes: exercise::File,
     followed: Vec<Vec<Range<usize>>>,
 }
 
@@ -18,6 +18,7 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
     let unpack = |packed: &[u8]| {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        let mut bytes = Arc::new(bytes);
         exercise::shrink(&mut bytes, 12);
         Cache { followed: exercise::followed(&bytes), bytes }
     };
@@ -48,12 +49,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             ),
         };
         undo.push((at, bytes[at..at + new.len()].to_vec()));
-        bytes[at..at + new.len()].copy_from_slice(&new);
+        Arc::make_mut(bytes)[at..at + new.len()].copy_from_slice(&new);
     }
     if let Ok(training) = exercise::read(bytes) {
         exercise::analyse(&training, &Rule::built_in("highest-level").unwrap());
     }
     for (at, old) in undo.into_iter().rev() {
-        bytes[at..at + old.len()].copy_from_slice(&old);
+        Arc::make_mut(bytes)[at..at + old.len()].copy_from_slice(&old);
     }
 });

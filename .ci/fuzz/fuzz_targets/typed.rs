@@ -12,7 +12,7 @@ static CASES: LazyLock<Training> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    if let Ok(training) = exercise::read(input) {
+    if let Ok(training) = exercise::read(&input.to_vec().into()) {
         exercise::round_trip(&training);
         exercise::analyse(&training, &RULE);
     }

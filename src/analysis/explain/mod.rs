@@ -74,7 +74,7 @@ impl<'a> Explanations<'a> {
         let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
         let untrained = untrained::matching(training, pattern);
         if matched.is_empty() && untrained.is_empty() {
-            return Err(Error::new(untrained::why_nothing_matches(training, pattern)));
+            return Err(Error::invalid(untrained::why_nothing_matches(training, pattern)));
         }
 
         let mut seen_by: HashMap<_, Vec<_>> =

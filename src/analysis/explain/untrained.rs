@@ -45,7 +45,7 @@ pub(super) fn why_nothing_matches(training: &Training, pattern: &Pattern) -> Str
     }
     let names_class = pattern.names_class();
     let cause = if !training.sections.contains(&Section::Classes) {
-        "Only the cache, or a snapshot written `--with classes`, can tell whether its class is in the cache.".into()
+        "Only the cache, or a snapshot with the section `classes`, can tell whether its class is in the cache.".into()
     } else if let Some(class) =
         training.classes.iter().find(|class| names_class(class.class.as_str()))
     {

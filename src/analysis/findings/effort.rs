@@ -28,9 +28,6 @@ impl Effort {
         if self.spend(0) {
             return Ok(());
         }
-        Err(Error::new(
-            "its classes or calls are too tangled to analyse. \
-             Look for damage with `aotscope info CACHE --verify`, or use lower thresholds",
-        ))
+        Err(Error::too_tangled())
     }
 }

@@ -35,7 +35,7 @@ impl FromStr for Pattern {
     fn from_str(typed: &str) -> Result<Self> {
         let text = without_size(typed.trim());
         if text.is_empty() || text.contains('\0') {
-            return Err(Error::new(
+            return Err(Error::invalid(
                 "a pattern names a method, such as `java.lang.String::indexOf` or `com.example.*`",
             ));
         }
@@ -147,7 +147,7 @@ impl Filter {
         let unmatched =
             patterns.iter().find(|pattern| !runs.iter().any(|run| pattern.matches_any(run)));
         match unmatched.zip(runs.last()) {
-            Some((pattern, run)) => Err(Error::new(pattern.no_match(run))),
+            Some((pattern, run)) => Err(Error::invalid(pattern.no_match(run))),
             None => Ok(Self(patterns.to_vec())),
         }
     }

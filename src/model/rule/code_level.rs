@@ -32,7 +32,7 @@ impl TryFrom<i64> for CodeLevel {
     fn try_from(number: i64) -> Result<Self, Error> {
         match number {
             1..=5 => Ok(Self(number as u8)),
-            _ => Err(Error::new(format!("a pass's level is 1 to 5, not {number}"))),
+            _ => Err(Error::invalid(format!("a pass's level is 1 to 5, not {number}"))),
         }
     }
 }
@@ -44,7 +44,7 @@ impl FromStr for CodeLevel {
         let number: i64 = text
             .trim_start_matches(['A', 'a'])
             .parse()
-            .map_err(|_| Error::new("a pass's level is 1 to 5"))?;
+            .map_err(|_| Error::invalid("a pass's level is 1 to 5"))?;
         number.try_into()
     }
 }

@@ -36,7 +36,7 @@ impl TryFrom<i64> for Level {
     fn try_from(number: i64) -> Result<Self, Self::Error> {
         match number {
             0..=4 => Ok(Self(number as u8)),
-            _ => Err(crate::Error::new(format!("a tier is 0 to 4, not {number}"))),
+            _ => Err(crate::Error::invalid(format!("a tier is 0 to 4, not {number}"))),
         }
     }
 }

@@ -15,7 +15,8 @@ pub use method::Method;
 pub(crate) use method::{CompileId, Counts, Dependencies, InlineSize, Traits};
 pub(crate) use name::{ClassName, MethodName, Selector};
 pub(crate) use profile::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
-pub(crate) use section::{Section, Sections};
+pub use section::Section;
+pub(crate) use section::Sections;
 
 use crate::error::{Error, Result};
 use crate::model::printable::Printable;
@@ -47,8 +48,7 @@ impl Training {
 
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
-        // A stable sort only merges the runs that are in order already.
-        self.methods.sort_by(Method::by_identity);
+        self.methods.sort_unstable_by(Method::by_identity);
         self.classes.sort_by(|a, b| {
             (&a.class, a.loader, &a.methods).cmp(&(&b.class, b.loader, &b.methods))
         });
@@ -74,18 +74,10 @@ impl Training {
             .then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
     }
 
-    /// Refuses to answer from a snapshot that lacks what the answer needs.
+    /// Refuses to answer from a run that lacks what the answer needs.
     pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
-        let missing = needed.iter().filter(|section| !self.sections.contains(section));
-        let missing: Vec<_> = missing.map(Section::to_string).collect();
-        if missing.is_empty() {
-            return Ok(());
-        }
-        Err(Error::new(format!(
-            "this snapshot was written without {}. Use the cache, or write the snapshot with \
-             `aotscope snapshot CACHE --with {}`",
-            missing.join(" and "),
-            missing.join(","),
-        )))
+        let missing = needed.iter().copied().filter(|section| !self.sections.contains(section));
+        let missing: Vec<_> = missing.collect();
+        if missing.is_empty() { Ok(()) } else { Err(Error::missing_sections(missing)) }
     }
 }

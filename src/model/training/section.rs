@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
     clap::ValueEnum,
 )]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Section {
+#[non_exhaustive]
+pub enum Section {
     /// The callee sizes that each C2 compile saw
     InlineSizes,
     /// Call sites, branches and traps
@@ -33,6 +34,7 @@ pub(crate) enum Section {
 pub(crate) type Sections = BTreeSet<Section>;
 
 impl Section {
+    /// Every section.
     pub const ALL: &[Self] =
         &[Self::InlineSizes, Self::Profiles, Self::Dependencies, Self::Classes];
 }

@@ -10,7 +10,6 @@ use super::error::{Result, ensure};
 const DECODED_PER_BYTE: u64 = 2;
 const MENTIONED_PER_BYTE: u64 = 32;
 
-#[derive(Clone)]
 pub(super) struct Budget {
     to_decode: Cell<u64>,
     to_mention: Cell<u64>,

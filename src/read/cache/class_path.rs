@@ -1,20 +1,12 @@
 //! The class path and module path that production must repeat.
 
-use serde::Serialize;
-
 use super::error::Result;
 use super::header::Header;
 use super::memory::Offset;
 use super::objects::Objects;
+use crate::model::file::ClassPaths;
 
-#[derive(Debug, Default, Serialize)]
-pub(crate) struct ClassPaths {
-    pub boot_class_path: Vec<String>,
-    pub class_path: Vec<String>,
-    pub module_path: Vec<String>,
-}
-
-pub(super) fn read(objects: &Objects<'_>, header: &Header<'_>) -> Result<ClassPaths> {
+pub(super) fn read(objects: &Objects<'_>, header: &Header) -> Result<ClassPaths> {
     let (memory, layout) = (&objects.memory, objects.layout);
     let offset = Offset(header.number(layout.header.class_location_config, 4)?);
     let config = memory.object(memory.resolve(offset), "AOTClassLocationConfig")?;

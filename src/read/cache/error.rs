@@ -1,4 +1,5 @@
-use super::header::FileKind;
+use crate::error::{Error, ErrorKind, Remedy};
+use crate::model::file::Untrained;
 use crate::model::printable::Printable;
 
 const HOW_TO_RECORD: &str = "To record a cache with training data, use JDK 25 or later:\n    \
@@ -47,45 +48,34 @@ pub(crate) enum ArchiveError {
     DamagedHeader,
 
     #[error(
-        "no built-in layout has this header (version {version}, {size} bytes), written by {}. \
-         Describe that build with --layout FILE: see docs/layouts.md",
+        "no built-in layout has this header (version {version}, {size} bytes), written by {}",
         Printable(.jvm)
     )]
     UnknownHeader { jvm: String, version: u32, size: u32 },
 
     #[error(
-        "the layout \"{}\" does not fit this file, written by {}: {cause}. \
-         If `aotscope info CACHE --verify` finds no damage, that build needs a layout of its own \
-         (--layout FILE, see docs/layouts.md)",
+        "the layout \"{}\" does not fit this file, written by {}: {cause}",
         Printable(.layout), Printable(.jvm)
     )]
-    Misfit { layout: String, jvm: String, cause: Misfit },
+    Misfit { layout: String, jvm: String, cause: Misfit, is_damaged: bool },
 
     #[error("no training data: {}. {HOW_TO_RECORD}", Printable(&.0.to_string()))]
     Untrained(Untrained),
 }
 
-/// Why a valid file holds no training data.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Untrained {
-    #[error("it was written by JDK 24 or older ({0}), which records none")]
-    OldJdk(String),
-
-    #[error("it is a text class list, such as the .aotconf of JDK 24")]
-    ClassList,
-
-    #[error("it is a dynamic CDS archive (-XX:ArchiveClassesAtExit), which never holds any")]
-    Dynamic,
-
-    #[error(
-        "it is {}made with -XX:-AOTClassLinking, -XX:-AOTRecordTraining or -Xint; the file does not say which",
-        if *.0 == FileKind::Configuration { "an AOT configuration " } else { "a static CDS archive (-Xshare:dump), or an AOT cache " }
-    )]
-    EmptyDictionary(FileKind),
-}
-
-impl From<ArchiveError> for crate::Error {
+impl From<ArchiveError> for Error {
     fn from(error: ArchiveError) -> Self {
-        Self::new(error)
+        let of_kind = |kind| Self::new(kind, &error);
+        match error {
+            ArchiveError::Cut { .. } | ArchiveError::DamagedHeader => of_kind(ErrorKind::Damaged),
+            ArchiveError::Untrained(_) => of_kind(ErrorKind::Untrained),
+            ArchiveError::UnknownHeader { .. } => {
+                of_kind(ErrorKind::UnknownBuild).with_remedy(Remedy::OwnLayout)
+            }
+            ArchiveError::Misfit { is_damaged, .. } => {
+                of_kind(if is_damaged { ErrorKind::Damaged } else { ErrorKind::UnknownBuild })
+                    .with_remedy(Remedy::VerifyThenOwnLayout)
+            }
+        }
     }
 }

@@ -3,10 +3,10 @@
 use std::io::Cursor;
 
 use binrw::{BinRead, binread};
-use serde::Serialize;
 
-use super::error::{ArchiveError, Misfit, Untrained, misfit};
+use super::error::{ArchiveError, Misfit, misfit};
 use super::layout::{Field, Layout};
+use crate::model::file::{FileKind, Untrained};
 
 /// The first version that can hold training data.
 const FIRST_TRAINED_VERSION: u32 = 19;
@@ -14,20 +14,17 @@ const PREFIX_SIZE: usize = 24;
 const CRC_START: usize = 16;
 const JVM_IDENT_SIZE: usize = 256;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, BinRead, Serialize)]
-#[br(little, repr = u32)]
-#[repr(u32)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum FileKind {
-    /// An AOT cache or a static CDS archive: they share their magic number.
-    Cache = 0xf00b_aba2,
-    Configuration = 0xcafe_a07c,
-    DynamicArchive = 0xf00b_aba8,
+/// The kind of file that starts with these bytes, if a JVM wrote it.
+pub(crate) fn kind_of(bytes: &[u8]) -> Option<FileKind> {
+    kind_by_magic(u32::from_le_bytes(*bytes.first_chunk()?))
 }
 
-impl FileKind {
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        Self::read(&mut Cursor::new(bytes)).ok()
+fn kind_by_magic(magic: u32) -> Option<FileKind> {
+    match magic {
+        0xf00b_aba2 => Some(FileKind::Cache),
+        0xcafe_a07c => Some(FileKind::Configuration),
+        0xf00b_aba8 => Some(FileKind::DynamicArchive),
+        _ => None,
     }
 }
 
@@ -35,6 +32,7 @@ impl FileKind {
 #[derive(BinRead)]
 #[br(little)]
 struct Prefix {
+    #[br(try_map = |magic| kind_by_magic(magic).ok_or("no magic number"))]
     kind: FileKind,
     crc: u32,
     version: u32,
@@ -88,8 +86,8 @@ impl Region {
     }
 }
 
-pub(crate) struct Header<'a> {
-    bytes: &'a [u8],
+pub(crate) struct Header {
+    bytes: Vec<u8>,
     crc: u32,
     pub kind: FileKind,
     pub jvm: String,
@@ -97,9 +95,9 @@ pub(crate) struct Header<'a> {
     pub layout: Layout,
 }
 
-impl<'a> Header<'a> {
+impl Header {
     /// `file` need hold no more than the header.
-    pub fn parse(file: &'a [u8], own_layout: Option<&Layout>) -> Result<Self, ArchiveError> {
+    pub fn parse(file: &[u8], own_layout: Option<&Layout>) -> Result<Self, ArchiveError> {
         let cut = |needed: u64| ArchiveError::Cut { actual: file.len() as u64, needed };
         let prefix = Prefix::read(&mut Cursor::new(file)).map_err(|_| cut(PREFIX_SIZE as u64))?;
         let layout = match own_layout {
@@ -112,6 +110,7 @@ impl<'a> Header<'a> {
             layout: layout.name.clone(),
             jvm: find_jvm(file),
             cause,
+            is_damaged: false,
         };
         if !prefix.fits(&layout) {
             let (version, size) = (prefix.version, prefix.size_for(&layout));
@@ -131,7 +130,7 @@ impl<'a> Header<'a> {
         let regions =
             regions.ok_or_else(|| does_not_fit(misfit!("the regions lie outside the header")))?;
         let jvm = jvm_at(bytes, layout.header.jvm_ident.0.into());
-        Ok(Self { bytes, crc: prefix.crc, kind: prefix.kind, jvm, regions, layout })
+        Ok(Self { bytes: bytes.into(), crc: prefix.crc, kind: prefix.kind, jvm, regions, layout })
     }
 
     /// An unsigned field of up to eight bytes.
@@ -164,14 +163,30 @@ impl<'a> Header<'a> {
                 layout: self.layout.name.clone(),
                 jvm: find_jvm(file),
                 cause,
+                is_damaged: !self.crc_matches(),
             })
         } else {
             Ok(())
         }
     }
 
-    pub fn does_not_fit(&self, cause: Misfit) -> ArchiveError {
-        ArchiveError::Misfit { layout: self.layout.name.clone(), jvm: self.jvm.clone(), cause }
+    /// The names of the header and the regions whose CRC does not match.
+    pub fn damaged_parts(&self, file: &[u8]) -> Vec<String> {
+        let regions = self.layout.header.regions.iter().zip(&self.regions);
+        let regions = regions.filter(|(_, region)| {
+            region.used > 0 && region.bytes(file).map(crc32fast::hash) != Some(region.crc)
+        });
+        let in_header = (!self.crc_matches()).then(|| "header".to_owned());
+        in_header.into_iter().chain(regions.map(|(name, _)| name.clone())).collect()
+    }
+
+    pub fn does_not_fit(&self, file: &[u8], cause: Misfit) -> ArchiveError {
+        ArchiveError::Misfit {
+            layout: self.layout.name.clone(),
+            jvm: self.jvm.clone(),
+            cause,
+            is_damaged: !self.damaged_parts(file).is_empty(),
+        }
     }
 }
 

@@ -23,25 +23,44 @@ pub(crate) struct VtableKind(pub u8);
 /// Where one build of the JVM keeps each field in its AOT caches.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Layout {
+pub struct Layout {
     #[serde(default, rename = "format_version")]
     _format_version: FormatVersion,
-    pub name: String,
-    pub header: Header,
+    pub(crate) name: String,
+    pub(crate) header: Header,
     /// Absent for a JDK that records no training data.
-    pub body: Option<Body>,
+    pub(crate) body: Option<Body>,
 }
 
 impl Layout {
-    pub fn open(path: &Path) -> Result<Self> {
-        text::load(path, text::parse_toml)
+    /// Reads a layout file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or is no layout.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        text::load(path.as_ref(), Self::from_toml)
+    }
+
+    /// Parses the text of a layout file.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no layout. The error has the line.
+    pub fn from_toml(toml: &str) -> Result<Self> {
+        text::parse_toml(toml)
     }
 
     /// Parsed one by one, so that a search stops paying at its match.
-    pub fn built_in() -> impl Iterator<Item = Self> {
+    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
         let parse =
             |(_, text): &(&str, &str)| text::parse_toml(text).expect("a test parses each one");
         BUILT_IN.iter().map(parse)
+    }
+
+    /// What errors and `info` call it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 }
 

@@ -12,8 +12,6 @@ const ARRAY_LENGTH: Field = Field(0);
 const SYMBOL_LENGTH: Field = Field(4);
 const SYMBOL_BODY: usize = 6;
 
-/// Each thread works with a clone, and so with a budget of its own.
-#[derive(Clone)]
 pub(super) struct Objects<'a> {
     pub layout: &'a Body,
     pub memory: Memory<'a>,
@@ -22,7 +20,22 @@ pub(super) struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(memory: Memory<'a>, header: &Header<'_>, layout: &'a Body) -> Result<Self> {
+    pub fn new(file: &'a [u8], header: &Header, layout: &'a Body) -> Result<Self> {
+        let base = header.number(layout.header.requested_base_address, 8)?;
+        let region = |index: usize| {
+            let region = header.regions.get(index)?;
+            Some((Address(base.checked_add(region.mapping_offset)?), region.bytes(file)?))
+        };
+        let (Some(writable), Some(read_only)) = (region(0), region(1)) else {
+            return Err(misfit!(
+                "the first two regions have no place at the base address {base:#x}"
+            ));
+        };
+        let memory = Memory {
+            base: Address(base),
+            offset_unit: layout.offset_unit,
+            regions: [writable, read_only],
+        };
         let start = Offset(header.number(layout.header.serialized_data, 4)?);
         let stream = Stream::read(&memory, layout, start)?;
         let budget =

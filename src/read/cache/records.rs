@@ -43,7 +43,7 @@ pub(super) struct RecordFormat {
 }
 
 impl RecordFormat {
-    pub fn new(header: &Header<'_>, layout: &Body) -> Result<Self> {
+    pub fn new(header: &Header, layout: &Body) -> Result<Self> {
         let mut kinds = [None; 256];
         for (&kind, &tag) in &layout.profiles.tags {
             kinds[usize::from(tag)] = Some(kind);

@@ -27,7 +27,6 @@ struct Opening {
     _end_of_vtables: (),
 }
 
-#[derive(Clone)]
 pub(super) struct Stream {
     pub const_method_size: usize,
     pub constant_pool_size: usize,

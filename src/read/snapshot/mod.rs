@@ -47,8 +47,9 @@ impl Training {
             .map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                Error::new(format!("not a valid snapshot: {}", Printable(cause)))
+                Error::invalid(format!("not a valid snapshot: {}", Printable(cause)))
                     .at(Line(error.line()))
+                    .caused_by(error)
             })?;
 
         let mut classes = document.classes;
@@ -69,7 +70,7 @@ impl Training {
             Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
-            return Err(Error::new(format!(
+            return Err(Error::invalid(format!(
                 "it holds {unlisted}, which `sections` does not list. Add it there"
             )));
         }
@@ -146,7 +147,7 @@ fn refuse_duplicates(sorted: &[Method]) -> Result<()> {
         .array_windows()
         .find(|[a, b]| (&a.name, a.loader) == (&b.name, b.loader) && is_unique(a))
     {
-        Some([twice, _]) => Err(Error::new(format!(
+        Some([twice, _]) => Err(Error::invalid(format!(
             "{} has two records for the {} loader. Keep one",
             twice.name, twice.loader
         ))),

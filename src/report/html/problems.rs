@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::model::printable::Printable;
 use crate::report::findings::label;
 use crate::report::prose::counted;
+use crate::report::remedy::with_remedy;
 
 const FINDINGS_SHOWN: usize = 100;
 const CLASSES_SHOWN: usize = 12;
@@ -18,7 +19,7 @@ pub(super) fn findings(findings: &Result<Findings<'_>>) -> Markup {
         section.card #findings {
             h2 { "Inlining problems that the cache freezes" }
             @match findings {
-                Err(why) => p { "Not shown: " (why) "." }
+                Err(why) => p { "Not shown: " (with_remedy(why)) "." }
                 Ok(findings) => @for &kind in findings.counts.keys() {
                     (group(kind, &findings.findings.iter().filter(|finding| finding.kind == kind).collect::<Vec<_>>()))
                 }
@@ -56,7 +57,7 @@ pub(super) fn blockers(replay: &Result<Replay<'_>>) -> Markup {
         section.card #blockers {
             h2 { "Classes that early C2 compiles wait for" }
             @match replay {
-                Err(why) => p { "Not shown: " (why) "." }
+                Err(why) => p { "Not shown: " (with_remedy(why)) "." }
                 Ok(replay) => (classes(replay))
             }
         }
