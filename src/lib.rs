@@ -29,8 +29,22 @@
 //! ");
 //! # Ok::<(), aotscope::Error>(())
 //! ```
+//!
+//! # The other questions
+//!
+//! [`Cache`] opens a file, with or without training data. Each module below has the results of
+//! one command, and an example.
+//!
+//! # Features
+//!
+//! `cli` is the command, `html` the report as a page, and `mimalloc` the command's allocator.
+//! A library needs none of them: depend on it with `default-features = false`.
+
+// Text tables and CSV are reached only through the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod error;
@@ -41,9 +55,164 @@ mod model;
 mod read;
 mod report;
 
-pub use analysis::precompiler::{SelectedPass, Selection};
+pub use analysis::precompiler::{RuleOutcome, SelectedPass, Selection};
 pub use error::{Error, ErrorKind};
 pub use model::file::{ClassPaths, FileKind, FlagValue, Region};
+pub use model::pattern::{Filter, Pattern};
+pub use model::production::ProductionRun;
 pub use model::rule::{CodeLevel, Rule};
-pub use model::training::{Level, Loader, Method, Section, Training};
+pub use model::thresholds::Thresholds;
+pub use model::training::{Compile, Counts, InlineSize, Level, Loader, Method, Section, Training};
 pub use read::cache::{Cache, Layout};
+
+/// What the interpreter and tier 3 code observed in a method.
+///
+/// ```
+/// use aotscope::{Cache, Section};
+///
+/// let training = Cache::open("tests/fixtures/jdk25/planted.aot.gz")?.training(&[Section::Profiles])?;
+/// let method = training.methods().iter().find(|it| it.name() == "Planted$Pet::clean()I").unwrap();
+/// assert_eq!(method.compiles().last().unwrap().level().number(), 4);
+/// let call = &method.profile().unwrap().calls()[0];
+/// assert_eq!((call.callee(), call.receivers().len()), ("Planted$Pet::legs()I", 2));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod profile {
+    pub use crate::model::training::{
+        Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck,
+    };
+}
+
+/// Whether the training was good.
+///
+/// ```
+/// use aotscope::summary::{Grade, Summary};
+/// use aotscope::{Thresholds, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let summary = Summary::of(&training, &Thresholds::default());
+/// assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::WellTrained, 89));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod summary {
+    pub use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount, Verdict};
+}
+
+/// All that is known of a method, and why each rule takes or leaves it.
+///
+/// ```
+/// use aotscope::explain::Explanations;
+/// use aotscope::{Rule, Thresholds, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let (pattern, rules) = ("*::lostAtA2".parse()?, [Rule::built_in("highest-level")?]);
+/// let found = Explanations::of(&training, &pattern, &rules, None, &Thresholds::default())?;
+/// assert!(found.methods()[0].is_disqualified());
+/// assert_eq!(found.methods()[0].rules()[0].levels().count(), 0);
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod explain {
+    pub use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod};
+}
+
+/// Inlining problems that a cache carries into every production start.
+///
+/// ```
+/// use aotscope::findings::{Evidence, Findings, Kind};
+/// use aotscope::{Filter, Thresholds, Training};
+///
+/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Findings::SECTIONS)?;
+/// let only = Filter::new(["Planted$Shape".parse()?]);
+/// let found = Findings::of(&training, Kind::ALL, &only, &Thresholds::default())?;
+/// let Evidence::PollutedBimorphic(site) = found.findings()[0].evidence() else { panic!() };
+/// assert!(site.candidates().eq(["Planted$Stub"]));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod findings {
+    pub use crate::analysis::findings::{
+        Evidence, Finding, Findings, ImmatureProfile, InliningBudget, Kind, OrderDependentInlining,
+        PollutedBimorphic, ReceiverCounts, Site,
+    };
+}
+
+/// A file for `-XX:CompilerDirectivesFile` that keeps C2 from inlining callees known to be big.
+///
+/// ```
+/// use aotscope::directives::{BigCallees, Directives};
+/// use aotscope::{Filter, Thresholds, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let callees = BigCallees::of(&training, &Filter::default(), &Thresholds::default())?;
+/// assert!(Directives::barring(&callees).to_string().contains("-Planted$Bloat.big(I)"));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod directives {
+    pub use crate::analysis::directives::BigCallees;
+    pub use crate::report::directives::Directives;
+}
+
+/// What a stock JDK does with the training data in production.
+///
+/// ```
+/// use aotscope::replay::Replay;
+/// use aotscope::{Filter, ProductionRun, Training};
+///
+/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Replay::SECTIONS)?;
+/// let run = ProductionRun::open("tests/fixtures/jdk25/production.log")?;
+/// let replay = Replay::of(&training, &Filter::default(), Some(&run))?;
+/// assert_eq!(replay.classes()[0].name(), "Planted$HarnessRequest");
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod replay {
+    pub use crate::analysis::replay::{AwaitedClass, LogTally, Prediction, Replay, Replayed};
+}
+
+/// What moved between the selections of two runs, or of two rules.
+///
+/// ```
+/// use aotscope::diff::{Diff, Side};
+/// use aotscope::{Filter, Rule, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let (old, new) = (Rule::built_in("highest-level")?, Rule::built_in("top-level")?);
+/// let (old, new) = (Side::new(&training, &old), Side::new(&training, &new));
+/// let diff = Diff::between(old, new, &Filter::default(), 0);
+/// assert_eq!(diff.added().len(), training.disqualified().len());
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod diff {
+    pub use crate::analysis::diff::{Change, Diff, LevelTotals, Side};
+}
+
+/// Tests a run against an expectations file.
+///
+/// ```
+/// use aotscope::check::{CheckOptions, Expectations};
+/// use aotscope::{Cache, Thresholds};
+///
+/// let expectations = Expectations::open("tests/fixtures/v1/expectations.toml", &CheckOptions::default())?;
+/// let training = Cache::open("tests/fixtures/jdk25/planted.aot.gz")?.training(&expectations.sections())?;
+/// assert!(expectations.check(&training, &Thresholds::default())?.passed());
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod check {
+    pub use crate::analysis::check::{Checked, Results};
+    pub use crate::model::expectations::Expectations;
+    pub use crate::read::CheckOptions;
+}
+
+/// Everything as one self-contained page.
+///
+/// ```
+/// use aotscope::html::Overview;
+/// use aotscope::{Section, Thresholds, Training};
+///
+/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Section::ALL)?;
+/// let page = Overview::of(&training, None, &Thresholds::default()).to_html();
+/// assert!(page.contains("The old rule drops 89 methods"));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+#[cfg(feature = "html")]
+pub mod html {
+    pub use crate::analysis::overview::Overview;
+}

@@ -4,36 +4,64 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::analysis::terms::is_selectable;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, CodeLevels, Rule};
-use crate::model::training::{Loader, Method, MethodName, Training};
+use crate::model::training::{Method, MethodName, Training};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Side<'a> {
-    pub training: &'a Training,
-    pub rule: &'a Rule,
+/// One side of a comparison.
+#[derive(Debug, Clone, Copy)]
+pub struct Side<'a> {
+    pub(crate) training: &'a Training,
+    pub(crate) rule: &'a Rule,
 }
 
+impl<'a> Side<'a> {
+    /// A run under a rule.
+    pub fn new(training: &'a Training, rule: &'a Rule) -> Self {
+        Self { training, rule }
+    }
+}
+
+/// What moved between two selections. It serializes as `aotscope diff` prints it.
 #[derive(Debug, Serialize)]
-pub(crate) struct Diff<'a> {
-    pub old_rule: &'a str,
-    pub new_rule: &'a str,
-    pub levels: Vec<LevelTotals>,
+pub struct Diff<'a> {
+    pub(crate) old_rule: &'a str,
+    pub(crate) new_rule: &'a str,
+    pub(crate) levels: Vec<LevelTotals>,
     /// Changes that are left out, because the method's count is under the floor in both runs.
-    pub below_min_count: usize,
-    pub added: Vec<Change<'a>>,
-    pub removed: Vec<Change<'a>>,
-    pub changed: Vec<Change<'a>>,
+    pub(crate) below_min_count: usize,
+    pub(crate) added: Vec<Change<'a>>,
+    pub(crate) removed: Vec<Change<'a>>,
+    pub(crate) changed: Vec<Change<'a>>,
 }
 
+/// The two selections at one level.
 #[derive(Debug, Serialize)]
-pub(crate) struct LevelTotals {
-    pub level: CodeLevel,
-    pub old: Total,
-    pub new: Total,
+pub struct LevelTotals {
+    pub(crate) level: CodeLevel,
+    pub(crate) old: Total,
+    pub(crate) new: Total,
     /// Among the listed changes.
-    pub joined: usize,
-    pub left: usize,
+    pub(crate) joined: usize,
+    pub(crate) left: usize,
+}
+
+impl LevelTotals {
+    /// The level.
+    pub fn level(&self) -> CodeLevel {
+        self.level
+    }
+
+    /// How many methods the old side selects at it.
+    pub fn old_methods(&self) -> usize {
+        self.old.methods
+    }
+
+    /// How many the new side does.
+    pub fn new_methods(&self) -> usize {
+        self.new.methods
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -42,25 +70,42 @@ pub(crate) struct Total {
     pub bytecode_bytes: u64,
 }
 
+/// A method whose selection differs.
 #[derive(Debug, Serialize)]
-pub(crate) struct Change<'a> {
+pub struct Change<'a> {
     /// Its record in the run where it is hotter.
     #[serde(flatten)]
-    pub method: &'a Method,
-    pub old_levels: CodeLevels,
-    pub new_levels: CodeLevels,
+    pub(crate) method: &'a Method,
+    pub(crate) old_levels: CodeLevels,
+    pub(crate) new_levels: CodeLevels,
+}
+
+impl<'a> Change<'a> {
+    /// Its record in the run where it is hotter.
+    pub fn method(&self) -> &'a Method {
+        self.method
+    }
+
+    /// The levels at which the old side selects it.
+    pub fn old_levels(&self) -> impl Iterator<Item = CodeLevel> + use<> {
+        self.old_levels.iter()
+    }
+
+    /// The levels at which the new side does.
+    pub fn new_levels(&self) -> impl Iterator<Item = CodeLevel> + use<> {
+        self.new_levels.iter()
+    }
 }
 
 impl<'a> Diff<'a> {
+    /// Compares the methods that the filter admits, and whose profiled count reaches `min_count` in either run.
     pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Self {
         let mut by_name: BTreeMap<&MethodName, [Option<(&Method, CodeLevels)>; 2]> =
             BTreeMap::new();
         // Outside a narrowed snapshot, a method is unknown rather than absent.
         let filters = [filter, &Filter::scope_of(old.training), &Filter::scope_of(new.training)];
         for (index, side) in [old, new].into_iter().enumerate() {
-            // No rule selects a custom loader's method, and its name may be another method's too.
-            let methods =
-                side.training.methods.iter().filter(|method| method.loader != Loader::Custom);
+            let methods = side.training.methods.iter().filter(|method| is_selectable(method));
             for method in
                 methods.filter(|method| filters.iter().all(|filter| filter.admits(&method.name)))
             {
@@ -127,7 +172,28 @@ impl<'a> Diff<'a> {
         }
     }
 
+    /// Whether nothing moved.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
+    }
+
+    /// The totals of each level from 1 to 5.
+    pub fn levels(&self) -> &[LevelTotals] {
+        &self.levels
+    }
+
+    /// The methods that only the new side selects, hottest first.
+    pub fn added(&self) -> &[Change<'a>] {
+        &self.added
+    }
+
+    /// The methods that only the old side selects.
+    pub fn removed(&self) -> &[Change<'a>] {
+        &self.removed
+    }
+
+    /// The methods that both select, at different levels.
+    pub fn changed(&self) -> &[Change<'a>] {
+        &self.changed
     }
 }

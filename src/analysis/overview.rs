@@ -3,42 +3,52 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use clap::ValueEnum;
-
 use crate::analysis::findings::{Findings, Kind};
 use crate::analysis::listing::Methods;
-use crate::analysis::precompiler::is_disqualified;
-use crate::analysis::replay::{ProductionLog, Replay};
+use crate::analysis::precompiler::{RuleOutcome, is_disqualified};
+use crate::analysis::replay::{self, Prediction, Replay};
 use crate::analysis::summary::Summary;
 use crate::error::Result;
 use crate::model::pattern::Filter;
+use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Method, Section, Training};
+use crate::model::training::{ClassName, Level, Method, Training};
 
 const MAX_BINS: u32 = 60;
 
-pub(crate) struct Overview<'t> {
-    pub summary: Summary<'t>,
-    /// The old rule, then the current one.
-    pub rules: [Rule; 2],
+/// Everything that the HTML page shows of a run.
+#[derive(Debug)]
+pub struct Overview<'t> {
+    pub(crate) summary: Summary<'t>,
     /// By highest top-level compile, then by highest level.
-    pub grid: [[Cell; 5]; 5],
-    pub timeline: Timeline,
-    pub packages: Vec<Package<'t>>,
+    pub(crate) grid: [[Cell; 5]; 5],
+    pub(crate) timeline: Timeline,
+    pub(crate) packages: Vec<Package<'t>>,
     /// An error here is shown in its section, since the rest of the page still holds.
-    pub findings: Result<Findings<'t>>,
-    pub replay: Result<Replay<'t>>,
-    pub methods: Vec<&'t Method>,
+    pub(crate) findings: Result<Findings<'t>>,
+    pub(crate) replay: Result<Replay<'t>>,
+    pub(crate) methods: Vec<MethodRow<'t>>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Debug)]
+pub(crate) struct MethodRow<'t> {
+    pub method: &'t Method,
+    pub is_disqualified: bool,
+    pub old_rule: RuleOutcome<'static>,
+    pub current_rule: RuleOutcome<'static>,
+    pub prediction: Prediction,
+    pub waits_for: Vec<&'t ClassName>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Cell {
     pub methods: usize,
     pub disqualified: usize,
 }
 
 /// The stored compiles, counted in equal ranges of their ids.
+#[derive(Debug)]
 pub(crate) struct Timeline {
     pub last_id: u32,
     pub ids_per_bin: u32,
@@ -46,7 +56,7 @@ pub(crate) struct Timeline {
     pub bins: [Vec<usize>; 4],
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Package<'t> {
     pub name: &'t str,
     pub methods: usize,
@@ -54,9 +64,10 @@ pub(crate) struct Package<'t> {
 }
 
 impl<'t> Overview<'t> {
+    /// Runs every analysis that the run's sections allow.
     pub fn of(
         training: &'t Training,
-        log: Option<&ProductionLog>,
+        log: Option<&ProductionRun>,
         thresholds: &Thresholds,
     ) -> Self {
         let mut grid = [[Cell::default(); 5]; 5];
@@ -68,17 +79,26 @@ impl<'t> Overview<'t> {
         }
         let all = Filter::default();
         Self {
-            summary: Summary::of(training),
-            rules: [Rule::old(), Rule::current()],
+            summary: Summary::of(training, thresholds),
+
             grid,
             timeline: timeline(&training.methods),
             packages: packages(&training.methods),
-            findings: Findings::of(training, Kind::value_variants(), &all, thresholds),
-            replay: training
-                .require(&[Section::Dependencies])
-                .map(|()| Replay::of(training, &all, log)),
-            methods: Methods::of(training, |_| true).methods,
+            findings: Findings::of(training, Kind::ALL, &all, thresholds),
+            replay: Replay::of(training, &all, log),
+            methods: Methods::of(training, |_| true).methods.into_iter().map(method_row).collect(),
         }
+    }
+}
+
+fn method_row(method: &Method) -> MethodRow<'_> {
+    MethodRow {
+        method,
+        is_disqualified: is_disqualified(method),
+        old_rule: Rule::old().outcome(method),
+        current_rule: Rule::current().outcome(method),
+        prediction: Prediction::of(method),
+        waits_for: replay::awaited(method).map(|awaited| awaited.class).collect(),
     }
 }
 

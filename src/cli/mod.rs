@@ -2,16 +2,43 @@
 
 mod args;
 mod commands;
+mod context;
+mod destination;
+mod messages;
 mod output;
+mod thresholds;
+mod values;
 
-use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::Cli;
-use crate::model::printable::Printable;
+use self::args::Format;
+use self::commands::Command;
+use self::context::Context;
+use self::messages::tell;
 use crate::report::remedy::with_remedy;
+
+/// See inside a JVM's AOT cache: training data, precompiler selection, profiles and replay
+#[derive(Parser)]
+#[command(
+    name = "aotscope",
+    bin_name = "aotscope",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  aotscope summary app.aot"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How to print the result; csv is for lists
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
+    format: Format,
+    /// Read caches by this layout file, for a JVM build that is not built in
+    #[arg(long, global = true, value_name = "FILE", display_order = 101)]
+    layout: Option<PathBuf>,
+}
 
 /// How a command ended, if it ran to its end.
 enum Status {
@@ -27,7 +54,8 @@ impl Status {
 
 /// Runs the `aotscope` command. It is public for the binary's sake, and no part of the API.
 pub fn main() -> ExitCode {
-    match commands::run(Cli::parse()) {
+    let cli = Cli::parse();
+    match Context::new(cli.format, cli.layout).and_then(|context| cli.command.run(&context)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::CheckFailed) => ExitCode::from(1),
         Err(error) => {
@@ -35,11 +63,4 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-/// Writes to standard error, which may be closed too.
-fn tell(label: &str, message: &impl ToString) {
-    let lines: Vec<_> =
-        message.to_string().split('\n').map(|line| Printable(line).to_string()).collect();
-    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
 }

@@ -92,7 +92,7 @@ proptest! {
             set(&mut bytes, &word, new);
         }
         match read(&bytes) {
-            Ok(training) => exercise::analyse(&training, &Rule::old()),
+            Ok(training) => exercise::analyse(&training, Rule::old()),
             Err(error) => prop_assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
         }
     }

@@ -13,9 +13,10 @@ use std::sync::Arc;
 
 use crate::Error;
 use crate::analysis::diff::{Diff, Side};
-use crate::analysis::directives::Directives;
+use crate::analysis::directives::BigCallees;
 use crate::analysis::explain::Explanations;
 use crate::analysis::listing::{InlineSizes, Methods};
+use crate::analysis::no_match::NoMatch;
 use crate::analysis::overview::Overview;
 use crate::analysis::precompiler::{Comparison, Disqualified};
 use crate::model::pattern::{Filter, Pattern};
@@ -24,8 +25,9 @@ use crate::model::thresholds::Thresholds;
 use crate::model::training::{Section, Training};
 use crate::read::cache::{Cache, trace};
 use crate::read::{bytes::Bytes, source};
+use crate::report::directives::Directives;
 use crate::report::json;
-use crate::report::{ComparedSelection, Csv, List, Page, Report, html};
+use crate::report::{Csv, List, Page, Report};
 
 /// The bytes of an input, which are edited in place between reads.
 pub type File = Arc<Vec<u8>>;
@@ -65,28 +67,30 @@ pub fn shrink(file: &mut File, buckets: u32) {
 
 /// Does what every command would with a run and a rule.
 pub fn analyse(training: &Training, rule: &Rule) {
-    let (all, current) = (Filter::default(), Rule::current());
+    let (all, current, thresholds) = (Filter::default(), Rule::current(), Thresholds::default());
     print_list(&Methods::of(training, |_| true));
     print_list(&InlineSizes::of(training, &all));
     print_list(&Disqualified::of(training, &all));
-    print_list(&ComparedSelection {
-        selection: rule.select(training),
-        comparison: Comparison::new(rule, training, &all),
-    });
-    print_list(&Diff::between(Side { training, rule }, Side { training, rule: &current }, &all, 0));
-    Directives::of(training, &all, 0).write(io::sink()).unwrap();
+    print_list(&Comparison::of(rule, training, None, &all));
+    print_list(&Diff::between(Side { training, rule }, Side { training, rule: current }, &all, 0));
+    for callees in BigCallees::of(training, &all, &thresholds.with_inline_small_code(0)).iter() {
+        serde_json::from_str::<serde_json::Value>(&Directives::barring(callees).to_string())
+            .unwrap();
+    }
 
     for pattern in ["*::h*", "Planted$Absent::run"] {
         let pattern: Pattern = pattern.parse().unwrap();
-        Explanations::of(training, &pattern, std::slice::from_ref(rule), None)
+        Explanations::of(training, &pattern, std::slice::from_ref(rule), None, &thresholds)
             .iter()
             .for_each(print);
+        assert!(!NoMatch::of(&pattern, training).with_class().to_string().is_empty());
     }
-    let overview = Overview::of(training, None, &Thresholds::default());
+    let overview = Overview::of(training, None, &thresholds);
     print(&overview.summary);
     overview.findings.iter().for_each(print_list);
     overview.replay.iter().for_each(print_list);
-    html::write(io::sink(), &overview).unwrap();
+    #[cfg(feature = "html")]
+    assert!(overview.to_html().ends_with("</html>"));
 }
 
 /// Checks that a run comes back whole from its own snapshot.

@@ -4,10 +4,10 @@ use std::{env, fs};
 
 use schemars::schema_for;
 
+use crate::model::expectations::ExpectationsFile;
 use crate::model::rule::RuleFile;
+use crate::model::snapshot::{Document, Record};
 use crate::read::cache::Layout;
-use crate::read::expectations::ExpectationsFile;
-use crate::read::snapshot::{Document, Record};
 
 #[test]
 fn published_schemas_are_current() {

@@ -1,9 +1,14 @@
-//! Plain data without addresses, and the definitions of the words that the other floors use.
+//! Plain data without addresses. Every other floor knows it, and it knows none of them.
 
+pub(crate) mod expectations;
 pub(crate) mod file;
+pub(crate) mod finding_kind;
 pub(crate) mod pattern;
 pub(crate) mod printable;
+pub(crate) mod production;
 pub(crate) mod rule;
+pub(crate) mod share;
+pub(crate) mod snapshot;
 pub(crate) mod thresholds;
 pub(crate) mod training;
 pub(crate) mod typed;

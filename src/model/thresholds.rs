@@ -1,7 +1,5 @@
 //! The limits by which C2 decides on inlining. Most are HotSpot's flags of the same name.
 
-use clap::{Args, value_parser};
-
 use crate::model::training::{Counts, Level, Training};
 
 const TIER4_INVOCATIONS: u64 = 5000;
@@ -9,48 +7,28 @@ const TIER4_MIN_INVOCATIONS: u64 = 600;
 const TIER4_INVOCATIONS_AND_LOOPS: u64 = 15000;
 const TIER4_LOOPS: u64 = 40000;
 
-#[derive(Debug, Clone, Copy, Args)]
-#[command(next_help_heading = "Thresholds")]
-pub(crate) struct Thresholds {
-    #[command(flatten)]
-    pub inline_small_code: InlineSmallCode,
-    /// ProfileMaturityPercentage: the share of the tier 4 thresholds that makes a profile mature
-    #[arg(long, value_name = "PERCENT", default_value_t = JVM.profile_maturity_percentage, value_parser = value_parser!(u8).range(0..=100))]
-    pub profile_maturity_percentage: u8,
-    /// TypeProfileMajorReceiverPercent: the share of calls at which C2 bets on one receiver
-    #[arg(long, value_name = "PERCENT", default_value_t = JVM.type_profile_major_receiver_percent, value_parser = value_parser!(u8).range(0..=100))]
-    pub type_profile_major_receiver_percent: u8,
-    /// MaxTrivialSize: callees of up to this many bytecodes are inlined at any frequency
-    #[arg(long, value_name = "BYTES", default_value_t = JVM.max_trivial_size)]
-    pub max_trivial_size: u16,
-    /// MaxInlineSize: the biggest callee at a site that is not hot
-    #[arg(long, value_name = "BYTES", default_value_t = JVM.max_inline_size)]
-    pub max_inline_size: u16,
-    /// FreqInlineSize: the biggest callee at a hot site
-    #[arg(long, value_name = "BYTES", default_value_t = JVM.freq_inline_size)]
-    pub freq_inline_size: u16,
-    /// InlineFrequencyRatio: calls per invocation that make a site hot
-    #[arg(long, value_name = "RATIO", default_value_t = JVM.inline_frequency_ratio)]
-    pub inline_frequency_ratio: f64,
-    /// MinInlineFrequencyRatio: calls per invocation below which nothing is inlined
-    #[arg(long, value_name = "RATIO", default_value_t = JVM.min_inline_frequency_ratio)]
-    pub min_inline_frequency_ratio: f64,
-    /// NodeCountInliningCutoff: the size of C2's graph at which it stops inlining
-    #[arg(long, value_name = "NODES", default_value_t = JVM.node_count_inlining_cutoff)]
-    pub node_count_inlining_cutoff: u32,
-    /// DesiredMethodLimit: the inlined bytecodes at which C2 stops inlining
-    #[arg(long, value_name = "BYTES", default_value_t = JVM.desired_method_limit)]
-    pub desired_method_limit: u32,
-    /// The largest share of calls beside two receivers that counts as a stray
-    #[arg(long, value_name = "PERCENT", default_value_t = JVM.stray_percent, value_parser = value_parser!(u8).range(0..=100))]
-    pub stray_percent: u8,
-    /// The fewest profiled calls at a virtual site that is worth reporting
-    #[arg(long, value_name = "CALLS", default_value_t = JVM.min_site_count)]
-    pub min_site_count: u64,
+/// The limits by which a run is judged. The defaults are HotSpot's.
+///
+/// A cache does not store the JVM's inlining flags, so set the ones that training changed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Thresholds {
+    /// `None` for the default, which depends on the run.
+    pub(crate) inline_small_code: Option<u32>,
+    pub(crate) profile_maturity_percentage: u8,
+    pub(crate) type_profile_major_receiver_percent: u8,
+    pub(crate) max_trivial_size: u16,
+    pub(crate) max_inline_size: u16,
+    pub(crate) freq_inline_size: u16,
+    pub(crate) inline_frequency_ratio: f64,
+    pub(crate) min_inline_frequency_ratio: f64,
+    pub(crate) node_count_inlining_cutoff: u32,
+    pub(crate) desired_method_limit: u32,
+    pub(crate) stray_percent: u8,
+    pub(crate) min_site_count: u64,
 }
 
-const JVM: Thresholds = Thresholds {
-    inline_small_code: InlineSmallCode { inline_small_code: None },
+pub(crate) const JVM: Thresholds = Thresholds {
+    inline_small_code: None,
     profile_maturity_percentage: 20,
     type_profile_major_receiver_percent: 90,
     max_trivial_size: 6,
@@ -71,17 +49,99 @@ impl Default for Thresholds {
 }
 
 impl Thresholds {
+    /// `InlineSmallCode`: a callee with more bytes of C2 code is not inlined.
+    #[must_use]
+    pub fn with_inline_small_code(self, value: u32) -> Self {
+        Self { inline_small_code: Some(value), ..self }
+    }
+
+    /// `ProfileMaturityPercentage`: the share of the tier 4 thresholds that makes a profile mature.
+    #[must_use]
+    pub fn with_profile_maturity_percentage(self, value: u8) -> Self {
+        Self { profile_maturity_percentage: value, ..self }
+    }
+
+    /// `TypeProfileMajorReceiverPercent`: the share of calls at which C2 bets on one receiver.
+    #[must_use]
+    pub fn with_type_profile_major_receiver_percent(self, value: u8) -> Self {
+        Self { type_profile_major_receiver_percent: value, ..self }
+    }
+
+    /// `MaxTrivialSize`: callees of up to this many bytecodes are inlined at any frequency.
+    #[must_use]
+    pub fn with_max_trivial_size(self, value: u16) -> Self {
+        Self { max_trivial_size: value, ..self }
+    }
+
+    /// `MaxInlineSize`: the biggest callee at a site that is not hot.
+    #[must_use]
+    pub fn with_max_inline_size(self, value: u16) -> Self {
+        Self { max_inline_size: value, ..self }
+    }
+
+    /// `FreqInlineSize`: the biggest callee at a hot site.
+    #[must_use]
+    pub fn with_freq_inline_size(self, value: u16) -> Self {
+        Self { freq_inline_size: value, ..self }
+    }
+
+    /// `InlineFrequencyRatio`: calls per invocation that make a site hot.
+    #[must_use]
+    pub fn with_inline_frequency_ratio(self, value: f64) -> Self {
+        Self { inline_frequency_ratio: value, ..self }
+    }
+
+    /// `MinInlineFrequencyRatio`: calls per invocation below which nothing is inlined.
+    #[must_use]
+    pub fn with_min_inline_frequency_ratio(self, value: f64) -> Self {
+        Self { min_inline_frequency_ratio: value, ..self }
+    }
+
+    /// `NodeCountInliningCutoff`: the size of C2's graph at which it stops inlining.
+    #[must_use]
+    pub fn with_node_count_inlining_cutoff(self, value: u32) -> Self {
+        Self { node_count_inlining_cutoff: value, ..self }
+    }
+
+    /// `DesiredMethodLimit`: the inlined bytecodes at which C2 stops inlining.
+    #[must_use]
+    pub fn with_desired_method_limit(self, value: u32) -> Self {
+        Self { desired_method_limit: value, ..self }
+    }
+
+    /// The largest share of calls beside two receivers that counts as a stray.
+    #[must_use]
+    pub fn with_stray_percent(self, value: u8) -> Self {
+        Self { stray_percent: value, ..self }
+    }
+
+    /// The fewest profiled calls at a virtual site that is worth reporting.
+    #[must_use]
+    pub fn with_min_site_count(self, value: u64) -> Self {
+        Self { min_site_count: value, ..self }
+    }
+
+    pub(crate) fn inline_small_code(&self, training: &Training) -> u32 {
+        let default = || if ran_without_c1(training) { 1000 } else { 2500 };
+        self.inline_small_code.unwrap_or_else(default)
+    }
+
+    /// A *frequent* call is made often enough for each invocation of its caller to get C2's larger limits.
+    pub(crate) fn is_frequent(&self, calls_per_invocation: f64) -> bool {
+        calls_per_invocation >= self.inline_frequency_ratio
+    }
+
     fn scaled(&self, tier4_threshold: u64) -> u64 {
         (tier4_threshold * u64::from(self.profile_maturity_percentage)).div_ceil(100)
     }
 
     /// The invocations that make a profile mature without any loops.
-    pub fn mature_invocations(&self) -> u64 {
+    pub(crate) fn mature_invocations(&self) -> u64 {
         self.scaled(TIER4_INVOCATIONS)
     }
 
     /// Whether C2 believes a profile with these counters of its own.
-    pub fn is_mature(&self, profile: Counts) -> bool {
+    pub(crate) fn is_mature(&self, profile: Counts) -> bool {
         let invocations = u64::from(profile.invocations);
         invocations >= self.mature_invocations()
             || invocations >= self.scaled(TIER4_MIN_INVOCATIONS)
@@ -90,26 +150,11 @@ impl Thresholds {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, Args)]
-pub(crate) struct InlineSmallCode {
-    /// InlineSmallCode: a callee with more C2 code is not inlined [default: 2500; 1000 if training ran without C1]
-    #[arg(long, value_name = "BYTES")]
-    inline_small_code: Option<u32>,
-}
-
-impl InlineSmallCode {
-    pub fn bytes(self, training: &Training) -> u32 {
-        // Only the records of a whole run can show that there was no C1.
-        let is_whole_run = training.declared_methods.is_some();
-        let only_c2 = || {
-            training
-                .methods
-                .iter()
-                .all(|method| method.levels_seen.iter().all(|level| level == Level::C2))
-        };
-        self.inline_small_code
-            .unwrap_or_else(|| if is_whole_run && only_c2() { 1000 } else { 2500 })
-    }
+fn ran_without_c1(training: &Training) -> bool {
+    // Only the records of a whole run can show that.
+    let is_whole_run = training.declared_methods.is_some();
+    let mut levels = training.methods.iter().flat_map(|method| method.levels_seen.iter());
+    is_whole_run && levels.all(|level| level == Level::C2)
 }
 
 #[cfg(test)]

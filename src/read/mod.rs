@@ -3,11 +3,12 @@
 pub(crate) mod bytes;
 pub(crate) mod cache;
 mod content;
-pub(crate) mod expectations;
-pub(crate) mod log;
+mod expectations;
+mod log;
 mod rule;
-pub(crate) mod snapshot;
+mod snapshot;
 pub(crate) mod source;
 pub(crate) mod text;
 
+pub use self::expectations::CheckOptions;
 pub(crate) use self::source::Source;

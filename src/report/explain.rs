@@ -1,8 +1,14 @@
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
 use super::listing::callee;
 use super::page::Column::{Left, Right};
 use super::page::{DOUBTFUL, joined, row};
 use super::{Page, Report, profile, wording};
-use crate::analysis::explain::{Explanation, Explanations};
+use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod, WhyUntrained};
+use crate::analysis::precompiler::RuleOutcome;
+use crate::analysis::replay::{Prediction, Wait, class_names};
+use crate::model::training::{ClassName, Counts, InlineSize, Method, Profile};
 use crate::report::prose::{counted, listed};
 
 impl Report for Explanations<'_> {
@@ -38,11 +44,11 @@ impl Report for Explanations<'_> {
                     "No rule takes such a method, and in production the standard policy decides.",
                 );
                 page.table([Left("loader"), Left("why"), Left("method")], &self.untrained, |it| {
-                    row![it.loader, it.reason, it.method]
+                    row![it.loader, why_untrained(it.reason), it.method]
                 });
             });
         }
-        if let Some(warning) = &self.warning {
+        if let Some(warning) = self.unmodelled_jdk.map(wording::unmodelled) {
             page.gap();
             page.styled(DOUBTFUL, warning);
         }
@@ -62,26 +68,30 @@ impl Report for Explanations<'_> {
     }
 }
 
+fn why_untrained(why: WhyUntrained) -> &'static str {
+    match why {
+        WhyUntrained::CustomLoaderDropped => "this JDK drops the records of custom loaders",
+        WhyUntrained::NeverCompiled => "never compiled, inlined or considered",
+    }
+}
+
 impl Explanation<'_> {
+    fn story(&self) -> String {
+        wording::history(self.method) + &wording::consequence(&self.rules)
+    }
+
     fn text(&self, page: &mut Page) {
         let method = self.method;
-        page.line(format_args!("It was {}.", self.explanation));
-        if self.disqualified {
+        page.line(format_args!("It was {}.", self.story()));
+        if self.is_disqualified {
             page.styled(DOUBTFUL, format_args!("Disqualified: {}.", wording::the_bug(method)));
         }
-        match self.still_waits_for.as_deref() {
-            None => {}
-            Some([]) => {
-                page.line("In the production log, no class kept it from its early C2 compile.")
-            }
-            Some(classes) => page.styled(
-                DOUBTFUL,
-                format_args!("In the production log, it still waits for {}.", listed(classes)),
-            ),
+        if let Some(Wait::Ran { blamed, excused }) = &self.wait {
+            wait_text(page, &class_names(blamed), &class_names(excused));
         }
         page.gap();
 
-        let profile = match self.profile_counts.zip(self.profile_is_mature) {
+        let profile = match method.profile_counts.zip(self.profile_is_mature) {
             None => "none stored".into(),
             Some((counts, is_mature)) => {
                 let maturity =
@@ -107,11 +117,11 @@ impl Explanation<'_> {
                 format!("{} invocations, {} loops", method.counts.invocations, method.counts.loops)
             ],
             row!["Profile", profile],
-            row!["In production", self.prediction.describe()],
+            row!["In production", wording::in_production(self.prediction)],
         ];
         page.whole_table([Left(""), Left("")], facts);
 
-        self.profile.into_iter().for_each(|stored| profile::text(page, stored));
+        method.profile.iter().for_each(|stored| profile::text(page, stored));
         if let Some(classes) = self.waits_for.as_ref().filter(|classes| !classes.is_empty()) {
             page.heading("Classes that its early C2 compile waits for, the application's first");
             page.list(classes, |page, class| page.line(class));
@@ -129,5 +139,80 @@ impl Explanation<'_> {
                 row![entry.size, entry.caller]
             });
         }
+    }
+}
+
+fn wait_text(page: &mut Page, blamed: &[&ClassName], excused: &[&ClassName]) {
+    if !blamed.is_empty() {
+        let classes = listed(blamed);
+        page.styled(DOUBTFUL, format_args!("In the production log, it still waits for {classes}."));
+    } else if !excused.is_empty() {
+        page.line(format_args!(
+            "In the production log, it was held back only by JDK classes that a JVM without a cache uses for its own work: {}.",
+            listed(excused)
+        ));
+    } else {
+        page.line("In the production log, no class kept it from its early C2 compile.");
+    }
+}
+
+impl Serialize for Explanations<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("Explanations", 4)?;
+        json.serialize_field("missing_sections", &self.missing_sections)?;
+        json.serialize_field("warning", &self.unmodelled_jdk.map(wording::unmodelled))?;
+        json.serialize_field("methods", &self.methods)?;
+        json.serialize_field("untrained", &self.untrained)?;
+        json.end()
+    }
+}
+
+impl Serialize for UntrainedMethod {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("UntrainedMethod", 3)?;
+        json.serialize_field("method", &self.method)?;
+        json.serialize_field("loader", &self.loader)?;
+        json.serialize_field("reason", why_untrained(self.reason))?;
+        json.end()
+    }
+}
+
+impl Serialize for Explanation<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            method: &'a Method,
+            explanation: String,
+            disqualified: bool,
+            rules: &'a [RuleOutcome<'a>],
+            #[serde(flatten)]
+            prediction: Prediction,
+            waits_for: Option<&'a [&'a ClassName]>,
+            still_waits_for: Option<Vec<&'a ClassName>>,
+            inline_sizes: Option<&'a [InlineSize]>,
+            seen_by: Option<&'a [SeenBy<'a>]>,
+            profile_counts: Option<Counts>,
+            profile_is_mature: Option<bool>,
+            profile: Option<&'a Profile>,
+        }
+        let json = Json {
+            method: self.method,
+            explanation: self.story(),
+            disqualified: self.is_disqualified,
+            rules: &self.rules,
+            prediction: self.prediction,
+            waits_for: self.waits_for.as_deref(),
+            still_waits_for: match &self.wait {
+                Some(Wait::Ran { blamed, .. }) => Some(class_names(blamed)),
+                _ => None,
+            },
+            inline_sizes: self.inline_sizes,
+            seen_by: self.seen_by.as_deref(),
+            profile_counts: self.method.profile_counts,
+            profile_is_mature: self.profile_is_mature,
+            profile: self.method.profile.as_deref(),
+        };
+        json.serialize(serializer)
     }
 }

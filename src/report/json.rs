@@ -14,6 +14,12 @@ pub(crate) fn write(mut out: impl Write, value: &impl Serialize, depth: usize) -
     out.write_all(b"\n")
 }
 
+pub(crate) fn to_string(value: &impl Serialize, depth: usize) -> String {
+    let mut json = Vec::new();
+    write(&mut json, value, depth).expect("a Vec takes any bytes");
+    String::from_utf8(json).expect("JSON is UTF-8")
+}
+
 struct Lines {
     max_depth: usize,
     depth: usize,

@@ -1,15 +1,18 @@
 //! Turns results into text, JSON, CSV and HTML. No analysis happens here.
 
-mod check;
+pub(crate) mod check;
 mod csv;
 mod diff;
+pub(crate) mod directives;
 mod disqualified;
 mod explain;
-mod findings;
-pub(crate) mod html;
+pub(crate) mod findings;
+#[cfg(feature = "html")]
+mod html;
 mod info;
 pub(crate) mod json;
 mod listing;
+mod no_match;
 mod page;
 mod profile;
 pub(crate) mod prose;
@@ -17,7 +20,9 @@ pub(crate) mod remedy;
 mod replay;
 mod rules;
 mod select;
+mod snapshot;
 mod summary;
+mod verdict;
 pub(crate) mod wording;
 
 use std::io;
@@ -27,7 +32,6 @@ use serde::Serialize;
 pub(crate) use self::csv::Csv;
 pub(crate) use self::page::Page;
 pub(crate) use self::rules::{RuleList, RuleText};
-pub(crate) use self::select::ComparedSelection;
 
 const NO_STORED_CODE: &str = "Stock JDKs 25 to 27 store no compiled methods: selection is what a Leyden or JEP 544 build would do.";
 

@@ -34,7 +34,3 @@ pub(crate) fn listed_up_to<T: Display>(
     let more = (total > most).then(|| format!("{} more", total - most));
     listed(items.into_iter().take(most).map(|item| item.to_string()).chain(more))
 }
-
-pub(crate) fn percent(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
-}

@@ -1,16 +1,18 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, joined, or_dash, row};
-use super::{Csv, List, Page, Report};
+use super::{Csv, List, Page, Report, wording};
 use crate::analysis::replay::{LogTally, Replay};
 use crate::report::prose::{counted, listed_up_to};
 
 impl Report for Replay<'_> {
     fn text(&self, page: &mut Page) {
-        self.warning.iter().for_each(|warning| page.styled(DOUBTFUL, warning));
+        self.unmodelled_jdk.iter().for_each(|&jdk| page.styled(DOUBTFUL, wording::unmodelled(jdk)));
         match &self.log {
             None => self.predicted(page),
             Some(tally) => self.observed(page, tally),
@@ -32,7 +34,7 @@ impl Replay<'_> {
                 .entry((
                     !prediction.early_c2,
                     prediction.first_level.is_none(),
-                    prediction.describe(),
+                    wording::in_production(prediction),
                 ))
                 .or_insert(0) += 1;
         }
@@ -141,5 +143,16 @@ impl List for Replay<'_> {
                 &joined(&it.waits_for, " "),
             ])
         })
+    }
+}
+
+impl Serialize for Replay<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("Replay", 4)?;
+        json.serialize_field("warning", &self.unmodelled_jdk.map(wording::unmodelled))?;
+        json.serialize_field("log", &self.log)?;
+        json.serialize_field("classes", &self.classes)?;
+        json.serialize_field("methods", &self.methods)?;
+        json.end()
     }
 }

@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::page::Column::Left;
 use super::page::row;
 use super::{Csv, List, Page, Report};
-use crate::error::Result;
 use crate::model::rule::Rule;
 
 #[derive(Serialize)]
@@ -18,16 +17,12 @@ pub(crate) struct RuleList {
 pub(crate) struct RuleText {
     name: String,
     description: String,
-    pub toml: &'static str,
+    toml: &'static str,
 }
 
 impl RuleText {
-    pub fn of(name: &str) -> Result<Self> {
-        Ok(Self {
-            name: name.to_owned(),
-            description: Rule::built_in(name)?.description,
-            toml: Rule::built_in_file(name)?,
-        })
+    pub fn of(rule: &Rule, toml: &'static str) -> Self {
+        Self { name: rule.name().to_owned(), description: rule.description.clone(), toml }
     }
 }
 

@@ -1,28 +1,22 @@
-use std::io;
+use std::{fmt, io};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::{or_dash, row};
 use super::{Csv, List, NO_STORED_CODE, Page, Report};
-use crate::analysis::precompiler::{Comparison, SelectedPass, Selection};
+use crate::analysis::precompiler::{ComparedPass, Comparison, SelectedPass, Selection};
+use crate::model::printable::Printable;
+use crate::model::rule::Pass;
+use crate::model::training::Level;
 use crate::report::prose::counted;
 
-/// A selection, and for text, how another rule differs from it.
-#[derive(Serialize)]
-#[serde(transparent)]
-pub(crate) struct ComparedSelection<'a> {
-    pub selection: Selection<'a>,
-    #[serde(skip)]
-    pub comparison: Comparison<'a>,
-}
-
-impl Report for ComparedSelection<'_> {
+impl Report for Comparison<'_> {
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
-        let Comparison { rule, other, .. } = &self.comparison;
+        let Self { rule, other_rule, .. } = self;
         let description = if rule.description.is_empty() {
             String::new()
         } else {
@@ -32,29 +26,22 @@ impl Report for ComparedSelection<'_> {
         page.line(NO_STORED_CODE);
         page.line(format_args!(
             "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` takes.",
-            other.name()
+            other_rule
         ));
 
-        let passes = &self.selection.passes;
-        for (index, pass) in passes.iter().enumerate() {
-            self.pass(page, pass);
-            let is_last_of_level =
-                passes[index + 1..].iter().all(|later| later.level != pass.level);
-            let missed = if is_last_of_level {
-                self.comparison.only_under_other(pass.level)
-            } else {
-                Vec::new()
-            };
+        for (pass, compared) in self.selection.passes.iter().zip(&self.passes) {
+            pass_text(page, pass, compared);
+            let missed = &compared.only_under_other;
             if !missed.is_empty() {
                 page.heading(format_args!(
                     "Not taken at level {}: {} that `{}` takes",
                     pass.level.number(),
                     counted(missed.len(), "method"),
-                    other.name()
+                    other_rule
                 ));
                 page.table(
                     [Left(""), Right("top"), Right("highest"), Left("method")],
-                    &missed,
+                    missed,
                     |method| {
                         row!["-", method.highest_top_level(), method.highest_level(), method.name]
                     },
@@ -68,38 +55,75 @@ impl Report for ComparedSelection<'_> {
     }
 }
 
-impl ComparedSelection<'_> {
-    fn pass(&self, page: &mut Page, pass: &SelectedPass<'_>) {
-        let is_marked = |method| !self.comparison.other.levels(method).contains(pass.level);
-        let mut heading =
-            format!("Level {} ({}): {} total", pass.level.number(), pass.level, pass.total);
-        if pass.methods.len() < pass.total {
-            heading += &format!(", {} matching", pass.methods.len());
+fn pass_text(page: &mut Page, pass: &SelectedPass<'_>, compared: &ComparedPass<'_>) {
+    let mut heading =
+        format!("Level {} ({}): {} total", pass.level.number(), pass.level, pass.total);
+    if pass.methods.len() < pass.total {
+        heading += &format!(", {} matching", pass.methods.len());
+    }
+    let marked = compared.is_left_out_by_other.iter().filter(|&&is_marked| is_marked).count();
+    if marked > 0 {
+        heading += &format!(", {marked} marked +");
+    }
+    page.heading(format_args!("{heading} [takes {}]", condition(&pass.pass)));
+    let rows: Vec<_> = pass.methods.iter().zip(&compared.is_left_out_by_other).collect();
+    page.table(
+        [Left(""), Right("id"), Right("top"), Right("highest"), Left("method")],
+        &rows,
+        |&(selected, &is_marked)| {
+            let method = selected.method;
+            row![
+                if is_marked { "+" } else { " " },
+                or_dash(selected.compile_id),
+                method.highest_top_level(),
+                method.highest_level(),
+                method.name
+            ]
+        },
+    );
+}
+
+/// `highest top-level compile 2 or 3`
+fn condition(pass: &Pass) -> String {
+    let conditions = [
+        ("highest top-level compile", &pass.highest_top_level),
+        ("highest level", &pass.highest_level),
+        ("compiled at tier", &pass.compiled_at),
+    ];
+    let mut parts = Vec::new();
+    for (name, levels) in conditions {
+        match levels
+            .as_ref()
+            .map(|levels| levels.0.iter().map(Level::to_string).collect::<Vec<_>>())
+        {
+            Some(levels) if levels.is_empty() => return "nothing".into(),
+            Some(levels) => parts.push(format!("{name} {}", levels.join(" or "))),
+            None => {}
         }
-        let marked = pass.methods().filter(|&method| is_marked(method)).count();
-        if marked > 0 {
-            heading += &format!(", {marked} marked +");
-        }
-        page.heading(format_args!("{heading} [takes {}]", pass.condition));
-        page.table(
-            [Left(""), Right("id"), Right("top"), Right("highest"), Left("method")],
-            &pass.methods,
-            |selected| {
-                let method = selected.method;
-                let mark = if is_marked(method) { "+" } else { " " };
-                row![
-                    mark,
-                    or_dash(selected.compile_id),
-                    method.highest_top_level(),
-                    method.highest_level(),
-                    method.name
-                ]
-            },
-        );
+    }
+    parts.extend((pass.min_count > 0).then(|| format!("profiled count from {}", pass.min_count)));
+    if parts.is_empty() { "everything".into() } else { parts.join(", ") }
+}
+
+/// The comparison is only for text.
+impl Serialize for Comparison<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.selection.serialize(serializer)
     }
 }
 
-impl List for ComparedSelection<'_> {
+impl fmt::Display for Selection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "rule {}", Printable(&self.rule))?;
+        for pass in &self.passes {
+            writeln!(f, "level {}: {} total", pass.level.number(), pass.total)?;
+            pass.methods().try_for_each(|method| writeln!(f, "  {}", method.name))?;
+        }
+        Ok(())
+    }
+}
+
+impl List for Comparison<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
         csv.titles(&["pass", "level", "compile_id", "method"])?;
         for (number, pass) in (1..).zip(&self.selection.passes) {

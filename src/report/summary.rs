@@ -1,6 +1,9 @@
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, row};
-use super::{NO_STORED_CODE, Page, Report};
+use super::verdict::observations;
+use super::{NO_STORED_CODE, Page, Report, wording};
 use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
 use crate::report::prose::counted;
@@ -8,7 +11,9 @@ use crate::report::prose::counted;
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.
     pub(super) fn short_jvm(&self) -> &str {
-        self.jvm.map_or("An unnamed JVM", |jvm| jvm.split(" JRE (").next().unwrap_or(jvm))
+        self.training
+            .jvm()
+            .map_or("An unnamed JVM", |jvm| jvm.split(" JRE (").next().unwrap_or(jvm))
     }
 }
 
@@ -17,17 +22,17 @@ impl Report for Summary<'_> {
 
     fn text(&self, page: &mut Page) {
         page.line(self.short_jvm());
-        self.narrowing.iter().for_each(|note| page.line(note));
+        wording::narrowing(self.training).iter().for_each(|note| page.line(note));
 
         let verdict = &self.verdict;
-        let style = match verdict.grade {
-            Grade::Under => BAD,
-            Grade::Partly => DOUBTFUL,
-            Grade::Well => GOOD,
+        let style = match verdict.grade() {
+            Grade::UnderTrained => BAD,
+            Grade::PartlyTrained => DOUBTFUL,
+            Grade::WellTrained => GOOD,
         };
         page.gap();
-        page.styled(style, format_args!("Verdict: {}; {}.", verdict.grade, verdict.reason));
-        for (index, observation) in verdict.observations.iter().enumerate() {
+        page.styled(style, format_args!("Verdict: {verdict}."));
+        for (index, observation) in observations(verdict).iter().enumerate() {
             let statement = format!("{:>6} {}.", observation.count, observation.text);
             if observation.count == 0 && index > 0 {
                 page.line(format_args!("{statement} {}", observation.next_step));
@@ -37,7 +42,10 @@ impl Report for Summary<'_> {
             }
         }
 
-        page.heading(format_args!("{} with a training record", counted(self.methods, "method")));
+        page.heading(format_args!(
+            "{} with a training record",
+            counted(self.training.methods.len(), "method")
+        ));
         let [none, t1, t2, t3, t4] = &self.tiers;
         let tiers = [
             Left(""),
@@ -82,5 +90,20 @@ impl Report for Summary<'_> {
             "Next: aotscope {} CACHE",
             if self.disqualified > 0 { "disqualified" } else { "select" }
         ));
+    }
+}
+
+impl Serialize for Summary<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("Summary", 8)?;
+        json.serialize_field("jvm", &self.training.jvm())?;
+        json.serialize_field("narrowing", &wording::narrowing(self.training))?;
+        json.serialize_field("methods", &self.training.methods.len())?;
+        json.serialize_field("verdict", &self.verdict)?;
+        json.serialize_field("tiers", &self.tiers)?;
+        json.serialize_field("selection", &self.selection)?;
+        json.serialize_field("disqualified", &self.disqualified)?;
+        json.serialize_field("disqualified_reported_case", &self.disqualified_reported_case)?;
+        json.end()
     }
 }

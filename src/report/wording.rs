@@ -1,9 +1,12 @@
-//! A training record, and what a rule makes of it, in words.
+//! Sentences that several reports share: on a record, and what a rule or production makes of it.
 
-use crate::analysis::precompiler::Bar;
-use crate::model::rule::{CodeLevels, Rule};
-use crate::model::training::Method;
-use crate::report::prose::listed;
+use super::prose::listed;
+use crate::analysis::precompiler::{Bar, RuleOutcome};
+use crate::analysis::replay::{MODELLED_JDKS, Prediction};
+use crate::analysis::terms::Unselectable;
+use crate::model::printable::Printable;
+use crate::model::rule::CodeLevels;
+use crate::model::training::{Level, Method, Training};
 
 /// `compiled on its own at tier 3 (#166), inlined into tier 4 code`
 pub(crate) fn history(method: &Method) -> String {
@@ -23,31 +26,29 @@ pub(crate) fn history(method: &Method) -> String {
 }
 
 /// ``, so `highest-level` takes it in no pass and `top-level` takes it at A2``
-pub(crate) fn consequence(method: &Method, rules: &[Rule]) -> String {
-    match Bar::of(method) {
-        Some(bar) => format!(", but {}, so no rule takes it", barred(&bar)),
-        None => {
-            let alike = |a: &Rule, b: &Rule| {
-                a.bar(method).or(b.bar(method)).is_none() && a.levels(method) == b.levels(method)
-            };
-            let outcomes = rules.chunk_by(alike).map(|group| match group {
-                [first, _, ..] => format!(
-                    "{} take it {}",
-                    listed(group.iter().map(|rule| format!("`{}`", rule.name()))),
-                    passes(first.levels(method))
-                ),
-                _ => outcome(method, &group[0]),
-            });
-            format!(", so {}", listed(outcomes))
-        }
+pub(crate) fn consequence(outcomes: &[RuleOutcome<'_>]) -> String {
+    if let Some(bar @ Bar::Unselectable(_)) = outcomes.first().and_then(|outcome| outcome.bar) {
+        return format!(", but {}, so no rule takes it", barred(bar));
     }
+    let alike = |a: &RuleOutcome<'_>, b: &RuleOutcome<'_>| {
+        a.bar.or(b.bar).is_none() && a.levels == b.levels
+    };
+    let groups = outcomes.chunk_by(alike).map(|group| match group {
+        [first, _, ..] => format!(
+            "{} take it {}",
+            listed(group.iter().map(|outcome| format!("`{}`", outcome.rule))),
+            passes(first.levels)
+        ),
+        _ => outcome(&group[0]),
+    });
+    format!(", so {}", listed(groups))
 }
 
 /// `` `top-level` takes it at A2``
-pub(crate) fn outcome(method: &Method, rule: &Rule) -> String {
-    match rule.bar(method) {
-        Some(bar) => format!("`{}` leaves it out because {}", rule.name(), barred(&bar)),
-        None => format!("`{}` takes it {}", rule.name(), passes(rule.levels(method))),
+pub(crate) fn outcome(RuleOutcome { rule, levels, bar }: &RuleOutcome<'_>) -> String {
+    match *bar {
+        Some(bar) => format!("`{rule}` leaves it out because {}", barred(bar)),
+        None => format!("`{rule}` takes it {}", passes(*levels)),
     }
 }
 
@@ -55,11 +56,11 @@ fn passes(levels: CodeLevels) -> String {
     if levels.is_empty() { "in no pass".into() } else { format!("at {}", listed(levels.iter())) }
 }
 
-fn barred(bar: &Bar<'_>) -> String {
+fn barred(bar: Bar<'_>) -> String {
     match bar {
-        Bar::Native => "it is native".into(),
-        Bar::Abstract => "it is abstract".into(),
-        Bar::CustomLoader => {
+        Bar::Unselectable(Unselectable::Native) => "it is native".into(),
+        Bar::Unselectable(Unselectable::Abstract) => "it is abstract".into(),
+        Bar::Unselectable(Unselectable::CustomLoader) => {
             "its class belongs to a custom loader, which the assembly run never links".into()
         }
         Bar::Excluded(pattern) => format!("the rule excludes {pattern}"),
@@ -72,4 +73,31 @@ pub(crate) fn the_bug(method: &Method) -> String {
     format!(
         "inlining raised its highest level to {highest}, and the old rule wants a tier {highest} compile of its own"
     )
+}
+
+/// What production does with a method.
+pub(crate) fn in_production(prediction: Prediction) -> &'static str {
+    match prediction.first_level {
+        None => "the standard policy decides, as it would without a cache",
+        Some(Level::SIMPLE) => "compiled at tier 1, where it stays",
+        Some(Level::FULL_PROFILE) => "compiled at tier 3 first, because it has no stored profile",
+        Some(_) if prediction.early_c2 => {
+            "compiled at tier 2 first, then early by C2 from its stored profile"
+        }
+        Some(_) => "compiled at tier 2 first, with no early C2 compile",
+    }
+}
+
+pub(crate) fn unmodelled(jdk: u32) -> String {
+    format!(
+        "The policy of JDK {jdk} is not modelled: this is what JDK {} to {} would do with the same training.",
+        MODELLED_JDKS.start(),
+        MODELLED_JDKS.end()
+    )
+}
+
+/// A sentence, if this is a snapshot of only some methods.
+pub(crate) fn narrowing(training: &Training) -> Option<String> {
+    let patterns = training.narrowed_to.join(", ");
+    training.is_narrowed().then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
 }

@@ -1,129 +1,130 @@
-//! Tests a run against an expectations file.
+//! Tests a run against its expectations.
 
-mod run;
+mod blocking;
+mod loss;
+mod outcome;
+mod selection;
 
-use serde::Serialize;
-
-use self::run::Run;
+pub(crate) use self::outcome::{Blocked, Judged, Loss, NoEvidence, Outcome};
+use super::findings::Findings;
+use super::no_match::NoMatch;
 use crate::error::Result;
-use crate::model::pattern::{Filter, Pattern};
-use crate::model::rule::CodeLevel;
+use crate::model::expectations::{Expectation, Expectations, NoFinding};
+use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::Training;
+use crate::model::training::{Method, Section, Training};
 use crate::model::typed::Line;
-pub(crate) use crate::read::expectations::Expectations;
-use crate::read::expectations::{AtLeast, Baseline, Expectation, NoFinding, NotBlocked, Selected};
-use crate::report::prose::{counted, listed};
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Results {
-    pub passed: bool,
-    pub rule: String,
-    pub expectations: Vec<Checked>,
+/// How each expectation fared. It serializes as `aotscope check` prints it.
+#[derive(Debug)]
+pub struct Results<'a> {
+    pub(crate) rule: &'a Rule,
+    pub(crate) expectations: Vec<Checked<'a>>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Checked {
-    pub line: Line,
-    pub expected: String,
-    #[serde(flatten)]
-    pub outcome: Outcome,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Outcome {
-    pub passed: bool,
-    pub found: String,
-    pub why: Vec<String>,
-}
-
-impl Outcome {
-    /// Passes if there is no reason to fail.
-    fn unless(why: Vec<String>, found: String) -> Self {
-        Self { passed: why.is_empty(), found, why }
+impl<'a> Results<'a> {
+    /// Whether every expectation held.
+    pub fn passed(&self) -> bool {
+        self.expectations.iter().all(Checked::passed)
     }
+
+    /// In the file's order.
+    pub fn expectations(&self) -> &[Checked<'a>] {
+        &self.expectations
+    }
+}
+
+/// One expectation, and how it fared. It displays as what was expected and what was found.
+#[derive(Debug)]
+pub struct Checked<'a> {
+    pub(crate) line: Line,
+    pub(crate) expectation: &'a Expectation,
+    pub(crate) outcome: Outcome<'a>,
+}
+
+impl<'a> Checked<'a> {
+    /// Its line in the file, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line.0
+    }
+
+    /// Whether it held.
+    pub fn passed(&self) -> bool {
+        self.outcome.passed()
+    }
+
+    /// The methods that count against it, hottest first. A lost method has its record in the baseline.
+    pub fn offenders(&self) -> Vec<&'a Method> {
+        self.outcome.offenders()
+    }
+}
+
+/// The run that is checked, and the rule that selects from it.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    training: &'a Training,
+    rule: &'a Rule,
 }
 
 impl Expectations {
-    pub fn check(&self, training: &Training, thresholds: &Thresholds) -> Result<Results> {
+    /// The optional sections to read a cache with, for [`check`](Self::check).
+    pub fn sections(&self) -> Vec<Section> {
+        let mut sections = Vec::new();
+        if self.list.iter().any(|(_, it)| matches!(it, Expectation::NoFinding(_))) {
+            sections.extend(Findings::SECTIONS);
+        }
+        if self.list.iter().any(|(_, it)| matches!(it, Expectation::NotBlocked(..))) {
+            sections.push(Section::Dependencies);
+        }
+        sections
+    }
+
+    /// Tests each expectation.
+    ///
+    /// # Errors
+    ///
+    /// If the training data or a log cannot show the answer to one of them.
+    pub fn check<'a>(
+        &'a self,
+        training: &'a Training,
+        thresholds: &Thresholds,
+    ) -> Result<Results<'a>> {
+        training.require(&self.sections())?;
         let run = Run { training, rule: &self.rule };
-        let mut expectations = Vec::new();
-        for (line, expectation) in &self.list {
-            let matched_in = match expectation {
-                Expectation::Baseline(_, baseline) => baseline,
-                _ => training,
-            };
-            let outcome = match Filter::new(expectation.patterns(), &[matched_in]) {
-                Err(no_match) => Outcome::unless(
-                    no_match.to_string().lines().map(String::from).collect(),
-                    "a pattern that matches nothing".into(),
-                ),
-                Ok(filter) => match expectation {
-                    Expectation::Selected(it) => run.selected(it, &filter, true),
-                    Expectation::NotSelected(it) => run.selected(it, &filter, false),
-                    Expectation::AtLeast(it) => run.at_least(it, &filter),
-                    Expectation::MaxDisqualified(most) => run.max_disqualified(*most),
-                    Expectation::Baseline(it, baseline) => run.keeps(it, baseline, &filter),
-                    Expectation::NotBlocked(it, own_log) => {
-                        run.not_blocked(it, self.log.as_ref().or(own_log.as_ref()), &filter)
-                    }
-                    Expectation::NoFinding(it) => run.no_finding(it, &filter, thresholds)?,
-                },
-            };
-            expectations.push(Checked { line: *line, expected: expectation.describe(), outcome });
-        }
-        let passed = expectations.iter().all(|checked| checked.outcome.passed);
-        Ok(Results { passed, rule: self.rule.name().to_owned(), expectations })
+        let check = |&(line, ref expectation)| {
+            Ok(Checked { line, expectation, outcome: run.judge(expectation, thresholds)? })
+        };
+        let expectations = self.list.iter().map(check).collect::<Result<_>>()?;
+        Ok(Results { rule: &self.rule, expectations })
     }
 }
 
-impl Expectation {
-    fn patterns(&self) -> &[Pattern] {
-        match self {
-            Self::Selected(Selected { methods, .. })
-            | Self::NotSelected(Selected { methods, .. })
-            | Self::AtLeast(AtLeast { methods, .. })
-            | Self::Baseline(Baseline { methods, .. }, _)
-            | Self::NotBlocked(NotBlocked { methods, .. }, _)
-            | Self::NoFinding(NoFinding { methods, .. }) => &methods.0,
-            Self::MaxDisqualified(_) => &[],
+impl<'a> Run<'a> {
+    fn judge(self, expectation: &'a Expectation, thresholds: &Thresholds) -> Result<Outcome<'a>> {
+        let matched_in = match expectation {
+            Expectation::Baseline(_, baseline) => baseline,
+            _ => self.training,
+        };
+        if let Some(miss) =
+            expectation.methods().and_then(|it| NoMatch::first_in(it, &[matched_in]))
+        {
+            return Ok(Outcome::NoEvidence(NoEvidence::NoMatch(miss)));
         }
+        Ok(match expectation {
+            Expectation::Selected(it) => self.selected(it, true),
+            Expectation::NotSelected(it) => self.selected(it, false),
+            Expectation::AtLeast(it) => self.at_least(it),
+            Expectation::MaxDisqualified(most) => {
+                Outcome::Disqualified { most: *most, methods: self.training.disqualified() }
+            }
+            Expectation::Baseline(it, baseline) => self.keeps_level(it, baseline),
+            Expectation::NotBlocked(it, log) => self.not_blocked(it, log.as_deref()),
+            Expectation::NoFinding(it) => self.no_finding(it, thresholds)?,
+        })
     }
 
-    fn describe(&self) -> String {
-        let matching = match self.patterns() {
-            [] => String::new(),
-            patterns => format!(" matching {}", listed(patterns)),
-        };
-        let at = |level: Option<CodeLevel>| {
-            level.map(|level| format!(" at level {}", level.number())).unwrap_or_default()
-        };
-        match self {
-            Self::Selected(it) => format!("every method{matching} is selected{}", at(it.level)),
-            Self::NotSelected(it) => format!("no method{matching} is selected{}", at(it.level)),
-            Self::AtLeast(it) => format!(
-                "at least {}{matching} selected{}",
-                counted(it.count, "method"),
-                at(Some(it.level))
-            ),
-            Self::MaxDisqualified(most) => {
-                format!("at most {} disqualified", counted(*most, "method"))
-            }
-            Self::Baseline(it, _) => format!(
-                "no method{matching} that {} has{} is lost",
-                it.snapshot.display(),
-                at(Some(it.level()))
-            ),
-            Self::NotBlocked(..) => {
-                format!("no method{matching} waits for a class that production lacks")
-            }
-            Self::NoFinding(it) => format!("no method{matching} has a finding of kind {}", it.kind),
-        }
-    }
-}
-
-impl Baseline {
-    fn level(&self) -> CodeLevel {
-        self.level.unwrap_or(CodeLevel::A4)
+    fn no_finding(self, expected: &NoFinding, thresholds: &Thresholds) -> Result<Outcome<'a>> {
+        let found = Findings::of(self.training, &[expected.kind], &expected.methods, thresholds)?;
+        Ok(Outcome::Findings(found.findings))
     }
 }

@@ -5,125 +5,179 @@ mod untrained;
 use foldhash::HashMap;
 use serde::Serialize;
 
-pub(crate) use self::untrained::Untrained;
-use crate::analysis::listing::Methods;
-use crate::analysis::precompiler::is_disqualified;
-use crate::analysis::replay::{self, Prediction, ProductionLog};
-use crate::error::{Error, Result};
+pub use self::untrained::UntrainedMethod;
+pub(crate) use self::untrained::WhyUntrained;
+use super::listing::Methods;
+use super::precompiler::{RuleOutcome, is_disqualified};
+use super::replay::{self, Prediction, Wait};
+use super::terms::has_mature_profile;
+use crate::error::Result;
 use crate::model::pattern::Pattern;
-use crate::model::rule::{CodeLevels, Rule};
+use crate::model::production::ProductionRun;
+use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{
-    ClassName, Counts, InlineSize, Method, MethodName, Profile, Section, Training,
-};
-use crate::report::wording;
+use crate::model::training::{ClassName, InlineSize, Method, MethodName, Section, Training};
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Explanations<'a> {
+/// All that is known of some methods. It serializes as `aotscope explain` prints it.
+#[derive(Debug)]
+pub struct Explanations<'a> {
     /// What a snapshot cannot tell.
-    pub missing_sections: Vec<Section>,
-    pub warning: Option<String>,
-    pub methods: Vec<Explanation<'a>>,
-    /// Methods that match, and have no training record.
-    pub untrained: Vec<Untrained>,
+    pub(crate) missing_sections: Vec<Section>,
+    pub(crate) unmodelled_jdk: Option<u32>,
+    pub(crate) methods: Vec<Explanation<'a>>,
+    pub(crate) untrained: Vec<UntrainedMethod>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Explanation<'a> {
-    #[serde(flatten)]
-    pub method: &'a Method,
-    pub explanation: String,
-    pub disqualified: bool,
-    pub rules: Vec<RuleOutcome<'a>>,
-    #[serde(flatten)]
-    pub prediction: Prediction,
-    pub waits_for: Option<Vec<&'a ClassName>>,
-    /// With a production log, for a method that ran and is due an early C2 compile.
-    pub still_waits_for: Option<Vec<&'a ClassName>>,
+/// All that is known of one trained method.
+#[derive(Debug)]
+pub struct Explanation<'a> {
+    pub(crate) method: &'a Method,
+    pub(crate) is_disqualified: bool,
+    pub(crate) rules: Vec<RuleOutcome<'a>>,
+    pub(crate) prediction: Prediction,
+    /// This and the sizes are `None` if the run was read without their section.
+    pub(crate) waits_for: Option<Vec<&'a ClassName>>,
+    /// With a production run.
+    pub(crate) wait: Option<Wait<'a>>,
     /// The sizes that its own C2 compile saw.
-    pub inline_sizes: Option<&'a [InlineSize]>,
-    /// Its size as other C2 compiles saw it.
-    pub seen_by: Option<Vec<SeenBy<'a>>>,
-    pub profile_counts: Option<Counts>,
-    pub profile_is_mature: Option<bool>,
-    pub profile: Option<&'a Profile>,
+    pub(crate) inline_sizes: Option<&'a [InlineSize]>,
+    pub(crate) seen_by: Option<Vec<SeenBy<'a>>>,
+    /// `None` without a stored profile.
+    pub(crate) profile_is_mature: Option<bool>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct RuleOutcome<'a> {
-    pub rule: &'a str,
-    pub levels: CodeLevels,
+impl<'a> Explanation<'a> {
+    /// Its record.
+    pub fn method(&self) -> &'a Method {
+        self.method
+    }
+
+    /// Whether `top-level` takes it and `highest-level` drops it.
+    pub fn is_disqualified(&self) -> bool {
+        self.is_disqualified
+    }
+
+    /// What each rule does with it, in the order in which they were given.
+    pub fn rules(&self) -> &[RuleOutcome<'a>] {
+        &self.rules
+    }
+
+    /// What production does with it.
+    pub fn prediction(&self) -> Prediction {
+        self.prediction
+    }
+
+    /// The classes that blocked its early C2 compile in the production run, if one was given.
+    pub fn blocked_by(&self) -> impl Iterator<Item = &'a str> {
+        self.wait.iter().flat_map(Wait::blamed).map(|awaited| awaited.class.as_str())
+    }
+
+    /// Its size as other C2 compiles saw it. `None` if the run was read without inline sizes.
+    pub fn seen_by(&self) -> Option<&[SeenBy<'a>]> {
+        self.seen_by.as_deref()
+    }
+
+    /// Whether C2 believes its call counts. `None` without a stored profile.
+    pub fn profile_is_mature(&self) -> Option<bool> {
+        self.profile_is_mature
+    }
 }
 
+/// The size of a callee, as one C2 compile saw it.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct SeenBy<'a> {
-    pub caller: &'a MethodName,
-    pub size: u32,
+pub struct SeenBy<'a> {
+    pub(crate) caller: &'a MethodName,
+    pub(crate) size: u32,
+}
+
+impl<'a> SeenBy<'a> {
+    /// The root of the compile.
+    pub fn caller(&self) -> &'a str {
+        self.caller.as_str()
+    }
+
+    /// In bytes of machine code; 0 if the callee had none yet.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
 }
 
 impl<'a> Explanations<'a> {
+    /// Explains the methods that match, under each of the rules. It tells what the run's sections show.
+    ///
+    /// # Errors
+    ///
+    /// If a production run is given, and the training data was read without its dependencies.
     pub fn of(
         training: &'a Training,
         pattern: &Pattern,
         rules: &'a [Rule],
-        log: Option<&ProductionLog>,
+        log: Option<&ProductionRun>,
+        thresholds: &Thresholds,
     ) -> Result<Self> {
         if log.is_some() {
             training.require(&[Section::Dependencies])?;
         }
         let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
-        let untrained = untrained::matching(training, pattern);
-        if matched.is_empty() && untrained.is_empty() {
-            return Err(Error::invalid(untrained::why_nothing_matches(training, pattern)));
-        }
-
-        let mut seen_by: HashMap<_, Vec<_>> =
-            matched.iter().map(|method| (&method.name, Vec::new())).collect();
-        for caller in &training.methods {
-            for entry in &caller.inline_sizes {
-                if let Some(callers) =
-                    entry.callee.as_ref().and_then(|callee| seen_by.get_mut(callee))
-                {
-                    callers.push(SeenBy { caller: &caller.name, size: entry.size });
-                }
-            }
-        }
-
-        let holds = |section| training.sections.contains(&section);
+        let mut seen_by = sizes_seen_by_callers(training, &matched);
+        let has = |section| training.has_section(section);
         let explain = |method: &'a Method| Explanation {
             method,
-            explanation: wording::history(method) + &wording::consequence(method, rules),
-            disqualified: is_disqualified(method),
-            rules: rules
-                .iter()
-                .map(|rule| RuleOutcome { rule: rule.name(), levels: rule.levels(method) })
-                .collect(),
+            is_disqualified: is_disqualified(method),
+            rules: rules.iter().map(|rule| rule.outcome(method)).collect(),
             prediction: Prediction::of(method),
-            waits_for: holds(Section::Dependencies)
-                .then(|| replay::awaited(method).map(|(_, class)| class).collect()),
-            still_waits_for: log
-                .filter(|_| Prediction::of(method).early_c2)
-                .and_then(|log| replay::still_awaited(method, log))
-                .map(|missing| missing.into_iter().map(|(_, class)| class).collect()),
-            inline_sizes: holds(Section::InlineSizes).then_some(&method.inline_sizes),
+            waits_for: has(Section::Dependencies)
+                .then(|| replay::awaited(method).map(|awaited| awaited.class).collect()),
+            wait: log.map(|log| Wait::in_run(method, log)),
+            inline_sizes: has(Section::InlineSizes).then_some(&method.inline_sizes),
             // Sizes name a callee without its loader: the hottest of one name gets them.
-            seen_by: holds(Section::InlineSizes)
+            seen_by: has(Section::InlineSizes)
                 .then(|| seen_by.remove(&method.name).unwrap_or_default()),
-            profile_counts: method.profile_counts,
             profile_is_mature: method
                 .profile_counts
-                .map(|counts| Thresholds::default().is_mature(counts)),
-            profile: method.profile.as_deref(),
+                .map(|_| has_mature_profile(method, thresholds)),
         };
         Ok(Self {
             missing_sections: Section::ALL
                 .iter()
                 .copied()
-                .filter(|&section| !holds(section))
+                .filter(|&section| !has(section))
                 .collect(),
-            warning: replay::unmodelled(training),
+            unmodelled_jdk: replay::unmodelled_jdk(training),
             methods: matched.into_iter().map(explain).collect(),
-            untrained,
+            untrained: untrained::matching(training, pattern),
         })
     }
+
+    /// The trained methods that match, hottest first.
+    pub fn methods(&self) -> &[Explanation<'a>] {
+        &self.methods
+    }
+
+    /// The methods that match and have no record. They are known only with the section of classes.
+    pub fn untrained(&self) -> &[UntrainedMethod] {
+        &self.untrained
+    }
+
+    /// Whether nothing matches.
+    pub fn is_empty(&self) -> bool {
+        self.methods.is_empty() && self.untrained.is_empty()
+    }
+}
+
+fn sizes_seen_by_callers<'a>(
+    training: &'a Training,
+    callees: &[&'a Method],
+) -> HashMap<&'a MethodName, Vec<SeenBy<'a>>> {
+    let mut seen_by: HashMap<_, _> =
+        callees.iter().map(|method| (&method.name, Vec::new())).collect();
+    for caller in &training.methods {
+        for entry in &caller.inline_sizes {
+            if let Some(callers) = entry.callee.as_ref().and_then(|callee| seen_by.get_mut(callee))
+            {
+                callers.push(SeenBy { caller: &caller.name, size: entry.size });
+            }
+        }
+    }
+    seen_by
 }

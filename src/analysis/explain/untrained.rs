@@ -1,21 +1,39 @@
 //! Tells a method without a training record from one that is not in the cache at all.
 
 use foldhash::HashSet;
-use serde::Serialize;
 
 use crate::model::pattern::Pattern;
-use crate::model::training::{Loader, MethodName, Section, Training};
+use crate::model::training::{Loader, MethodName, Training};
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Untrained {
-    pub method: MethodName,
-    pub loader: Loader,
-    pub reason: &'static str,
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum WhyUntrained {
+    CustomLoaderDropped,
+    NeverCompiled,
 }
 
-pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<Untrained> {
+/// A method that is in the cache, and has no training record.
+#[derive(Debug)]
+pub struct UntrainedMethod {
+    pub(crate) method: MethodName,
+    pub(crate) loader: Loader,
+    pub(crate) reason: WhyUntrained,
+}
+
+impl UntrainedMethod {
+    /// Spelled `java.lang.String::indexOf(II)I`.
+    pub fn name(&self) -> &str {
+        self.method.as_str()
+    }
+
+    /// The loader of its class.
+    pub fn loader(&self) -> Loader {
+        self.loader
+    }
+}
+
+pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<UntrainedMethod> {
     // In a narrowed snapshot, a missing record proves nothing.
-    if !training.narrowed_to.is_empty() {
+    if training.is_narrowed() {
         return Vec::new();
     }
     let trained: HashSet<_> =
@@ -25,38 +43,16 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<Untrained>
     let mut untrained = Vec::new();
     for class in training.classes.iter().filter(|class| could_match_in(class.class.as_str())) {
         let reason = if class.loader == Loader::Custom && drops_custom_records {
-            "this JDK drops the records of custom loaders"
+            WhyUntrained::CustomLoaderDropped
         } else {
-            "never compiled, inlined or considered"
+            WhyUntrained::NeverCompiled
         };
         for selector in class.methods.iter().chain(&class.abstract_methods) {
             let method = MethodName::spelled(&[class.class.as_str(), "::", selector].concat());
             if pattern.matches(&method) && !trained.contains(&(&method, class.loader)) {
-                untrained.push(Untrained { method, loader: class.loader, reason });
+                untrained.push(UntrainedMethod { method, loader: class.loader, reason });
             }
         }
     }
     untrained
-}
-
-pub(super) fn why_nothing_matches(training: &Training, pattern: &Pattern) -> String {
-    if !training.narrowed_to.is_empty() {
-        return pattern.no_match(training);
-    }
-    let names_class = pattern.names_class();
-    let cause = if !training.sections.contains(&Section::Classes) {
-        "Only the cache, or a snapshot with the section `classes`, can tell whether its class is in the cache.".into()
-    } else if let Some(class) =
-        training.classes.iter().find(|class| names_class(class.class.as_str()))
-    {
-        format!("The class {} is in the cache, but declares no such method.", class.class)
-    } else {
-        "Its class is not in the cache: the training run never loaded it, or the JVM left it out \
-         (-Xlog:aot says why)."
-            .into()
-    };
-    format!(
-        "{pattern} matches no method with a training record. {cause}{}",
-        pattern.near_names(training)
-    )
 }

@@ -6,29 +6,41 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::program::{Binding, MethodId, Program};
-use super::{Description, Finding, Kind, NAMES_IN_A_SENTENCE, Site};
-use crate::model::training::{Level, Method};
-use crate::report::prose::{counted, listed_up_to};
+use super::{Evidence, Finding, Site};
+use crate::analysis::terms::is_immature;
+use crate::model::training::Method;
 
-const DESCRIPTION: Description = Description {
-    kind: Kind::ImmatureProfile,
-    cost: "C2 reads every call count in it as unknown and leaves those calls out of line, in production too.",
-    advice: "Call this method more often in training before its callers reach C2, or lower -XX:ProfileMaturityPercentage.",
-};
-
+/// A profile that is too young for C2 to inline its calls.
 #[derive(Debug, Serialize)]
-pub(super) struct Evidence<'t> {
-    profile_invocations: u32,
-    profile_loops: u32,
-    mature_invocations: u64,
-    calls_lost: Vec<LostCall<'t>>,
+pub struct ImmatureProfile<'t> {
+    pub(crate) profile_invocations: u32,
+    pub(crate) profile_loops: u32,
+    pub(crate) mature_invocations: u64,
+    pub(crate) calls_lost: Vec<LostCall<'t>>,
+}
+
+impl<'t> ImmatureProfile<'t> {
+    /// The invocations that the profile counted.
+    pub fn profile_invocations(&self) -> u32 {
+        self.profile_invocations
+    }
+
+    /// The invocations that would make it mature.
+    pub fn mature_invocations(&self) -> u64 {
+        self.mature_invocations
+    }
+
+    /// The calls that a mature profile would let C2 inline, commonest first.
+    pub fn calls_lost(&self) -> impl ExactSizeIterator<Item = Site<'t>> {
+        self.calls_lost.iter().map(|call| call.site)
+    }
 }
 
 #[derive(Debug, Serialize)]
-struct LostCall<'t> {
+pub(crate) struct LostCall<'t> {
     #[serde(flatten)]
-    site: Site<'t>,
-    count: u64,
+    pub site: Site<'t>,
+    pub count: u64,
 }
 
 pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
@@ -41,10 +53,8 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
                 .or_insert(entry.size);
         }
     }
-    // With a C2 compile of its own, a record cannot show that the method was inlined.
-    let inlined = program
-        .in_c2_code()
-        .filter(|(_, method)| method.highest_top_level() < Level::C2 && !program.is_mature(method));
+    let inlined =
+        program.in_c2_code().filter(|(_, method)| is_immature(method, &program.thresholds));
     inlined.filter_map(|(id, method)| finding(program, id, method, &code_sizes)).collect()
 }
 
@@ -69,33 +79,12 @@ fn finding<'t>(
     });
     let mut calls_lost: Vec<_> = lost.collect();
     calls_lost.sort_by_key(|call| Reverse(call.count));
-    let hottest = calls_lost.first()?.site;
-
-    let mature_invocations = program.thresholds.mature_invocations();
-    let proof = format!(
-        "Its profile has {} of the {mature_invocations} invocations that make it mature, which loses {}: {}.",
-        counts.invocations,
-        counted(calls_lost.len(), "call"),
-        listed_up_to(
-            NAMES_IN_A_SENTENCE,
-            calls_lost.len(),
-            calls_lost.iter().map(|call| format!(
-                "{} ({} times)",
-                call.site.callee.short(),
-                call.count
-            ))
-        ),
-    );
-    let evidence = Evidence {
+    let commonest = calls_lost.first()?.site;
+    let evidence = ImmatureProfile {
         profile_invocations: counts.invocations,
         profile_loops: counts.loops,
-        mature_invocations,
+        mature_invocations: program.thresholds.mature_invocations(),
         calls_lost,
     };
-    Some(DESCRIPTION.finding(
-        method,
-        Some(hottest),
-        super::Evidence::ImmatureProfile(evidence),
-        proof,
-    ))
+    Some(Finding { method, site: Some(commonest), evidence: Evidence::ImmatureProfile(evidence) })
 }

@@ -12,131 +12,114 @@ mod program;
 mod virtual_site;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+pub use self::immature_profile::ImmatureProfile;
+pub use self::inlining_budget::InliningBudget;
+pub use self::order_dependent_inlining::OrderDependentInlining;
+pub use self::polluted_bimorphic::PollutedBimorphic;
 use self::program::Program;
+pub use self::virtual_site::ReceiverCounts;
 use crate::error::Result;
+pub use crate::model::finding_kind::Kind;
 use crate::model::pattern::Filter;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Call, Method, MethodName, Section, Training};
 
-/// How many names a sentence lists before it counts the rest.
-const NAMES_IN_A_SENTENCE: usize = 3;
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
-    /// A big callee is inlined by the callers that met it before it was compiled
-    OrderDependentInlining,
-    /// An inlined method's profile is too young for C2 to inline its calls
-    ImmatureProfile,
-    /// A stray count keeps C2 from inlining a site's two receivers
-    PollutedBimorphic,
-    /// A hot site has no receiver that C2 can bet on
-    Megamorphic,
-    /// A C2 compile probably ran out of nodes or inlined bytecodes
-    InliningBudget,
+fn find<'t>(kind: Kind, program: &Program<'t>) -> Vec<Finding<'t>> {
+    match kind {
+        Kind::OrderDependentInlining => order_dependent_inlining::find(program),
+        Kind::ImmatureProfile => immature_profile::find(program),
+        Kind::PollutedBimorphic => polluted_bimorphic::find(program),
+        Kind::Megamorphic => megamorphic::find(program),
+        Kind::InliningBudget => inlining_budget::find(program),
+    }
 }
 
-impl Kind {
-    fn find<'t>(self, program: &Program<'t>) -> Vec<Finding<'t>> {
-        match self {
-            Self::OrderDependentInlining => order_dependent_inlining::find(program),
-            Self::ImmatureProfile => immature_profile::find(program),
-            Self::PollutedBimorphic => polluted_bimorphic::find(program),
-            Self::Megamorphic => megamorphic::find(program),
-            Self::InliningBudget => inlining_budget::find(program),
+/// The inlining problems of a run. It serializes as `aotscope findings` prints it.
+#[derive(Debug, Serialize)]
+pub struct Findings<'t> {
+    pub(crate) counts: BTreeMap<Kind, usize>,
+    pub(crate) findings: Vec<Finding<'t>>,
+}
+
+/// One inlining problem. It displays as its evidence in words.
+#[derive(Debug)]
+pub struct Finding<'t> {
+    pub(crate) method: &'t Method,
+    pub(crate) site: Option<Site<'t>>,
+    pub(crate) evidence: Evidence<'t>,
+}
+
+impl<'t> Finding<'t> {
+    /// What kind of problem it is.
+    pub fn kind(&self) -> Kind {
+        match self.evidence {
+            Evidence::OrderDependentInlining(_) => Kind::OrderDependentInlining,
+            Evidence::ImmatureProfile(_) => Kind::ImmatureProfile,
+            Evidence::PollutedBimorphic(_) => Kind::PollutedBimorphic,
+            Evidence::Megamorphic(_) => Kind::Megamorphic,
+            Evidence::InliningBudget(_) => Kind::InliningBudget,
         }
     }
 
-    /// The line that `--help` has for it.
-    pub fn description(self) -> String {
-        let value = clap::ValueEnum::to_possible_value(&self);
-        value.and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default()
+    /// The method that has the problem.
+    pub fn method(&self) -> &'t Method {
+        self.method
     }
 
-    pub fn is_estimate(self) -> bool {
-        self == Self::InliningBudget
+    /// Where in that method. Of several places, the one with the most calls.
+    pub fn site(&self) -> Option<Site<'t>> {
+        self.site
+    }
+
+    /// The facts that show it.
+    pub fn evidence(&self) -> &Evidence<'t> {
+        &self.evidence
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Findings<'t> {
-    pub counts: BTreeMap<Kind, usize>,
-    pub findings: Vec<Finding<'t>>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Finding<'t> {
-    pub kind: Kind,
-    #[serde(flatten)]
-    pub method: &'t Method,
-    pub estimate: bool,
-    /// In `method`. Of several, the hottest.
-    pub site: Option<Site<'t>>,
-    evidence: Evidence<'t>,
-    /// The evidence in words.
-    pub proof: String,
-    pub cost: &'static str,
-    pub advice: &'static str,
-}
-
+/// The facts behind a finding, by its kind.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-enum Evidence<'t> {
-    OrderDependentInlining(order_dependent_inlining::Evidence<'t>),
-    ImmatureProfile(immature_profile::Evidence<'t>),
-    PollutedBimorphic(polluted_bimorphic::Evidence<'t>),
-    Megamorphic(virtual_site::Counts<'t>),
-    InliningBudget(inlining_budget::Evidence<'t>),
+#[non_exhaustive]
+pub enum Evidence<'t> {
+    /// Of [`Kind::OrderDependentInlining`].
+    OrderDependentInlining(OrderDependentInlining<'t>),
+    /// Of [`Kind::ImmatureProfile`].
+    ImmatureProfile(ImmatureProfile<'t>),
+    /// Of [`Kind::PollutedBimorphic`].
+    PollutedBimorphic(PollutedBimorphic<'t>),
+    /// Of [`Kind::Megamorphic`].
+    Megamorphic(ReceiverCounts<'t>),
+    /// Of [`Kind::InliningBudget`].
+    InliningBudget(InliningBudget<'t>),
 }
 
-/// What one kind of finding says, whichever method has it.
-struct Description {
-    kind: Kind,
-    cost: &'static str,
-    advice: &'static str,
-}
-
-impl Description {
-    fn finding<'t>(
-        &self,
-        method: &'t Method,
-        site: Option<Site<'t>>,
-        evidence: Evidence<'t>,
-        proof: String,
-    ) -> Finding<'t> {
-        let Self { kind, cost, advice } = *self;
-        Finding { kind, method, estimate: kind.is_estimate(), site, evidence, proof, cost, advice }
-    }
-}
-
+/// A call instruction.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub(crate) struct Site<'t> {
-    pub bci: u16,
-    pub line: Option<u16>,
-    pub callee: &'t MethodName,
+pub struct Site<'t> {
+    pub(crate) bci: u16,
+    pub(crate) line: Option<u16>,
+    pub(crate) callee: &'t MethodName,
+}
+
+impl<'t> Site<'t> {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// The method that it calls.
+    pub fn callee(&self) -> &'t str {
+        self.callee.as_str()
+    }
 }
 
 impl<'t> From<&'t Call> for Site<'t> {
@@ -145,17 +128,16 @@ impl<'t> From<&'t Call> for Site<'t> {
     }
 }
 
-impl fmt::Display for Site<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "bytecode {}", self.bci)?;
-        self.line.map_or(Ok(()), |line| write!(f, " (line {line})"))
-    }
-}
-
 impl<'t> Findings<'t> {
+    /// The optional sections that it needs.
     pub const SECTIONS: &'static [Section] =
         &[Section::InlineSizes, Section::Profiles, Section::Classes];
 
+    /// Looks for problems of these kinds in the methods that the filter admits.
+    ///
+    /// # Errors
+    ///
+    /// If the training data was read without [`SECTIONS`](Self::SECTIONS), or is too tangled to analyse.
     pub fn of(
         training: &'t Training,
         kinds: &[Kind],
@@ -167,7 +149,7 @@ impl<'t> Findings<'t> {
         let mut counts: BTreeMap<_, _> = kinds.iter().map(|&kind| (kind, 0)).collect();
         let mut findings = Vec::new();
         for (kind, count) in &mut counts {
-            let mut found = kind.find(&program);
+            let mut found = find(*kind, &program);
             found.retain(|finding| filter.admits(&finding.method.name));
             *count = found.len();
             findings.append(&mut found);
@@ -175,5 +157,10 @@ impl<'t> Findings<'t> {
         program.effort().require_enough()?;
         findings.sort_by_key(|finding| finding.method.hottest_first());
         Ok(Self { counts, findings })
+    }
+
+    /// Hottest first.
+    pub fn findings(&self) -> &[Finding<'t>] {
+        &self.findings
     }
 }

@@ -5,37 +5,46 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::program::{MethodId, Program};
-use super::{Description, Finding, Kind, NAMES_IN_A_SENTENCE, Site};
+use super::{Evidence, Finding, Site};
 use crate::model::training::MethodName;
-use crate::report::prose::{counted, listed_up_to};
 
-const DESCRIPTION: Description = Description {
-    kind: Kind::OrderDependentInlining,
-    cost: "Production reuses the stored 0, so each of those callers gets a copy of this big method at every start.",
-    advice: "Make it smaller, or keep it out of line and measure: aotscope directives CACHE",
-};
-
+/// A big callee that some callers inlined, because they were compiled first.
 #[derive(Debug, Serialize)]
-pub(super) struct Evidence<'t> {
-    /// The largest that a caller saw.
-    code_size: u32,
-    inline_small_code: u32,
-    /// The compiles that saw no code yet, and inlined it.
-    callers: Vec<EarlyCaller<'t>>,
-    refused_by: Vec<&'t MethodName>,
+pub struct OrderDependentInlining<'t> {
+    pub(crate) code_size: u32,
+    pub(crate) inline_small_code: u32,
+    pub(crate) callers: Vec<EarlyCaller<'t>>,
+    pub(crate) refused_by: Vec<&'t MethodName>,
+}
+
+impl<'t> OrderDependentInlining<'t> {
+    /// The most bytes of C2 code that a caller saw it have.
+    pub fn code_size(&self) -> u32 {
+        self.code_size
+    }
+
+    /// The compiles that met it before it had code, and inlined it.
+    pub fn inlined_by(&self) -> impl ExactSizeIterator<Item = &'t str> {
+        self.callers.iter().map(|early| early.caller.as_str())
+    }
+
+    /// The compiles that met it afterwards.
+    pub fn refused_by(&self) -> impl ExactSizeIterator<Item = &'t str> {
+        self.refused_by.iter().map(|caller| caller.as_str())
+    }
 }
 
 #[derive(Debug, Serialize)]
-struct EarlyCaller<'t> {
-    caller: &'t MethodName,
+pub(crate) struct EarlyCaller<'t> {
+    pub caller: &'t MethodName,
     /// The caller, or a method inlined into it.
-    site_in: &'t MethodName,
+    pub site_in: &'t MethodName,
     #[serde(flatten)]
-    site: Site<'t>,
+    pub site: Site<'t>,
 }
 
 pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
-    let mut big: BTreeMap<MethodId, Evidence<'t>> = BTreeMap::new();
+    let mut big: BTreeMap<MethodId, OrderDependentInlining<'t>> = BTreeMap::new();
     for caller in program.methods {
         for entry in
             caller.inline_sizes.iter().filter(|entry| entry.size > program.inline_small_code)
@@ -43,7 +52,7 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
             let Some(callee) = entry.callee.as_ref().and_then(|name| program.find(name)) else {
                 continue;
             };
-            let new = || Evidence {
+            let new = || OrderDependentInlining {
                 code_size: 0,
                 inline_small_code: program.inline_small_code,
                 callers: Vec::new(),
@@ -78,24 +87,10 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
     }
 
     big.retain(|_, evidence| !evidence.callers.is_empty());
-    let finding = |(callee, evidence): (MethodId, Evidence<'t>)| {
-        let method = program.method(callee);
-        let callers = evidence.callers.iter().map(|early| match early.site_in {
-            site_in if site_in == early.caller => {
-                format!("{} at {}", early.caller.short(), early.site)
-            }
-            _ => early.caller.short().to_string(),
-        });
-        let proof = format!(
-            "Its {} bytecodes compile to {} bytes, over InlineSmallCode ({}), so {} refused it. {} met it before it had code and inlined it: {}.",
-            method.bytecode_size,
-            evidence.code_size,
-            evidence.inline_small_code,
-            counted(evidence.refused_by.len(), "caller"),
-            counted(evidence.callers.len(), "caller"),
-            listed_up_to(NAMES_IN_A_SENTENCE, evidence.callers.len(), callers),
-        );
-        DESCRIPTION.finding(method, None, super::Evidence::OrderDependentInlining(evidence), proof)
+    let finding = |(callee, evidence)| Finding {
+        method: program.method(callee),
+        site: None,
+        evidence: Evidence::OrderDependentInlining(evidence),
     };
     big.into_iter().map(finding).collect()
 }

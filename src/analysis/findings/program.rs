@@ -7,11 +7,13 @@ use foldhash::HashMap;
 use super::effort::Effort;
 use super::hierarchy::Hierarchy;
 use super::inline_tree::InlineTree;
+use super::virtual_site::{self, VirtualSite};
+use crate::analysis::terms::has_mature_profile;
+use crate::model::share::percent;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{
     Call, ClassName, Invoke, Level, Loader, Method, MethodName, Training,
 };
-use crate::report::prose::percent;
 
 pub(super) struct Program<'t> {
     pub thresholds: Thresholds,
@@ -23,6 +25,7 @@ pub(super) struct Program<'t> {
     calls: Vec<OnceCell<Vec<Edge<'t>>>>,
     only_implementers: RefCell<HashMap<&'t MethodName, Option<&'t ClassName>>>,
     inline_trees: OnceCell<Vec<InlineTree<'t>>>,
+    virtual_sites: OnceCell<Vec<VirtualSite<'t>>>,
 }
 
 /// A position in the run's list of methods.
@@ -61,13 +64,14 @@ impl<'t> Program<'t> {
             .map(|(index, method)| (method.name.class_and_selector(), MethodId(index)));
         Self {
             thresholds,
-            inline_small_code: thresholds.inline_small_code.bytes(training),
+            inline_small_code: thresholds.inline_small_code(training),
             hierarchy: Hierarchy::new(&training.classes, Effort::for_run(training)),
             methods,
             by_name: names.collect(),
             calls: methods.iter().map(|_| OnceCell::new()).collect(),
             only_implementers: RefCell::default(),
             inline_trees: OnceCell::new(),
+            virtual_sites: OnceCell::new(),
         }
     }
 
@@ -94,8 +98,12 @@ impl<'t> Program<'t> {
             .get_or_init(|| roots.map(|(root, _)| InlineTree::grow(self, root, 0)).collect())
     }
 
+    pub fn virtual_sites(&self) -> &[VirtualSite<'t>] {
+        self.virtual_sites.get_or_init(|| virtual_site::all(self))
+    }
+
     pub fn is_mature(&self, method: &Method) -> bool {
-        method.profile_counts.is_some_and(|counts| self.thresholds.is_mature(counts))
+        has_mature_profile(method, &self.thresholds)
     }
 
     pub fn calls(&self, caller: MethodId) -> &[Edge<'t>] {
@@ -164,22 +172,21 @@ impl<'t> Program<'t> {
         code_size: u32,
     ) -> bool {
         let limits = &self.thresholds;
-        let is_at_least = |ratio| frequency.is_some_and(|frequency| frequency >= ratio);
+        let is_frequent = frequency.is_some_and(|frequency| limits.is_frequent(frequency));
         let builds_same_object = |caller: &Method| {
             is_constructor(caller)
                 && self.hierarchy.is_subclass(caller.name.class(), callee.name.class())
         };
         let is_favoured =
             helps_escape_analysis(callee) || inlined_caller.is_some_and(builds_same_object);
-        let (max_bytecodes, max_code) = if is_favoured || is_at_least(limits.inline_frequency_ratio)
-        {
+        let (max_bytecodes, max_code) = if is_favoured || is_frequent {
             (limits.freq_inline_size, self.inline_small_code)
         } else {
             (limits.max_inline_size, self.inline_small_code / 4)
         };
         let is_worth_it = callee.bytecode_size <= limits.max_trivial_size
             || is_favoured
-            || is_at_least(limits.min_inline_frequency_ratio);
+            || frequency.is_some_and(|frequency| frequency >= limits.min_inline_frequency_ratio);
         let traits = callee.traits;
         callee.has_code()
             && !traits.dont_inline
@@ -192,7 +199,7 @@ fn is_constructor(method: &Method) -> bool {
     method.name.selector().starts_with("<init>")
 }
 
-/// Constructors, boxing and iterator methods count as hot at any site.
+/// Constructors, boxing and iterator methods count as frequent at any site.
 fn helps_escape_analysis(method: &Method) -> bool {
     let name = method.name();
     name.ends_with("Iterator;")

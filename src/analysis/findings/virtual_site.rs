@@ -1,25 +1,45 @@
-//! The hot sites in C2 code that stay virtual calls, which two kinds of finding share out.
+//! The busy sites in C2 code that stay virtual calls, which two kinds of finding share out.
 
 use foldhash::HashMap;
 use serde::Serialize;
 
 use super::program::{Binding, Program};
-use crate::model::training::{Call, ClassName, Level, Method, Receiver};
-use crate::report::prose::percent;
+use super::{Evidence, Finding};
+use crate::model::share::percent;
+use crate::model::training::{Call, ClassName, Level, Method, MethodName, Receiver};
 
 pub(super) struct VirtualSite<'t> {
     pub method: &'t Method,
     pub call: &'t Call,
-    pub counts: Counts<'t>,
+    pub counts: ReceiverCounts<'t>,
 }
 
-#[derive(Debug, Serialize)]
-pub(super) struct Counts<'t> {
-    pub calls: u64,
+/// How the calls at a virtual site divide among its receivers.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct ReceiverCounts<'t> {
+    pub(crate) calls: u64,
+    pub(crate) receivers: &'t [Receiver],
+    pub(crate) other_calls: u64,
+    /// The share on one class at which C2 would bet on it.
+    #[serde(skip)]
+    pub(crate) major_receiver_percent: u8,
+}
+
+impl<'t> ReceiverCounts<'t> {
+    /// All the calls that the profile counted.
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
     /// At least two, commonest first.
-    pub receivers: &'t [Receiver],
+    pub fn receivers(&self) -> &'t [Receiver] {
+        self.receivers
+    }
+
     /// The calls to any class but the first two.
-    pub other_calls: u64,
+    pub fn other_calls(&self) -> u64 {
+        self.other_calls
+    }
 }
 
 pub(super) fn all<'t>(program: &Program<'t>) -> Vec<VirtualSite<'t>> {
@@ -29,6 +49,11 @@ pub(super) fn all<'t>(program: &Program<'t>) -> Vec<VirtualSite<'t>> {
             compiles_that_met.entry(callee).or_default().push(root);
         }
     }
+
+    let stays_virtual_where_inlined = |method: &Method, call: &Call| {
+        let mut roots = compiles_that_met.get(&method.name).into_iter().flatten();
+        roots.any(|root| search_for_target(program, root, method, call) == Search::NotFound)
+    };
 
     let mut sites = Vec::new();
     for (id, method) in program.in_c2_code().filter(|(_, method)| program.is_mature(method)) {
@@ -40,16 +65,13 @@ pub(super) fn all<'t>(program: &Program<'t>) -> Vec<VirtualSite<'t>> {
                 && calls >= program.thresholds.min_site_count
                 && !is_intrinsic(call)
                 && (method.highest_top_level() == Level::C2
-                    || compiles_that_met
-                        .get(&method.name)
-                        .into_iter()
-                        .flatten()
-                        .any(|root| !found_a_target(program, root, method, call)))
+                    || stays_virtual_where_inlined(method, call))
             {
-                let counts = Counts {
+                let counts = ReceiverCounts {
                     calls,
                     receivers: &call.receivers,
                     other_calls: Receiver::total(further, call.count),
+                    major_receiver_percent: program.thresholds.type_profile_major_receiver_percent,
                 };
                 sites.push(VirtualSite { method, call, counts });
             }
@@ -64,17 +86,34 @@ fn is_intrinsic(call: &Call) -> bool {
         || call.callee.as_str() == "java.lang.Object::hashCode()I"
 }
 
+#[derive(PartialEq)]
+enum Search {
+    Found,
+    NotFound,
+    /// The analysis is over its bound, and will end in an error.
+    OutOfEffort,
+}
+
 /// Where a method is inlined, its caller may know the receiver's class. The compile has then
 /// asked for the size of some implementation.
-fn found_a_target(program: &Program<'_>, root: &Method, inlined: &Method, call: &Call) -> bool {
+fn search_for_target(
+    program: &Program<'_>,
+    root: &Method,
+    inlined: &Method,
+    call: &Call,
+) -> Search {
+    if !program.effort().spend(root.inline_sizes.len()) {
+        return Search::OutOfEffort;
+    }
     let selector = call.callee.selector();
+    // The first test is the cheap one.
+    let implements_it = |callee: &MethodName| {
+        callee.as_str().ends_with(selector)
+            && callee.selector() == selector
+            && *callee != inlined.name
+    };
     let mut considered = root.inline_sizes.iter().filter_map(|entry| entry.callee.as_ref());
-    !program.effort().spend(root.inline_sizes.len())
-        || considered.any(|callee| {
-            callee.as_str().ends_with(selector)
-                && callee.selector() == selector
-                && *callee != inlined.name
-        })
+    if considered.any(implements_it) { Search::Found } else { Search::NotFound }
 }
 
 impl<'t> VirtualSite<'t> {
@@ -101,12 +140,7 @@ impl<'t> VirtualSite<'t> {
                 && self.other_subtypes(program).next().is_none()
     }
 
-    /// `5120 calls: 2550 (49.8%) on A, 2550 (49.8%) on B and 20 (0.4%) on neither`
-    pub fn describe(&self) -> String {
-        let Counts { calls, receivers, other_calls } = self.counts;
-        let share = |count: u64| format!("{count} ({:.1}%)", percent(count, calls));
-        let [first, second] = [&receivers[0], &receivers[1]]
-            .map(|row| format!("{} on {}", share(row.count.into()), row.class));
-        format!("{calls} calls: {first}, {second} and {} on neither", share(other_calls))
+    pub fn finding(&self, evidence: Evidence<'t>) -> Finding<'t> {
+        Finding { method: self.method, site: Some(self.call.into()), evidence }
     }
 }

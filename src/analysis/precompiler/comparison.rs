@@ -1,29 +1,58 @@
+//! A rule's selection beside that of the rule which people would compare it with.
+
+use super::Selection;
 use crate::analysis::listing::Methods;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CURRENT_RULE, CodeLevel, Rule};
 use crate::model::training::{Method, Training};
 
-/// A rule beside the one that people would compare it with.
 pub(crate) struct Comparison<'a> {
     pub rule: &'a Rule,
-    pub other: Rule,
-    training: &'a Training,
-    filter: &'a Filter,
+    pub other_rule: String,
+    pub selection: Selection<'a>,
+    /// One for each pass of `selection`.
+    pub passes: Vec<ComparedPass<'a>>,
+}
+
+pub(crate) struct ComparedPass<'a> {
+    /// For each method of the pass, whether the other rule leaves it out at this level.
+    pub is_left_out_by_other: Vec<bool>,
+    /// Hottest first. Of several passes with one level, the last has them.
+    pub only_under_other: Vec<&'a Method>,
 }
 
 impl<'a> Comparison<'a> {
     /// The current rule is compared with the old one, and every other with the current one.
-    pub fn new(rule: &'a Rule, training: &'a Training, filter: &'a Filter) -> Self {
+    pub fn of(
+        rule: &'a Rule,
+        training: &'a Training,
+        level: Option<CodeLevel>,
+        filter: &Filter,
+    ) -> Self {
         let other = if rule.name() == CURRENT_RULE { Rule::old() } else { Rule::current() };
-        Self { rule, other, training, filter }
-    }
+        let mut selection = rule.select(training);
+        selection.narrow(level, filter);
 
-    /// Hottest first.
-    pub fn only_under_other(&self, level: CodeLevel) -> Vec<&'a Method> {
-        let differs = |method: &Method| {
-            self.other.levels(method).contains(level) && !self.rule.levels(method).contains(level)
+        let gains_under_other = |method: &Method| {
+            !other.levels(method).without(rule.levels(method)).is_empty()
+                && filter.admits(&method.name)
         };
-        Methods::of(self.training, |method| differs(method) && self.filter.admits(&method.name))
-            .methods
+        let gaining = Methods::of(training, gains_under_other).methods;
+        let passes = selection.passes.iter().enumerate().map(|(index, pass)| {
+            let is_taken = |rule: &Rule, method: &Method| rule.levels(method).contains(pass.level);
+            let later_passes = &selection.passes[index + 1..];
+            let is_last_of_level = later_passes.iter().all(|later| later.level != pass.level);
+            let only_under_other = gaining.iter().copied().filter(|method| {
+                is_last_of_level && is_taken(other, method) && !is_taken(rule, method)
+            });
+            ComparedPass {
+                is_left_out_by_other: pass
+                    .methods()
+                    .map(|method| !is_taken(other, method))
+                    .collect(),
+                only_under_other: only_under_other.collect(),
+            }
+        });
+        Self { rule, other_rule: other.name().to_owned(), passes: passes.collect(), selection }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Bar;
 use crate::analysis::listing::Methods;
+use crate::analysis::terms::is_selectable;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevels, Rule};
 use crate::model::training::{Level, Method, Training};
@@ -31,7 +31,7 @@ pub(crate) struct Case {
 }
 
 pub(crate) fn is_disqualified(method: &Method) -> bool {
-    Bar::of(method).is_none()
+    is_selectable(method)
         && (Level::SIMPLE..method.highest_level()).contains(&method.highest_top_level())
 }
 

@@ -5,7 +5,8 @@ mod disqualified;
 mod passes;
 mod selection;
 
-pub(crate) use self::comparison::Comparison;
+pub(crate) use self::comparison::{ComparedPass, Comparison};
 pub(crate) use self::disqualified::{Disqualified, is_disqualified};
 pub(crate) use self::passes::Bar;
+pub use self::passes::RuleOutcome;
 pub use self::selection::{SelectedPass, Selection};

@@ -1,43 +1,62 @@
 //! What a rule makes of one method.
 
+use serde::Serialize;
+
+use crate::analysis::terms::Unselectable;
 use crate::model::pattern::Pattern;
-use crate::model::rule::{CodeLevels, Pass, Rule};
-use crate::model::training::{Level, Loader, Method};
+use crate::model::rule::{CodeLevel, CodeLevels, Pass, Rule};
+use crate::model::training::{Level, Method, Training};
 use crate::model::typed::OneOrMore;
 
-/// Why no pass may take a method, whatever its record says.
+/// Why no pass of a rule may take a method.
+#[derive(Debug, Clone, Copy)]
 pub(crate) enum Bar<'r> {
-    Native,
-    Abstract,
-    CustomLoader,
+    Unselectable(Unselectable),
     Excluded(&'r Pattern),
 }
 
-impl Bar<'_> {
-    /// The bars that hold under every rule.
-    pub fn of(method: &Method) -> Option<Self> {
-        if method.traits.is_native {
-            Some(Self::Native)
-        } else if method.traits.is_abstract {
-            Some(Self::Abstract)
-        } else {
-            (method.loader == Loader::Custom).then_some(Self::CustomLoader)
-        }
+/// What one rule does with one method.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct RuleOutcome<'r> {
+    pub(crate) rule: &'r str,
+    pub(crate) levels: CodeLevels,
+    #[serde(skip)]
+    pub(crate) bar: Option<Bar<'r>>,
+}
+
+impl<'r> RuleOutcome<'r> {
+    /// The rule's name.
+    pub fn rule(&self) -> &'r str {
+        self.rule
+    }
+
+    /// The levels of the passes that take the method, lowest first.
+    pub fn levels(&self) -> impl Iterator<Item = CodeLevel> + use<> {
+        self.levels.iter()
     }
 }
 
 impl Rule {
     pub(crate) fn bar(&self, method: &Method) -> Option<Bar<'_>> {
-        Bar::of(method).or_else(|| {
+        Unselectable::of(method).map(Bar::Unselectable).or_else(|| {
             self.exclude.iter().find(|pattern| pattern.matches(&method.name)).map(Bar::Excluded)
         })
     }
 
+    /// What the rule does with one method.
+    pub fn outcome(&self, method: &Method) -> RuleOutcome<'_> {
+        let bar = self.bar(method);
+        let passes = self.passes.iter().filter(|pass| bar.is_none() && pass.takes(method));
+        RuleOutcome { rule: self.name(), levels: passes.map(|pass| pass.level).collect(), bar }
+    }
+
     pub(crate) fn levels(&self, method: &Method) -> CodeLevels {
-        if self.bar(method).is_some() {
-            return CodeLevels::default();
-        }
-        self.passes.iter().filter(|pass| pass.takes(method)).map(|pass| pass.level).collect()
+        self.outcome(method).levels
+    }
+
+    /// The patterns of its `exclude` that match no method of a run.
+    pub(crate) fn idle_exclusions(&self, training: &Training) -> impl Iterator<Item = &Pattern> {
+        self.exclude.iter().filter(|pattern| !pattern.matches_any(training))
     }
 }
 

@@ -1,11 +1,9 @@
 use std::cmp::Reverse;
-use std::fmt;
 
 use serde::{Serialize, Serializer};
 
 use crate::model::pattern::Filter;
-use crate::model::printable::Printable;
-use crate::model::rule::{CodeLevel, Order, Rule};
+use crate::model::rule::{CodeLevel, Order, Pass, Rule};
 use crate::model::training::{CompileId, Level, Method, Training};
 
 /// What each pass of a rule takes from one run.
@@ -23,7 +21,7 @@ pub struct Selection<'t> {
 pub struct SelectedPass<'t> {
     pub(crate) level: CodeLevel,
     #[serde(skip)]
-    pub(crate) condition: String,
+    pub(crate) pass: Pass,
     /// What the JVM would log, however the list is narrowed afterwards.
     pub(crate) total: usize,
     pub(crate) methods: Vec<Selected<'t>>,
@@ -51,12 +49,7 @@ impl Rule {
                 .map(|&method| Selected { method, compile_id: pass.order.compile_id(method) })
                 .collect();
             pass.order.sort(&mut methods);
-            SelectedPass {
-                level: pass.level,
-                condition: pass.condition(),
-                total: methods.len(),
-                methods,
-            }
+            SelectedPass { level: pass.level, pass: pass.clone(), total: methods.len(), methods }
         });
         Selection { rule: self.name().to_owned(), passes: passes.collect() }
     }
@@ -85,17 +78,6 @@ impl<'t> SelectedPass<'t> {
     /// The methods, in the order of their compilation.
     pub fn methods(&self) -> impl ExactSizeIterator<Item = &'t Method> {
         self.methods.iter().map(|selected| selected.method)
-    }
-}
-
-impl fmt::Display for Selection<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "rule {}", Printable(&self.rule))?;
-        for pass in &self.passes {
-            writeln!(f, "level {}: {} total", pass.level.number(), pass.total)?;
-            pass.methods().try_for_each(|method| writeln!(f, "  {}", method.name))?;
-        }
-        Ok(())
     }
 }
 

@@ -17,7 +17,7 @@ const JVM_PACKAGES: [&str; 7] = [
 ];
 
 /// Whether a class that production never initialised is to blame for keeping a method waiting.
-pub(crate) fn is_to_blame(waiting: &Method, loader: Loader, class: &ClassName) -> bool {
+pub(super) fn is_to_blame(waiting: &Method, loader: Loader, class: &ClassName) -> bool {
     loader.is_application()
         || waiting.loader.is_application()
             && !JVM_PACKAGES.iter().any(|package| class.as_str().starts_with(package))

@@ -2,6 +2,7 @@
 
 mod blame;
 mod policy;
+mod wait;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -9,91 +10,149 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use serde::Serialize;
 
-pub(crate) use self::blame::is_to_blame;
-pub(crate) use self::policy::{Prediction, unmodelled};
+pub use self::policy::Prediction;
+pub(crate) use self::policy::{MODELLED_JDKS, unmodelled_jdk};
+use self::wait::Awaited;
+pub(crate) use self::wait::{ClassState, Wait, awaited, class_names};
 use crate::analysis::listing::Methods;
+use crate::error::Result;
 use crate::model::pattern::Filter;
-use crate::model::training::{ClassName, Loader, Method, MethodName, Training};
-pub(crate) use crate::read::log::ProductionLog;
+use crate::model::production::ProductionRun;
+use crate::model::training::{ClassName, Loader, MethodName, Section, Training};
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Replay<'t> {
-    pub warning: Option<String>,
+/// What a stock JDK does with the training data. It serializes as `aotscope replay` prints it.
+#[derive(Debug)]
+pub struct Replay<'t> {
+    pub(crate) unmodelled_jdk: Option<u32>,
     /// Present with a production log. The lists then hold only the classes to blame, and what waits for them.
-    pub log: Option<LogTally<'t>>,
+    pub(crate) log: Option<LogTally<'t>>,
     /// Application classes first, then by how many methods wait.
-    pub classes: Vec<AwaitedClass<'t>>,
-    pub methods: Vec<Replayed<'t>>,
+    pub(crate) classes: Vec<AwaitedClass<'t>>,
+    pub(crate) methods: Vec<Replayed<'t>>,
 }
 
 /// What became of the methods that are due an early C2 compile.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct LogTally<'t> {
-    pub released: usize,
-    pub waiting: usize,
-    /// Their own class was never initialised, so they never ran.
-    pub never_run: usize,
-    /// They wait only for `jvm_classes`.
-    pub held_by_jvm: usize,
+pub struct LogTally<'t> {
+    pub(crate) released: usize,
+    pub(crate) waiting: usize,
+    pub(crate) never_run: usize,
+    pub(crate) held_by_jvm: usize,
     /// Missing in production and not blamed: most likely the JVM's own work initialised them in training.
-    pub jvm_classes: BTreeSet<&'t ClassName>,
+    pub(crate) jvm_classes: BTreeSet<&'t ClassName>,
 }
 
 impl<'t> LogTally<'t> {
-    /// Counts a method in, and returns the classes to blame for it.
-    fn count(&mut self, method: &'t Method, log: &ProductionLog) -> Vec<(Loader, &'t ClassName)> {
-        let Some(missing) = still_awaited(method, log) else {
-            self.never_run += 1;
-            return Vec::new();
-        };
-        let (blamed, excused): (Vec<_>, Vec<_>) =
-            missing.into_iter().partition(|&(loader, class)| is_to_blame(method, loader, class));
-        match (blamed.is_empty(), excused.is_empty()) {
-            (false, _) => self.waiting += 1,
-            (true, false) => self.held_by_jvm += 1,
-            (true, true) => self.released += 1,
+    fn count(&mut self, wait: &Wait<'t>) {
+        match wait {
+            Wait::NotDue => {}
+            Wait::NeverRan => self.never_run += 1,
+            Wait::Ran { blamed, excused } => {
+                match (blamed.is_empty(), excused.is_empty()) {
+                    (false, _) => self.waiting += 1,
+                    (true, false) => self.held_by_jvm += 1,
+                    (true, true) => self.released += 1,
+                }
+                self.jvm_classes.extend(class_names(excused));
+            }
         }
-        self.jvm_classes.extend(excused.into_iter().map(|(_, class)| class));
-        blamed
+    }
+
+    /// Every class that they waited for was initialised.
+    pub fn released(&self) -> usize {
+        self.released
+    }
+
+    /// They were blocked: production lacked a class that is to blame.
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+
+    /// Their own class was never initialised.
+    pub fn never_run(&self) -> usize {
+        self.never_run
+    }
+
+    /// They waited only for JDK classes that a JVM without a cache uses for its own work.
+    pub fn held_by_jvm(&self) -> usize {
+        self.held_by_jvm
     }
 }
 
+/// A class that early C2 compiles wait for.
 #[derive(Debug, Serialize)]
-pub(crate) struct AwaitedClass<'t> {
-    pub class: &'t ClassName,
-    pub loader: Loader,
-    pub waiting_methods: usize,
-    pub hottest_waiting: &'t MethodName,
+pub struct AwaitedClass<'t> {
+    pub(crate) class: &'t ClassName,
+    pub(crate) loader: Loader,
+    pub(crate) waiting_methods: usize,
+    pub(crate) hottest_waiting: &'t MethodName,
 }
 
+impl<'t> AwaitedClass<'t> {
+    /// Spelled `java.lang.String`.
+    pub fn name(&self) -> &'t str {
+        self.class.as_str()
+    }
+
+    /// Its loader.
+    pub fn loader(&self) -> Loader {
+        self.loader
+    }
+
+    /// How many methods wait for it.
+    pub fn waiting_methods(&self) -> usize {
+        self.waiting_methods
+    }
+}
+
+/// One method in production.
 #[derive(Debug, Serialize)]
-pub(crate) struct Replayed<'t> {
-    pub method: &'t MethodName,
-    pub loader: Loader,
-    pub profiled_count: u64,
+pub struct Replayed<'t> {
+    pub(crate) method: &'t MethodName,
+    pub(crate) loader: Loader,
+    pub(crate) profiled_count: u64,
     #[serde(flatten)]
-    pub prediction: Prediction,
-    pub waits_for: Vec<&'t ClassName>,
+    pub(crate) prediction: Prediction,
+    pub(crate) waits_for: Vec<&'t ClassName>,
 }
 
-/// The classes between a method and its early C2 compile, the application's first.
-pub(crate) fn awaited(method: &Method) -> impl Iterator<Item = (Loader, &ClassName)> {
-    let groups =
-        Prediction::of(method).early_c2.then_some(&method.dependencies).into_iter().flatten();
-    groups.flat_map(|(&loader, classes)| classes.iter().map(move |class| (loader, class)))
-}
+impl<'t> Replayed<'t> {
+    /// Spelled `java.lang.String::indexOf(II)I`.
+    pub fn name(&self) -> &'t str {
+        self.method.as_str()
+    }
 
-/// Those of them that a production run never initialised. `None` if the method itself never ran.
-pub(crate) fn still_awaited<'t>(
-    method: &'t Method,
-    log: &ProductionLog,
-) -> Option<Vec<(Loader, &'t ClassName)>> {
-    let missing = awaited(method).filter(|(_, class)| !log.initialised(class.as_str()));
-    log.initialised(method.name.class()).then(|| missing.collect())
+    /// The loader of its class.
+    pub fn loader(&self) -> Loader {
+        self.loader
+    }
+
+    /// What production does with it.
+    pub fn prediction(&self) -> Prediction {
+        self.prediction
+    }
+
+    /// The classes that its early C2 compile waits for. With a production run, those to blame.
+    pub fn waits_for(&self) -> impl ExactSizeIterator<Item = &'t str> {
+        self.waits_for.iter().map(|class| class.as_str())
+    }
 }
 
 impl<'t> Replay<'t> {
-    pub fn of(training: &'t Training, filter: &Filter, log: Option<&ProductionLog>) -> Self {
+    /// The optional sections that it needs.
+    pub const SECTIONS: &'static [Section] = &[Section::Dependencies];
+
+    /// Predicts each method's first compile. With a production run, finds what blocked it.
+    ///
+    /// # Errors
+    ///
+    /// If the training data was read without its dependencies.
+    pub fn of(
+        training: &'t Training,
+        filter: &Filter,
+        log: Option<&ProductionRun>,
+    ) -> Result<Self> {
+        training.require(Self::SECTIONS)?;
         let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;
         let mut tally = LogTally::default();
         let mut classes = HashMap::default();
@@ -102,13 +161,16 @@ impl<'t> Replay<'t> {
             let prediction = Prediction::of(method);
             let waits_for = match log {
                 None => awaited(method).collect(),
-                Some(log) if prediction.early_c2 => tally.count(method, log),
-                Some(_) => Vec::new(),
+                Some(log) => {
+                    let wait = Wait::in_run(method, log);
+                    tally.count(&wait);
+                    wait.blamed().to_vec()
+                }
             };
             if log.is_some() && waits_for.is_empty() {
                 continue;
             }
-            for &(loader, class) in &waits_for {
+            for &Awaited { loader, class } in &waits_for {
                 let first = AwaitedClass {
                     class,
                     loader,
@@ -122,7 +184,7 @@ impl<'t> Replay<'t> {
                 loader: method.loader,
                 profiled_count: method.profiled_count(),
                 prediction,
-                waits_for: waits_for.into_iter().map(|(_, class)| class).collect(),
+                waits_for: class_names(&waits_for),
             });
         }
 
@@ -130,6 +192,31 @@ impl<'t> Replay<'t> {
         classes.sort_by_key(|it| {
             (!it.loader.is_application(), Reverse(it.waiting_methods), it.class, it.loader)
         });
-        Self { warning: unmodelled(training), log: log.map(|_| tally), classes, methods }
+        Ok(Self {
+            unmodelled_jdk: unmodelled_jdk(training),
+            log: log.map(|_| tally),
+            classes,
+            methods,
+        })
+    }
+
+    /// Hottest first. With a production run, only those that were blocked.
+    pub fn methods(&self) -> &[Replayed<'t>] {
+        &self.methods
+    }
+
+    /// The application's first. With a production run, only those to blame.
+    pub fn classes(&self) -> &[AwaitedClass<'t>] {
+        &self.classes
+    }
+
+    /// What became of the early C2 compiles, if a production run was given.
+    pub fn log(&self) -> Option<&LogTally<'t>> {
+        self.log.as_ref()
+    }
+
+    /// False for a JDK whose policy may differ from the one that is predicted.
+    pub fn is_modelled(&self) -> bool {
+        self.unmodelled_jdk.is_none()
     }
 }

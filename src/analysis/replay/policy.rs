@@ -7,18 +7,17 @@ use serde::Serialize;
 use crate::model::training::{Level, Method, Training};
 
 /// The JDKs whose production runs these predictions were compared with.
-const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
+pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
 
+/// What a stock JDK does with a method in production, under default flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-pub(crate) struct Prediction {
-    /// `None` where the standard policy decides.
-    pub first_level: Option<Level>,
-    /// Whether C2 compiles it from its stored profile, once its dependencies are initialised.
-    pub early_c2: bool,
+pub struct Prediction {
+    pub(crate) first_level: Option<Level>,
+    pub(crate) early_c2: bool,
 }
 
 impl Prediction {
-    pub fn of(method: &Method) -> Self {
+    pub(crate) fn of(method: &Method) -> Self {
         let (top, has_profile) = (method.highest_top_level(), method.profile_counts.is_some());
         let first_level = if !method.has_code() {
             None
@@ -39,27 +38,18 @@ impl Prediction {
         }
     }
 
-    pub fn describe(self) -> &'static str {
-        match self.first_level {
-            None => "the standard policy decides, as it would without a cache",
-            Some(Level::SIMPLE) => "compiled at tier 1, where it stays",
-            Some(Level::FULL_PROFILE) => {
-                "compiled at tier 3 first, because it has no stored profile"
-            }
-            Some(_) if self.early_c2 => {
-                "compiled at tier 2 first, then early by C2 from its stored profile"
-            }
-            Some(_) => "compiled at tier 2 first, with no early C2 compile",
-        }
+    /// The tier of its first compile. `None` where the standard policy decides.
+    pub fn first_level(&self) -> Option<Level> {
+        self.first_level
+    }
+
+    /// Whether C2 compiles it from its stored profile, once its dependencies are initialised.
+    pub fn early_c2(&self) -> bool {
+        self.early_c2
     }
 }
 
-/// A warning, if the cache's JDK may act otherwise.
-pub(crate) fn unmodelled(training: &Training) -> Option<String> {
-    let jdk = training.jdk().filter(|jdk| !MODELLED_JDKS.contains(jdk))?;
-    Some(format!(
-        "The policy of JDK {jdk} is not modelled: this is what JDK {} to {} would do with the same training.",
-        MODELLED_JDKS.start(),
-        MODELLED_JDKS.end()
-    ))
+/// The cache's JDK, if it may act otherwise.
+pub(crate) fn unmodelled_jdk(training: &Training) -> Option<u32> {
+    training.jdk().filter(|jdk| !MODELLED_JDKS.contains(jdk))
 }

@@ -2,91 +2,77 @@
 //!
 //! It judges the application's methods, because even the shortest run compiles some of the JDK's own.
 
-use std::fmt;
-
 use serde::Serialize;
 
+use crate::analysis::terms::{is_hot, is_immature};
+use crate::model::share::percent;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Level, Loader, Method, Training};
-use crate::report::prose::{counted, percent, plural};
 
-/// A fifth of what takes a method to C2.
-const HOT_COUNT: u64 = 1000;
 const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
 const WELL_TRAINED_FROM_PERCENT: f64 = 90.0;
 /// One tight loop reaches C2 in the shortest run, while its callers leave no record at all.
 const FEW_METHODS: usize = 20;
 const FEW_BELOW_PERCENT: f64 = 20.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub(crate) enum Grade {
-    #[serde(rename = "under-trained")]
-    Under,
-    #[serde(rename = "partly-trained")]
-    Partly,
-    #[serde(rename = "well-trained")]
-    Well,
+/// How well a run trained the application, from worst to best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grade {
+    /// The run was too short, or left no profiles.
+    UnderTrained,
+    /// Between the other two.
+    PartlyTrained,
+    /// The file shows nothing that more training would mend.
+    WellTrained,
 }
 
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Under => "under-trained",
-            Self::Partly => "partly trained",
-            Self::Well => "well trained",
-        })
-    }
+/// The grade of a run, and the counts behind it. It displays as the grade and its reason.
+#[derive(Debug)]
+pub struct Verdict {
+    pub(crate) reason: Reason,
+    pub(crate) tally: Tally,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Verdict {
-    pub grade: Grade,
-    pub reason: String,
-    pub observations: Vec<Observation>,
+/// The fact that decides the grade.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reason {
+    OnlyTier1Ran,
+    CustomLoadersDropped,
+    NothingCompiled,
+    NothingInC2,
+    /// Few of so many declared methods reached C2.
+    MaybeOneLoop {
+        declared: usize,
+    },
+    /// By the share of the hot methods that reached C2.
+    Share(Grade),
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Observation {
-    pub topic: &'static str,
-    pub count: usize,
-    /// Follows the count.
-    pub text: String,
-    pub next_step: &'static str,
-}
-
-struct Tally {
-    trained: usize,
-    compiled: usize,
-    in_c2: usize,
-    hot_in_c2: usize,
-    stopped_short: usize,
-    immature: usize,
-    custom: usize,
+/// Counts of the application's methods.
+#[derive(Debug)]
+pub(crate) struct Tally {
+    pub trained: usize,
+    pub compiled: usize,
+    pub in_c2: usize,
+    pub hot_in_c2: usize,
+    pub stopped_short: usize,
+    pub immature: usize,
+    pub hot_in_custom_loaders: usize,
     /// Methods of custom loaders whose records, if they had any, the JVM dropped.
-    unrecorded: usize,
-    /// The application's methods that could have a record.
+    pub unrecorded: usize,
+    /// The methods that could have a record.
     declared: Option<usize>,
     /// Of all loaders, because they share the queue.
-    at_tier_2: usize,
+    pub at_tier_2: usize,
     is_c1_only: bool,
 }
 
 impl Tally {
-    fn of(training: &Training) -> Self {
+    fn of(training: &Training, thresholds: &Thresholds) -> Self {
         let all = || training.methods.iter();
         let own = |test: &dyn Fn(&Method) -> bool| {
             all().filter(|it| it.loader.is_application() && it.has_code() && test(it)).count()
-        };
-        let is_hot = |method: &Method| {
-            method.highest_top_level() == Level::C2 || method.profiled_count() >= HOT_COUNT
-        };
-        let is_immature = |method: &Method| {
-            let is_inlined_only = method.is_in_c2_code() && method.highest_top_level() < Level::C2;
-            is_inlined_only
-                && !method.traits.is_trivial
-                && !method
-                    .profile_counts
-                    .is_some_and(|counts| Thresholds::default().is_mature(counts))
         };
         let custom = training.declared_methods.map_or(0, |declared| declared.custom as usize);
         let unrecorded = if training.drops_custom_records() { custom } else { 0 };
@@ -105,8 +91,8 @@ impl Tally {
                     && !method.is_in_c2_code()
                     && method.highest_top_level() != Level::SIMPLE
             }),
-            immature: own(&is_immature),
-            custom: own(&|method| method.loader == Loader::Custom && is_hot(method)),
+            immature: own(&|method| is_immature(method, thresholds)),
+            hot_in_custom_loaders: own(&|method| method.loader == Loader::Custom && is_hot(method)),
             at_tier_2: all()
                 .filter(|method| method.compile_at(Level::LIMITED_PROFILE).is_some())
                 .count(),
@@ -114,122 +100,69 @@ impl Tally {
         }
     }
 
-    fn grade(&self) -> (Grade, String) {
-        let hot = self.hot_in_c2 + self.stopped_short;
-        let share = percent(self.hot_in_c2 as u64, hot as u64);
-        let reached = format!(
-            "{} of the application's {} reached C2 ({:.0}%)",
-            self.hot_in_c2,
-            counted(hot, "hot method"),
-            share.floor()
-        );
+    /// The hot methods that C2 could take.
+    pub fn hot(&self) -> usize {
+        self.hot_in_c2 + self.stopped_short
+    }
+
+    pub fn percent_in_c2(&self) -> f64 {
+        percent(self.hot_in_c2 as u64, self.hot() as u64)
+    }
+
+    fn reason(&self) -> Reason {
         let is_few = |&all: &usize| {
             self.in_c2 < FEW_METHODS && percent(self.in_c2 as u64, all as u64) < FEW_BELOW_PERCENT
         };
         if self.is_c1_only {
-            (
-                Grade::Under,
-                "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
-            )
+            Reason::OnlyTier1Ran
         } else if self.trained == 0 && self.unrecorded > 0 {
-            (
-                Grade::Under,
-                "the application runs in custom class loaders, whose training this JDK drops"
-                    .into(),
-            )
+            Reason::CustomLoadersDropped
         } else if self.compiled == 0 && self.in_c2 == 0 {
-            (Grade::Under, "no application method ran often enough to be compiled at all".into())
+            Reason::NothingCompiled
         } else if self.hot_in_c2 == 0 {
-            (
-                Grade::Under,
-                format!(
-                    "C1 compiled {}, and C2 none",
-                    counted(self.compiled, "application method")
-                ),
-            )
-        } else if share < UNDER_TRAINED_BELOW_PERCENT {
-            (Grade::Under, format!("only {reached}"))
-        } else if let Some(all) = self.declared.filter(is_few) {
-            (
-                Grade::Partly,
-                format!(
-                    "only {} of the application's {all} methods reached C2, which may be one inner loop",
-                    self.in_c2
-                ),
-            )
-        } else if share < WELL_TRAINED_FROM_PERCENT {
-            (Grade::Partly, reached)
+            Reason::NothingInC2
+        } else if self.percent_in_c2() < UNDER_TRAINED_BELOW_PERCENT {
+            Reason::Share(Grade::UnderTrained)
+        } else if let Some(declared) = self.declared.filter(is_few) {
+            Reason::MaybeOneLoop { declared }
+        } else if self.percent_in_c2() < WELL_TRAINED_FROM_PERCENT {
+            Reason::Share(Grade::PartlyTrained)
         } else {
-            (Grade::Well, reached)
+            Reason::Share(Grade::WellTrained)
         }
     }
 }
 
 impl Verdict {
-    pub fn of(training: &Training) -> Self {
-        let tally = Tally::of(training);
-        let (grade, reason) = tally.grade();
-        let problem = |topic, count, noun, text: &str, next_step| Observation {
-            topic,
-            count,
-            text: format!("{} {text}", plural(count, noun)),
-            next_step: if count == 0 { "Nothing to do." } else { next_step },
-        };
-        let observations = vec![
-            Observation {
-                topic: "reached-c2",
-                count: tally.in_c2,
-                text: format!(
-                    "of {} reached C2, on their own or inlined",
-                    counted(tally.trained, "trained application method")
-                ),
-                next_step: match grade {
-                    _ if tally.is_c1_only => "Train with tiered compilation left on.",
-                    Grade::Under => {
-                        "Train for longer, under real load: C2 takes a method after 5000 to 15000 calls."
-                    }
-                    _ => "See that production can use them: aotscope replay CACHE",
-                },
-            },
-            problem(
-                "stopped-short",
-                tally.stopped_short,
-                "hot application method",
-                &format!("stopped short of C2 (profiled count {HOT_COUNT} or more)"),
-                "Run them more in training: aotscope methods CACHE --loader app --highest 2,3",
-            ),
-            problem(
-                "immature-profiles",
-                tally.immature,
-                "application method",
-                "got inlined by C2 with an immature profile",
-                "See what that costs: aotscope findings CACHE --kind immature-profile",
-            ),
-            problem(
-                "congested-queue",
-                tally.at_tier_2,
-                "tier 2 compile",
-                "came from a congested C2 queue",
-                "Tier 2 records no profile: give the training run more CPUs, or more time.",
-            ),
-            if tally.unrecorded > 0 {
-                problem(
-                    "custom-loaders",
-                    tally.unrecorded,
-                    "method",
-                    "of custom class loaders may be hot: this JDK drops their training",
-                    "Put hot code on the class path, for example by unpacking a fat jar.",
-                )
-            } else {
-                problem(
-                    "custom-loaders",
-                    tally.custom,
-                    "hot method",
-                    "ran in custom class loaders",
-                    "No precompiler takes those. Use the class path: aotscope methods CACHE --loader custom",
-                )
-            },
-        ];
-        Self { grade, reason, observations }
+    pub(crate) fn of(training: &Training, thresholds: &Thresholds) -> Self {
+        let tally = Tally::of(training, thresholds);
+        Self { reason: tally.reason(), tally }
+    }
+
+    /// How well the run trained the application.
+    pub fn grade(&self) -> Grade {
+        match self.reason {
+            Reason::OnlyTier1Ran
+            | Reason::CustomLoadersDropped
+            | Reason::NothingCompiled
+            | Reason::NothingInC2 => Grade::UnderTrained,
+            Reason::MaybeOneLoop { .. } => Grade::PartlyTrained,
+            Reason::Share(grade) => grade,
+        }
+    }
+
+    /// How many of the application's methods C2 compiled or inlined.
+    pub fn methods_in_c2(&self) -> usize {
+        self.tally.in_c2
+    }
+
+    /// How many of its hot methods did not get that far.
+    pub fn stopped_short(&self) -> usize {
+        self.tally.stopped_short
+    }
+
+    /// How many of its methods C2 inlined with an immature profile.
+    pub fn immature(&self) -> usize {
+        self.tally.immature
     }
 }

@@ -1,7 +1,5 @@
 //! Patterns that people type to name methods and classes.
 
-mod near;
-
 use std::fmt;
 use std::str::FromStr;
 
@@ -12,6 +10,7 @@ use wildmatch::WildMatchPattern;
 use crate::error::{Error, Result};
 use crate::model::printable::Printable;
 use crate::model::training::{MethodName, Training};
+use crate::model::typed::OneOrMore;
 
 /// `*` is the only wildcard: NUL stands in for the one-character one, and is refused.
 type Glob = WildMatchPattern<'*', '\0'>;
@@ -20,7 +19,7 @@ type Glob = WildMatchPattern<'*', '\0'>;
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String")]
-pub(crate) struct Pattern {
+pub struct Pattern {
     typed: String,
     /// With dots for slashes, and without the descriptor.
     head: String,
@@ -88,22 +87,22 @@ impl fmt::Display for Pattern {
 }
 
 impl Pattern {
-    pub fn as_typed(&self) -> &str {
+    pub(crate) fn as_typed(&self) -> &str {
         &self.typed
     }
 
-    pub fn matches(&self, method: &MethodName) -> bool {
+    pub(crate) fn matches(&self, method: &MethodName) -> bool {
         self.with_descriptor.iter().any(|glob| glob.matches(method.as_str()))
             || self.without_descriptor.iter().any(|glob| glob.matches(method.without_descriptor()))
             || self.class.is_some() && self.matches_class(method.class())
     }
 
-    pub fn matches_class(&self, class: &str) -> bool {
+    pub(crate) fn matches_class(&self, class: &str) -> bool {
         self.class.as_ref().is_some_and(|glob| glob.matches(class))
     }
 
     /// A test for the classes that its part before the method's name stands for.
-    pub fn names_class(&self) -> impl Fn(&str) -> bool {
+    pub(crate) fn names_class(&self) -> impl Fn(&str) -> bool {
         let (class, _) =
             self.head.split_once("::").or_else(|| self.head.rsplit_once('.')).unwrap_or_default();
         let glob = Glob::new(class);
@@ -111,57 +110,49 @@ impl Pattern {
     }
 
     /// A cheap test that rules out most classes, and none that has a matching method.
-    pub fn could_match_in(&self) -> impl Fn(&str) -> bool {
+    pub(crate) fn could_match_in(&self) -> impl Fn(&str) -> bool {
         let literal_start = self.head.split(['*', ':']).next().unwrap_or_default();
         move |class| class.starts_with(literal_start) || literal_start.starts_with(class)
     }
 
-    pub fn matches_any(&self, training: &Training) -> bool {
+    /// With dots for slashes, and without the descriptor.
+    pub(crate) fn head(&self) -> &str {
+        &self.head
+    }
+
+    pub(crate) fn matches_any(&self, training: &Training) -> bool {
         training.methods.iter().any(|method| self.matches(&method.name))
-    }
-
-    /// Says that it matches nothing, and what it nearly matches.
-    pub fn no_match(&self, training: &Training) -> String {
-        let narrowing = training.narrowing().map(|note| format!(" {note}")).unwrap_or_default();
-        format!(
-            "{self} matches no method with a training record.{narrowing}{}",
-            self.near_names(training)
-        )
-    }
-
-    /// Empty, or a space and a list.
-    pub fn near_names(&self, training: &Training) -> String {
-        let near = near::names(&self.head, &training.methods);
-        let list: String = near.iter().map(|name| format!("\n    {}", Printable(name))).collect();
-        if list.is_empty() { list } else { format!(" Near names:{list}") }
     }
 }
 
-/// The `--only` patterns of a command. Without any it admits every method.
-#[derive(Debug, Default)]
-pub(crate) struct Filter(Vec<Pattern>);
+/// The methods that an analysis keeps to. The default admits every method.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(from = "OneOrMore<Pattern>")]
+#[schemars(with = "OneOrMore<Pattern>", inline)]
+pub struct Filter(Vec<Pattern>);
+
+impl From<OneOrMore<Pattern>> for Filter {
+    fn from(patterns: OneOrMore<Pattern>) -> Self {
+        Self::new(patterns.0)
+    }
+}
 
 impl Filter {
-    /// Refuses a pattern that matches nothing in any of the runs: it is most likely mistyped.
-    pub fn new(patterns: &[Pattern], runs: &[&Training]) -> Result<Self> {
-        let unmatched =
-            patterns.iter().find(|pattern| !runs.iter().any(|run| pattern.matches_any(run)));
-        match unmatched.zip(runs.last()) {
-            Some((pattern, run)) => Err(Error::invalid(pattern.no_match(run))),
-            None => Ok(Self(patterns.to_vec())),
-        }
+    /// Admits the methods that match any of the patterns, or all if there is none.
+    pub fn new(patterns: impl IntoIterator<Item = Pattern>) -> Self {
+        Self(patterns.into_iter().collect())
     }
 
     /// The methods that a run can speak of: all, unless it is a narrowed snapshot.
-    pub fn scope_of(training: &Training) -> Self {
+    pub(crate) fn scope_of(training: &Training) -> Self {
         Self(training.narrowed_to.iter().filter_map(|pattern| pattern.parse().ok()).collect())
     }
 
-    pub fn patterns(&self) -> &[Pattern] {
+    pub(crate) fn patterns(&self) -> &[Pattern] {
         &self.0
     }
 
-    pub fn admits(&self, method: &MethodName) -> bool {
+    pub(crate) fn admits(&self, method: &MethodName) -> bool {
         self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(method))
     }
 }

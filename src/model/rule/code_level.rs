@@ -68,6 +68,10 @@ impl CodeLevels {
         self.0 & (1 << level.0) != 0
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn iter(self) -> impl Iterator<Item = CodeLevel> {
         CodeLevel::ALL.into_iter().filter(move |&level| self.contains(level))
     }

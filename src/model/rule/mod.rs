@@ -3,6 +3,8 @@
 mod code_level;
 mod pass;
 
+use std::sync::OnceLock;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -60,17 +62,19 @@ impl Rule {
         &self.name
     }
 
-    pub(crate) fn current() -> Self {
-        Self::embedded(CURRENT_RULE).expect("it is built in")
+    pub(crate) fn current() -> &'static Self {
+        static RULE: OnceLock<Rule> = OnceLock::new();
+        RULE.get_or_init(|| Self::embedded(CURRENT_RULE))
     }
 
-    pub(crate) fn old() -> Self {
-        Self::embedded(OLD_RULE).expect("it is built in")
+    pub(crate) fn old() -> &'static Self {
+        static RULE: OnceLock<Rule> = OnceLock::new();
+        RULE.get_or_init(|| Self::embedded(OLD_RULE))
     }
 
-    pub(crate) fn embedded(name: &str) -> Option<Self> {
-        let file = toml::from_str(Self::embedded_file(name)?).expect("a test parses each one");
-        Some(Self::new(name, file))
+    fn embedded(name: &str) -> Self {
+        let file = Self::embedded_file(name).and_then(|text| toml::from_str(text).ok());
+        Self::new(name, file.expect("it is built in, and a test parses it"))
     }
 
     pub(crate) fn embedded_file(name: &str) -> Option<&'static str> {

@@ -24,32 +24,6 @@ pub(crate) struct Pass {
     pub order: Order,
 }
 
-impl Pass {
-    /// `highest top-level compile 2 or 3`
-    pub fn condition(&self) -> String {
-        let conditions = [
-            ("highest top-level compile", &self.highest_top_level),
-            ("highest level", &self.highest_level),
-            ("compiled at tier", &self.compiled_at),
-        ];
-        let mut parts = Vec::new();
-        for (name, levels) in conditions {
-            match levels
-                .as_ref()
-                .map(|levels| levels.0.iter().map(Level::to_string).collect::<Vec<_>>())
-            {
-                Some(levels) if levels.is_empty() => return "nothing".into(),
-                Some(levels) => parts.push(format!("{name} {}", levels.join(" or "))),
-                None => {}
-            }
-        }
-        parts.extend(
-            (self.min_count > 0).then(|| format!("profiled count from {}", self.min_count)),
-        );
-        if parts.is_empty() { "everything".into() } else { parts.join(", ") }
-    }
-}
-
 /// The order of compilation within a pass. Methods without the compile id come last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 pub(crate) enum Order {

@@ -56,7 +56,38 @@ impl Method {
         self.counts.total()
     }
 
-    pub(crate) fn compiles(&self) -> impl DoubleEndedIterator<Item = Compile> + use<> {
+    /// The size of its bytecodes, in bytes.
+    pub fn bytecode_size(&self) -> u16 {
+        self.bytecode_size
+    }
+
+    /// The two parts of its profiled count.
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// The tiers that compiled it or inlined it, lowest first.
+    pub fn levels_seen(&self) -> impl Iterator<Item = Level> + use<> {
+        self.levels_seen.iter()
+    }
+
+    /// The callee sizes that its C2 compile saw. Empty without [`Section::InlineSizes`](crate::Section).
+    pub fn inline_sizes(&self) -> &[InlineSize] {
+        &self.inline_sizes
+    }
+
+    /// The counters of its stored profile, if it has one.
+    pub fn profile_counts(&self) -> Option<Counts> {
+        self.profile_counts
+    }
+
+    /// Its stored profile. `None` also without [`Section::Profiles`](crate::Section).
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_deref()
+    }
+
+    /// Its last compile of its own at each tier, lowest first.
+    pub fn compiles(&self) -> impl DoubleEndedIterator<Item = Compile> + use<> {
         let slots = Level::COMPILED.into_iter().zip(self.slots);
         slots.filter_map(|(level, id)| Some(Compile { level, id: id? }))
     }
@@ -71,6 +102,10 @@ impl Method {
 
     pub(crate) fn is_in_c2_code(&self) -> bool {
         self.levels_seen.contains(Level::C2)
+    }
+
+    pub(crate) fn is_only_inlined_by_c2(&self) -> bool {
+        self.is_in_c2_code() && self.highest_top_level() < Level::C2
     }
 
     /// By name. The counts and ids tell apart the methods that custom loaders give one name.
@@ -132,30 +167,65 @@ impl fmt::Display for CompileId {
 
 /// A top-level compile: one with the method as its root.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub(crate) struct Compile {
-    pub level: Level,
-    pub id: CompileId,
+pub struct Compile {
+    pub(crate) level: Level,
+    pub(crate) id: CompileId,
 }
 
+impl Compile {
+    /// Its tier.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The number that `-XX:+PrintCompilation` gave it in training.
+    pub fn id(&self) -> u32 {
+        self.id.0
+    }
+}
+
+/// What the interpreter and tiers 2 and 3 counted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Counts {
-    pub invocations: u32,
-    pub loops: u32,
+pub struct Counts {
+    pub(crate) invocations: u32,
+    pub(crate) loops: u32,
 }
 
 impl Counts {
-    pub fn total(self) -> u64 {
+    pub(crate) fn total(self) -> u64 {
         u64::from(self.invocations) + u64::from(self.loops)
+    }
+
+    /// How often it was entered.
+    pub fn invocations(&self) -> u32 {
+        self.invocations
+    }
+
+    /// How often it took a backward branch.
+    pub fn loops(&self) -> u32 {
+        self.loops
     }
 }
 
 /// What C2 was told when it asked how big a callee's own C2 code was.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct InlineSize {
+pub struct InlineSize {
     /// Null if its class was left out of the cache.
-    pub callee: Option<MethodName>,
+    pub(crate) callee: Option<MethodName>,
     /// In bytes of machine code; 0 if it had none yet.
-    pub size: u32,
+    pub(crate) size: u32,
+}
+
+impl InlineSize {
+    /// `None` if its class was left out of the cache.
+    pub fn callee(&self) -> Option<&str> {
+        self.callee.as_ref().map(MethodName::as_str)
+    }
+
+    /// In bytes of machine code; 0 if it had none yet.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
 }

@@ -5,21 +5,22 @@ mod level;
 mod method;
 mod name;
 mod profile;
+mod scope;
 mod section;
 
 pub use class::Loader;
 pub(crate) use class::{Class, ClassKind, DeclaredMethods};
 pub use level::Level;
 pub(crate) use level::LevelSet;
-pub use method::Method;
-pub(crate) use method::{CompileId, Counts, Dependencies, InlineSize, Traits};
+pub use method::{Compile, Counts, InlineSize, Method};
+pub(crate) use method::{CompileId, Dependencies, Traits};
 pub(crate) use name::{ClassName, MethodName, Selector};
-pub(crate) use profile::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
+pub(crate) use profile::Case;
+pub use profile::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 pub use section::Section;
 pub(crate) use section::Sections;
 
 use crate::error::{Error, Result};
-use crate::model::printable::Printable;
 
 /// The training data of one run.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,11 +68,9 @@ impl Training {
             && self.methods.iter().all(|method| method.loader != Loader::Custom)
     }
 
-    /// A sentence, if this is a snapshot of only some methods.
-    pub(crate) fn narrowing(&self) -> Option<String> {
-        let patterns = self.narrowed_to.join(", ");
-        (!patterns.is_empty())
-            .then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
+    /// Whether an optional part was read. One that was not is empty, which says nothing about the run.
+    pub fn has_section(&self, section: Section) -> bool {
+        self.sections.contains(&section)
     }
 
     /// Refuses to answer from a run that lacks what the answer needs.

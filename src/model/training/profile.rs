@@ -8,45 +8,79 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClassName, MethodName};
 
+/// What the interpreter and tier 3 code observed in a method. Lists are in bytecode order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Profile {
+pub struct Profile {
     /// How many instructions lie on the paths that the counters show were taken.
-    pub live_instructions: u32,
+    pub(crate) live_instructions: u32,
     /// How often compiled code of the method was thrown away after a trap.
-    pub decompiles: u32,
+    pub(crate) decompiles: u32,
     /// Traps by reason. The JVM stops counting at 255.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub trap_counts: BTreeMap<String, u32>,
+    pub(crate) trap_counts: BTreeMap<String, u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub calls: Vec<Call>,
+    pub(crate) calls: Vec<Call>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub type_checks: Vec<TypeCheck>,
+    pub(crate) type_checks: Vec<TypeCheck>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub branches: Vec<Branch>,
+    pub(crate) branches: Vec<Branch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub switches: Vec<Switch>,
+    pub(crate) switches: Vec<Switch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub traps: Vec<Trap>,
+    pub(crate) traps: Vec<Trap>,
 }
 
+impl Profile {
+    /// Its call instructions.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    /// Its casts, type tests and array stores.
+    pub fn type_checks(&self) -> &[TypeCheck] {
+        &self.type_checks
+    }
+
+    /// Its branches and jumps.
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    /// Its switches.
+    pub fn switches(&self) -> &[Switch] {
+        &self.switches
+    }
+
+    /// Where its compiled code fell back to the interpreter.
+    pub fn traps(&self) -> &[Trap] {
+        &self.traps
+    }
+
+    /// How often its compiled code was thrown away after a trap.
+    pub fn decompiles(&self) -> u32 {
+        self.decompiles
+    }
+}
+
+/// A call instruction, and whom it called.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Call {
-    pub bci: u16,
+pub struct Call {
+    pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<u16>,
-    pub invoke: Invoke,
+    pub(crate) line: Option<u16>,
+    pub(crate) invoke: Invoke,
     /// As the bytecode names it. The class of an `invokedynamic` is `<dynamic>`.
-    pub callee: MethodName,
+    pub(crate) callee: MethodName,
     /// The calls that no receiver row counted: all of them, at a site without rows.
     #[serde(default)]
-    pub count: u32,
+    pub(crate) count: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub receivers: Vec<Receiver>,
+    pub(crate) receivers: Vec<Receiver>,
     /// Set if receivers were removed from the cache: about how many calls went with them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub removed_calls: Option<u32>,
+    pub(crate) removed_calls: Option<u32>,
 }
 
 impl Call {
@@ -54,22 +88,59 @@ impl Call {
     pub fn total(&self) -> u64 {
         Receiver::total(&self.receivers, self.count)
     }
+
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// The kind of instruction.
+    pub fn invoke(&self) -> Invoke {
+        self.invoke
+    }
+
+    /// As the bytecode names it. The class of an `invokedynamic` is `<dynamic>`.
+    pub fn callee(&self) -> &str {
+        self.callee.as_str()
+    }
+
+    /// Commonest first.
+    pub fn receivers(&self) -> &[Receiver] {
+        &self.receivers
+    }
+
+    /// About how many calls went with receivers that the JVM left out of the cache, if any did.
+    pub fn removed_calls(&self) -> Option<u32> {
+        self.removed_calls
+    }
 }
 
+/// The kind of a call instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Invoke {
+#[non_exhaustive]
+pub enum Invoke {
+    /// `invokestatic`
     Static,
+    /// `invokespecial`
     Special,
+    /// `invokevirtual`
     Virtual,
+    /// `invokeinterface`
     Interface,
+    /// `invokedynamic`
     Dynamic,
     /// A call of a method handle or a var handle.
     Handle,
 }
 
 impl Invoke {
-    pub fn selects_by_receiver(self) -> bool {
+    pub(crate) fn selects_by_receiver(self) -> bool {
         matches!(self, Self::Virtual | Self::Interface)
     }
 }
@@ -80,54 +151,138 @@ impl fmt::Display for Invoke {
     }
 }
 
+/// A class that a site met.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Receiver {
-    pub class: ClassName,
-    pub count: u32,
+pub struct Receiver {
+    pub(crate) class: ClassName,
+    pub(crate) count: u32,
 }
 
 impl Receiver {
-    pub fn total(rows: &[Self], in_no_row: u32) -> u64 {
+    pub(crate) fn total(rows: &[Self], in_no_row: u32) -> u64 {
         rows.iter().map(|row| row.count).chain([in_no_row]).map(u64::from).sum()
+    }
+
+    /// Spelled `java.lang.String`.
+    pub fn class(&self) -> &str {
+        self.class.as_str()
+    }
+
+    /// How often the site met it.
+    pub fn count(&self) -> u32 {
+        self.count
     }
 }
 
 /// A `checkcast`, `instanceof` or `aastore`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct TypeCheck {
-    pub bci: u16,
+pub struct TypeCheck {
+    pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<u16>,
+    pub(crate) line: Option<u16>,
     /// The objects that no receiver row counted.
     #[serde(default)]
-    pub count: u32,
+    pub(crate) count: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub receivers: Vec<Receiver>,
+    pub(crate) receivers: Vec<Receiver>,
 }
 
+impl TypeCheck {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// The objects that the stored profile counts.
+    pub fn total(&self) -> u64 {
+        Receiver::total(&self.receivers, self.count)
+    }
+
+    /// Commonest first.
+    pub fn receivers(&self) -> &[Receiver] {
+        &self.receivers
+    }
+}
+
+/// A branch or a jump.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Branch {
-    pub bci: u16,
+pub struct Branch {
+    pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<u16>,
-    pub target: u16,
-    pub taken: u32,
+    pub(crate) line: Option<u16>,
+    pub(crate) target: u16,
+    pub(crate) taken: u32,
     /// Absent for an unconditional jump.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub not_taken: Option<u32>,
+    pub(crate) not_taken: Option<u32>,
 }
 
+impl Branch {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// The bytecode index that it leads to.
+    pub fn target(&self) -> u16 {
+        self.target
+    }
+
+    /// How often it was taken.
+    pub fn taken(&self) -> u32 {
+        self.taken
+    }
+
+    /// `None` for an unconditional jump.
+    pub fn not_taken(&self) -> Option<u32> {
+        self.not_taken
+    }
+}
+
+/// A `tableswitch` or `lookupswitch`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Switch {
-    pub bci: u16,
+pub struct Switch {
+    pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<u16>,
-    pub default: u32,
-    pub cases: Vec<Case>,
+    pub(crate) line: Option<u16>,
+    pub(crate) default: u32,
+    pub(crate) cases: Vec<Case>,
+}
+
+impl Switch {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// How often no case matched.
+    pub fn default_count(&self) -> u32 {
+        self.default
+    }
+
+    /// Each key, and how often it came.
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = (i32, u32)> {
+        self.cases.iter().map(|case| (case.key, case.count))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -140,12 +295,34 @@ pub(crate) struct Case {
 /// A place where compiled code fell back to the interpreter.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Trap {
-    pub bci: u16,
+pub struct Trap {
+    pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<u16>,
+    pub(crate) line: Option<u16>,
     /// `several` if there was more than one, and `none` if only the recompile was recorded.
-    pub reason: String,
+    pub(crate) reason: String,
     #[serde(default)]
-    pub recompiled: bool,
+    pub(crate) recompiled: bool,
+}
+
+impl Trap {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// HotSpot's name for it, or `several`. It is `none` if only the recompile was recorded.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// Whether it made the JVM compile the method again.
+    pub fn recompiled(&self) -> bool {
+        self.recompiled
+    }
 }

@@ -7,7 +7,7 @@ use super::names::Names;
 use super::objects::Objects;
 use super::records::RecordFormat;
 use super::{classes, method, prefetch};
-use crate::model::training::{DeclaredMethods, Level, Method, Section, Sections, Training};
+use crate::model::training::{DeclaredMethods, Method, Section, Sections, Training};
 
 /// So many methods inlined by C2 cannot all have been forced in without a look at their size.
 const INLINED_WITHOUT_SIZES: usize = 20;
@@ -82,10 +82,7 @@ fn method_record<'a>(objects: &Objects<'a>, address: Address) -> Result<Option<O
 fn require_sizes(methods: &[Method]) -> Result<()> {
     let asked_about = |method: &&Method| {
         let traits = method.traits;
-        method.is_in_c2_code()
-            && method.highest_top_level() < Level::C2
-            && !traits.force_inline
-            && !traits.is_intrinsic
+        method.is_only_inlined_by_c2() && !traits.force_inline && !traits.is_intrinsic
     };
     let inlined = methods.iter().filter(asked_about).count();
     let has_sizes = methods.iter().any(|method| !method.inline_sizes.is_empty());

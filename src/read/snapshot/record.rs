@@ -1,111 +1,14 @@
 //! One method in a snapshot. What is left out is derived; what is given must agree.
 
 use std::cmp::Reverse;
-use std::num::NonZeroU32;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::model::training::{
-    CompileId, Counts, Dependencies, InlineSize, Level, LevelSet, Loader, Method, MethodName,
-    Profile, Traits,
-};
+use crate::model::snapshot::{Record, WrittenCompile, flags_of};
+use crate::model::training::{CompileId, Counts, Level, LevelSet, Method, Traits};
 
 /// Stands for a compile id that was left out, until the record's position is known.
 const NO_ID: CompileId = CompileId(0);
-
-/// The training record of one method.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Record {
-    method: MethodName,
-    #[serde(default)]
-    loader: Loader,
-    #[serde(default)]
-    bytecode_size: u16,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    flags: Vec<Flag>,
-    /// By default, the highest of `levels_seen`.
-    highest_level: Option<Level>,
-    /// By default, the highest of `compiles`.
-    highest_top_level: Option<Level>,
-    /// By default, the tiers of `compiles` and `highest_level`.
-    levels_seen: Option<Vec<Level>>,
-    /// By default, one at `highest_top_level`.
-    compiles: Option<Vec<WrittenCompile>>,
-    #[serde(default)]
-    invocations: u32,
-    #[serde(default)]
-    loops: u32,
-    /// Present if the method has a stored profile. With a `profile`, the method's counts by default.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    profile_counts: Option<Counts>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    inline_sizes: Vec<InlineSize>,
-    /// The classes that its C2 compile waits for, by loader.
-    #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
-    dependencies: Dependencies,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    profile: Option<Box<Profile>>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct WrittenCompile {
-    level: Level,
-    /// By default, the record's position in the file.
-    id: Option<NonZeroU32>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Flag {
-    Native,
-    Abstract,
-    ForceInline,
-    DontInline,
-    Intrinsic,
-    Trivial,
-}
-
-fn flags_of(traits: &mut Traits) -> [(Flag, &mut bool); 6] {
-    [
-        (Flag::Native, &mut traits.is_native),
-        (Flag::Abstract, &mut traits.is_abstract),
-        (Flag::ForceInline, &mut traits.force_inline),
-        (Flag::DontInline, &mut traits.dont_inline),
-        (Flag::Intrinsic, &mut traits.is_intrinsic),
-        (Flag::Trivial, &mut traits.is_trivial),
-    ]
-}
-
-impl From<Method> for Record {
-    fn from(mut method: Method) -> Self {
-        let compiles = method.compiles().map(|compile| WrittenCompile {
-            level: compile.level,
-            id: NonZeroU32::new(compile.id.0),
-        });
-        Self {
-            highest_level: Some(method.highest_level()),
-            highest_top_level: Some(method.highest_top_level()),
-            levels_seen: Some(method.levels_seen.iter().collect()),
-            compiles: Some(compiles.collect()),
-            flags: flags_of(&mut method.traits)
-                .into_iter()
-                .filter_map(|(flag, is_set)| is_set.then_some(flag))
-                .collect(),
-            method: method.name,
-            loader: method.loader,
-            bytecode_size: method.bytecode_size,
-            invocations: method.counts.invocations,
-            loops: method.counts.loops,
-            profile_counts: method.profile_counts,
-            inline_sizes: method.inline_sizes,
-            dependencies: method.dependencies,
-            profile: method.profile,
-        }
-    }
-}
 
 /// A record that agrees with itself. It is checked while parsing, so that an error has a line.
 #[derive(Deserialize)]

@@ -6,9 +6,10 @@ use super::{search_link, width};
 use crate::analysis::overview::{Overview, Package, Timeline};
 use crate::analysis::summary::Summary;
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::model::share::percent;
 use crate::model::training::Level;
 use crate::report::NO_STORED_CODE;
-use crate::report::prose::{counted, percent};
+use crate::report::prose::counted;
 
 const PACKAGES_SHOWN: usize = 10;
 const TIER_NAMES: [&str; 4] = ["C1, final", "C1, counters", "C1, profiling", "C2"];

@@ -4,14 +4,14 @@ mod charts;
 mod problems;
 mod table;
 
-use std::io::{self, Write};
-
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::overview::Overview;
 use crate::analysis::summary::{Grade, Summary};
 use crate::model::printable::Printable;
 use crate::report::prose::counted;
+use crate::report::verdict::{observations, reason};
+use crate::report::wording;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -24,16 +24,23 @@ const SECTIONS: [(&str, &str); 6] = [
     ("methods", "Methods"),
 ];
 
-pub(crate) fn write(mut out: impl Write, overview: &Overview<'_>) -> io::Result<()> {
+impl Overview<'_> {
+    /// The page that `aotscope report` writes. It needs the feature `html`.
+    pub fn to_html(&self) -> String {
+        page(self).into_string()
+    }
+}
+
+fn page(overview: &Overview<'_>) -> Markup {
     let summary = &overview.summary;
-    let page = html! {
+    html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "aotscope: " (summary.verdict.grade) }
+                title { "aotscope: " (summary.verdict.grade()) }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) }
             }
@@ -51,42 +58,39 @@ pub(crate) fn write(mut out: impl Write, overview: &Overview<'_>) -> io::Result<
                     (problems::blockers(&overview.replay))
                     (table::section())
                 }
-                script #data type="application/json" { (table::data(overview)?) }
+                script #data type="application/json" { (table::data(overview)) }
                 script { (PreEscaped(include_str!("page.js"))) }
             }
         }
-    };
-    out.write_all(page.into_string().as_bytes())
+    }
 }
 
 fn verdict(summary: &Summary<'_>) -> Markup {
     let verdict = &summary.verdict;
-    let (class, sign) = match verdict.grade {
-        Grade::Under => ("bad", "✕"),
-        Grade::Partly => ("doubtful", "!"),
-        Grade::Well => ("good", "✓"),
+    let (class, sign) = match verdict.grade() {
+        Grade::UnderTrained => ("bad", "✕"),
+        Grade::PartlyTrained => ("doubtful", "!"),
+        Grade::WellTrained => ("good", "✓"),
     };
     html! {
         section #verdict {
             div.grade.(class) {
                 span.sign aria-hidden="true" { (sign) }
-                div { h2 { (verdict.grade) } p.reason { (verdict.reason) "." } }
+                div { h2 { (verdict.grade()) } p.reason { (reason(verdict)) "." } }
                 p.source {
                     (Printable(summary.short_jvm())) br;
-                    (counted(summary.methods, "method")) " with a training record"
-                    @if let Some(note) = &summary.narrowing { br; (note) }
+                    (counted(summary.training.methods.len(), "method")) " with a training record"
+                    @if let Some(note) = wording::narrowing(summary.training) { br; (note) }
                 }
             }
             ul.tiles {
-                @for observation in &verdict.observations {
+                @for observation in observations(verdict) {
                     li {
                         strong { (observation.count) }
                         p { (observation.text) "." }
                         p.note {
-                            @match observation.next_step.split_once(": aotscope ") {
-                                Some((step, command)) => { (step) ":" br; code { span { "aotscope" } @for word in command.split(' ') { " " span { (word) } } } }
-                                None => (observation.next_step),
-                            }
+                            (observation.next_step.advice)
+                            @if let Some(command) = observation.next_step.command { ":" br; (unbroken_words(command)) }
                         }
                     }
                 }
@@ -102,5 +106,10 @@ fn search_link(name: &str, descriptor: &str) -> Markup {
 
 /// A bar's length, as a share of the longest.
 fn width(value: usize, most: usize) -> String {
-    format!("width:{:.1}%", crate::report::prose::percent(value as u64, most as u64))
+    format!("width:{:.1}%", crate::model::share::percent(value as u64, most as u64))
+}
+
+/// A command that wraps only between its words.
+fn unbroken_words(command: &str) -> Markup {
+    html! { code { @for (index, word) in command.split(' ').enumerate() { @if index > 0 { " " } span { (word) } } } }
 }

@@ -7,9 +7,10 @@ use crate::analysis::findings::{Finding, Findings, Kind};
 use crate::analysis::replay::Replay;
 use crate::error::Result;
 use crate::model::printable::Printable;
-use crate::report::findings::label;
+use crate::report::findings::{describe, label};
 use crate::report::prose::counted;
 use crate::report::remedy::with_remedy;
+use crate::report::wording;
 
 const FINDINGS_SHOWN: usize = 100;
 const CLASSES_SHOWN: usize = 12;
@@ -21,7 +22,7 @@ pub(super) fn findings(findings: &Result<Findings<'_>>) -> Markup {
             @match findings {
                 Err(why) => p { "Not shown: " (with_remedy(why)) "." }
                 Ok(findings) => @for &kind in findings.counts.keys() {
-                    (group(kind, &findings.findings.iter().filter(|finding| finding.kind == kind).collect::<Vec<_>>()))
+                    (group(kind, &findings.findings.iter().filter(|finding| finding.kind() == kind).collect::<Vec<_>>()))
                 }
             }
         }
@@ -29,19 +30,19 @@ pub(super) fn findings(findings: &Result<Findings<'_>>) -> Markup {
 }
 
 fn group(kind: Kind, findings: &[&Finding<'_>]) -> Markup {
-    let title = html! { strong { (findings.len()) } span.kind { (label(kind)) } span.note { (kind.description()) } };
-    let Some(first) = findings.first() else {
+    let title = html! { strong { (findings.len()) } span.kind { (label(kind)) } span.note { (describe(kind).summary) } };
+    if findings.is_empty() {
         return html! { p.summary { (title) } };
-    };
+    }
     html! {
         details {
             summary.summary { (title) }
-            p { b { "Cost:" } " " (first.cost) br; b { "Try:" } " " (first.advice) }
+            p { b { "Cost:" } " " (describe(kind).cost) br; b { "Try:" } " " (describe(kind).advice) }
             ol {
                 @for finding in findings.iter().take(FINDINGS_SHOWN) {
                     li {
                         (search_link(finding.method.name.without_descriptor(), finding.method.name.descriptor()))
-                        p.note { @if let Some(place) = finding.place() { "At " (place) ". " } (finding.proof) }
+                        p.note { @if let Some(place) = finding.place() { "At " (place) ". " } (finding) }
                     }
                 }
             }
@@ -68,7 +69,7 @@ fn classes(replay: &Replay<'_>) -> Markup {
     let (shown, rest) = replay.classes.split_at(replay.classes.len().min(CLASSES_SHOWN));
     let most = shown.iter().map(|class| class.waiting_methods).max().unwrap_or(0);
     html! {
-        @if let Some(warning) = &replay.warning { p { b { (warning) } } }
+        @if let Some(warning) = replay.unmodelled_jdk.map(wording::unmodelled) { p { b { (warning) } } }
         p {
             @match &replay.log {
                 Some(log) if log.waiting == 0 => "In the production log, no class is to blame.",

@@ -1,15 +1,10 @@
 //! The method table: an empty frame, and the data that `page.js` fills it from.
 
-use std::io;
-
 use foldhash::HashMap;
 use maud::{Markup, PreEscaped, html};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::analysis::overview::Overview;
-use crate::analysis::precompiler::is_disqualified;
-use crate::analysis::replay::{self, Prediction};
-use crate::model::training::Method;
+use crate::analysis::overview::{MethodRow, Overview};
 use crate::report::prose::listed_up_to;
 use crate::report::wording;
 
@@ -74,43 +69,79 @@ struct Data<'a> {
     rows: Vec<Row>,
 }
 
-/// In the order in which `page.js` unpacks it: name, top, highest, count, bytes, whether it is
-/// disqualified, history, and the indices of its texts.
-#[derive(Serialize)]
-struct Row(String, u8, u8, u64, u16, u8, String, [usize; 7]);
+/// The sentences and words of a row are indices into `Data::texts`.
+struct Row {
+    name: String,
+    top: u8,
+    highest: u8,
+    count: u64,
+    bytes: u16,
+    is_disqualified: bool,
+    history: String,
+    loader: usize,
+    current_levels: usize,
+    old_levels: usize,
+    consequence: usize,
+    the_bug: usize,
+    in_production: usize,
+    awaited: usize,
+}
 
-pub(super) fn data(overview: &Overview<'_>) -> io::Result<Markup> {
-    let [old, current] = &overview.rules;
-    let mut texts = Texts::default();
-    let mut row = |method: &Method| {
-        let is_dropped = is_disqualified(method);
-        let awaited = listed_up_to(
-            AWAITED_SHOWN,
-            replay::awaited(method).count(),
-            replay::awaited(method).map(|(_, class)| class),
-        );
-        let own_texts = [
-            method.loader.to_string(),
-            current.levels(method).to_string(),
-            old.levels(method).to_string(),
-            wording::consequence(method, &overview.rules),
-            if is_dropped { wording::the_bug(method) } else { String::new() },
-            Prediction::of(method).describe().to_owned(),
-            awaited,
+/// As an array in the order in which `page.js` unpacks it: keys would double the page's size.
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let texts = [
+            self.loader,
+            self.current_levels,
+            self.old_levels,
+            self.consequence,
+            self.the_bug,
+            self.in_production,
+            self.awaited,
         ];
-        Row(
-            method.name.to_string(),
-            method.highest_top_level().number(),
-            method.highest_level().number(),
-            method.profiled_count(),
-            method.bytecode_size,
-            is_dropped.into(),
-            wording::history(method),
-            own_texts.map(|text| texts.index(text)),
+        let disqualified = u8::from(self.is_disqualified);
+        (
+            &self.name,
+            self.top,
+            self.highest,
+            self.count,
+            self.bytes,
+            disqualified,
+            &self.history,
+            texts,
         )
-    };
-    let rows = overview.methods.iter().map(|method| row(method)).collect();
-    let json = serde_json::to_string(&Data { texts: &texts.list, rows })?;
+            .serialize(serializer)
+    }
+}
+
+fn row(facts: &MethodRow<'_>, texts: &mut Texts) -> Row {
+    let MethodRow { method, is_disqualified, old_rule, current_rule, prediction, .. } = *facts;
+    Row {
+        name: method.name.to_string(),
+        top: method.highest_top_level().number(),
+        highest: method.highest_level().number(),
+        count: method.profiled_count(),
+        bytes: method.bytecode_size,
+        is_disqualified,
+        history: wording::history(method),
+        loader: texts.index(method.loader.to_string()),
+        current_levels: texts.index(current_rule.levels.to_string()),
+        old_levels: texts.index(old_rule.levels.to_string()),
+        consequence: texts.index(wording::consequence(&[old_rule, current_rule])),
+        the_bug: texts.index(if is_disqualified {
+            wording::the_bug(method)
+        } else {
+            String::new()
+        }),
+        in_production: texts.index(wording::in_production(prediction).to_owned()),
+        awaited: texts.index(listed_up_to(AWAITED_SHOWN, facts.waits_for.len(), &facts.waits_for)),
+    }
+}
+
+pub(super) fn data(overview: &Overview<'_>) -> Markup {
+    let mut texts = Texts::default();
+    let rows = overview.methods.iter().map(|facts| row(facts, &mut texts)).collect();
+    let json = serde_json::to_string(&Data { texts: &texts.list, rows });
     // Inside a script element, only `<` can start markup.
-    Ok(PreEscaped(json.replace('<', r"\u003c")))
+    PreEscaped(json.expect("it holds only text and numbers").replace('<', r"\u003c"))
 }

@@ -1,10 +1,20 @@
+//! The list of findings.
+
+mod description;
+mod proof;
+
 use std::io;
+
+use serde::{Serialize, Serializer};
+
+pub(crate) use self::description::describe;
+use crate::model::training::Method;
 
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
 use super::page::row;
 use super::{Csv, List, Page, Report};
-use crate::analysis::findings::{Finding, Findings, Kind};
+use crate::analysis::findings::{Evidence, Finding, Findings, Kind, Site};
 use crate::report::prose::counted;
 
 /// The kind, with what a reader must know before trusting it.
@@ -26,12 +36,12 @@ impl Report for Findings<'_> {
             self.counts.iter().map(|(&kind, count)| row![count, label(kind)]),
         );
         page.list(&self.findings, |page, finding| {
-            page.heading(format_args!("{}: {}", label(finding.kind), finding.method.name));
+            page.heading(format_args!("{}: {}", label(finding.kind()), finding.method.name));
             let site = finding.place().map(|place| row!["Site", place]);
             let rows = [
-                row!["Evidence", finding.proof],
-                row!["Cost", finding.cost],
-                row!["Try", finding.advice],
+                row!["Evidence", finding],
+                row!["Cost", describe(finding.kind()).cost],
+                row!["Try", describe(finding.kind()).advice],
             ];
             page.indented(|page| {
                 page.whole_table([Left(""), Left("")], site.into_iter().chain(rows))
@@ -60,17 +70,46 @@ impl List for Findings<'_> {
         ])?;
         self.findings.iter().try_for_each(|it| {
             csv.row(&[
-                &it.kind,
+                &it.kind(),
                 &it.method.name,
                 &it.method.profiled_count(),
                 &or_empty(it.site.map(|site| site.bci)),
                 &or_empty(it.site.and_then(|site| site.line)),
                 &or_empty(it.site.map(|site| site.callee)),
-                &it.estimate,
-                &it.proof,
-                &it.cost,
-                &it.advice,
+                &it.kind().is_estimate(),
+                it,
+                &describe(it.kind()).cost,
+                &describe(it.kind()).advice,
             ])
         })
+    }
+}
+
+impl Serialize for Finding<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            kind: Kind,
+            #[serde(flatten)]
+            method: &'a Method,
+            estimate: bool,
+            site: Option<Site<'a>>,
+            evidence: &'a Evidence<'a>,
+            proof: String,
+            cost: &'static str,
+            advice: &'static str,
+        }
+        let kind = self.kind();
+        let json = Json {
+            kind,
+            method: self.method,
+            estimate: kind.is_estimate(),
+            site: self.site,
+            evidence: &self.evidence,
+            proof: self.to_string(),
+            cost: describe(kind).cost,
+            advice: describe(kind).advice,
+        };
+        json.serialize(serializer)
     }
 }

@@ -1,0 +1,95 @@
+//! What a run had to say to one expectation.
+
+use crate::analysis::findings::Finding;
+use crate::analysis::no_match::NoMatch;
+use crate::analysis::precompiler::RuleOutcome;
+use crate::model::training::{ClassName, Method};
+
+/// Lists are hottest first.
+#[derive(Debug)]
+pub(crate) enum Outcome<'a> {
+    /// A failure: an expectation passes only on evidence.
+    NoEvidence(NoEvidence<'a>),
+    Selected {
+        matching: usize,
+        selected: usize,
+        wrong: Vec<Judged<'a>>,
+    },
+    AtLeast {
+        selected: usize,
+        matching: usize,
+        short_by: usize,
+        nearest: Vec<Judged<'a>>,
+    },
+    Disqualified {
+        most: usize,
+        methods: Vec<&'a Method>,
+    },
+    Lost(Loss<'a>),
+    Blocked {
+        early_compiles: usize,
+        blocked: Vec<Blocked<'a>>,
+    },
+    Findings(Vec<Finding<'a>>),
+}
+
+#[derive(Debug)]
+pub(crate) enum NoEvidence<'a> {
+    NoMatch(NoMatch<'a>),
+    NothingInBaseline,
+    NoEarlyCompile,
+}
+
+/// A method, and what the rule does with it.
+#[derive(Debug)]
+pub(crate) struct Judged<'a> {
+    pub method: &'a Method,
+    pub outcome: RuleOutcome<'a>,
+}
+
+/// How many of a baseline's methods a run no longer has as the baseline did.
+#[derive(Debug)]
+pub(crate) struct Loss<'a> {
+    pub guarded: usize,
+    pub lost: Vec<Lost<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Lost<'a> {
+    pub earlier: &'a Method,
+    /// `None` if it has no record any more.
+    pub now: Option<Judged<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Blocked<'a> {
+    pub method: &'a Method,
+    pub by: Vec<&'a ClassName>,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn passed(&self) -> bool {
+        match self {
+            Self::NoEvidence(_) => false,
+            Self::Selected { wrong, .. } => wrong.is_empty(),
+            Self::AtLeast { short_by, .. } => *short_by == 0,
+            Self::Disqualified { most, methods } => methods.len() <= *most,
+            Self::Lost(loss) => loss.lost.is_empty(),
+            Self::Blocked { blocked, .. } => blocked.is_empty(),
+            Self::Findings(findings) => findings.is_empty(),
+        }
+    }
+
+    pub fn offenders(&self) -> Vec<&'a Method> {
+        match self {
+            Self::NoEvidence(_) => Vec::new(),
+            Self::Selected { wrong: judged, .. } | Self::AtLeast { nearest: judged, .. } => {
+                judged.iter().map(|it| it.method).collect()
+            }
+            Self::Disqualified { methods, .. } => methods.clone(),
+            Self::Lost(loss) => loss.lost.iter().map(|it| it.earlier).collect(),
+            Self::Blocked { blocked, .. } => blocked.iter().map(|it| it.method).collect(),
+            Self::Findings(findings) => findings.iter().map(|it| it.method).collect(),
+        }
+    }
+}

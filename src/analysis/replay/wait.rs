@@ -1,0 +1,87 @@
+//! The one definition of *blocked*.
+
+use super::Prediction;
+use super::blame::is_to_blame;
+use crate::model::production::ProductionRun;
+use crate::model::training::{ClassName, Loader, Method};
+
+/// A class that an early C2 compile waits for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Awaited<'t> {
+    pub loader: Loader,
+    pub class: &'t ClassName,
+}
+
+/// The classes between a method and its early C2 compile, the application's first.
+pub(crate) fn awaited(method: &Method) -> impl Iterator<Item = Awaited<'_>> {
+    let groups = Prediction::of(method).early_c2.then_some(&method.dependencies);
+    groups
+        .into_iter()
+        .flatten()
+        .flat_map(|(&loader, classes)| classes.iter().map(move |class| Awaited { loader, class }))
+}
+
+/// What is known of a class in production.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ClassState {
+    Initialised,
+    /// A log does not show it, which the JVM's own work in training may explain.
+    NotInLog,
+    /// The user says that production lacks it, so nothing excuses it.
+    StatedMissing,
+}
+
+impl ClassState {
+    pub fn by_log(is_in_log: bool) -> Self {
+        if is_in_log { Self::Initialised } else { Self::NotInLog }
+    }
+}
+
+/// What became of a method's early C2 compile in production.
+#[derive(Debug)]
+pub(crate) enum Wait<'t> {
+    /// It is due none.
+    NotDue,
+    /// Its own class was never initialised.
+    NeverRan,
+    /// It ran. It is *blocked* if there is a class to blame.
+    Ran { blamed: Vec<Awaited<'t>>, excused: Vec<Awaited<'t>> },
+}
+
+impl<'t> Wait<'t> {
+    pub fn of(method: &'t Method, state_of: impl Fn(&str) -> ClassState) -> Self {
+        if !Prediction::of(method).early_c2 {
+            return Self::NotDue;
+        }
+        if state_of(method.name.class()) != ClassState::Initialised {
+            return Self::NeverRan;
+        }
+        let (mut blamed, mut excused) = (Vec::new(), Vec::new());
+        for awaited in awaited(method) {
+            match state_of(awaited.class.as_str()) {
+                ClassState::Initialised => {}
+                ClassState::NotInLog if !is_to_blame(method, awaited.loader, awaited.class) => {
+                    excused.push(awaited);
+                }
+                ClassState::NotInLog | ClassState::StatedMissing => blamed.push(awaited),
+            }
+        }
+        Self::Ran { blamed, excused }
+    }
+
+    pub fn in_run(method: &'t Method, run: &ProductionRun) -> Self {
+        Self::of(method, |class| ClassState::by_log(run.initialised(class)))
+    }
+
+    /// The classes that block the method.
+    pub fn blamed(&self) -> &[Awaited<'t>] {
+        match self {
+            Self::Ran { blamed, .. } => blamed,
+            Self::NotDue | Self::NeverRan => &[],
+        }
+    }
+}
+
+pub(crate) fn class_names<'t>(classes: &[Awaited<'t>]) -> Vec<&'t ClassName> {
+    classes.iter().map(|awaited| awaited.class).collect()
+}

@@ -1,0 +1,60 @@
+//! `aotscope diff`
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+
+use crate::analysis::diff::{Diff, Side};
+use crate::cli::args::{Only, Rows, find_rule};
+use crate::cli::messages::warn_of_idle_exclusions;
+use crate::cli::{Context, Status};
+use crate::error::Error;
+use crate::error::Result;
+use crate::model::rule::CURRENT_RULE;
+use crate::read::Source;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A cache or a snapshot
+    #[arg(value_hint = ValueHint::FilePath)]
+    old: Source,
+    /// Another one [default: the same, under --new-rule]
+    #[arg(value_hint = ValueHint::FilePath)]
+    new: Option<Source>,
+    /// A built-in rule or a rule file
+    #[arg(long, default_value = CURRENT_RULE)]
+    rule: PathBuf,
+    /// The rule for the new side [default: that of --rule]
+    #[arg(long, value_name = "RULE", required_unless_present = "new")]
+    new_rule: Option<PathBuf>,
+    /// Leave out methods whose profiled count is below N in both runs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_count: u64,
+    /// Exit with 1 if anything differs
+    #[arg(long)]
+    exit_code: bool,
+    #[command(flatten)]
+    only: Only,
+    #[command(flatten)]
+    rows: Rows,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    if args.old == Source::StandardInput && args.new == Some(Source::StandardInput) {
+        return Err(Error::invalid("only one side of a diff can come from standard input"));
+    }
+    let old_rule = find_rule(&args.rule)?;
+    let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
+    let old_run = context.read(&args.old, &[])?;
+    let new_run = args.new.as_ref().map_or(Ok(old_run), |source| context.read(source, &[]))?;
+    warn_of_idle_exclusions(&old_rule, old_run);
+    new_rule.iter().for_each(|rule| warn_of_idle_exclusions(rule, new_run));
+
+    let filter = args.only.filter(&[old_run, new_run])?;
+    let (old, new) =
+        (Side::new(old_run, &old_rule), Side::new(new_run, new_rule.as_ref().unwrap_or(&old_rule)));
+    let diff = Diff::between(old, new, &filter, args.min_count);
+    let status = Status::failed_if(args.exit_code && !diff.is_empty());
+    context.print_list(diff, args.rows)?;
+    Ok(status)
+}

@@ -1,0 +1,38 @@
+//! `aotscope directives`
+
+use crate::analysis::directives::BigCallees;
+use crate::cli::args::{Input, Only, Output};
+use crate::cli::messages::{tell, warn_if_narrowed};
+use crate::cli::thresholds::InlineSmallCode;
+use crate::cli::{Context, Status};
+use crate::error::Result;
+use crate::model::training::Section;
+use crate::report::directives::Directives;
+use crate::report::prose::counted;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: Input,
+    #[command(flatten)]
+    only: Only,
+    #[command(flatten)]
+    inline_small_code: InlineSmallCode,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let source = &args.cache.source;
+    let destination = context.destination(args.output.path.as_deref(), &[source])?;
+    let training = context.read(source, &[Section::InlineSizes])?;
+    let filter = args.only.filter(&[training]).map_err(|error| error.at(source))?;
+    warn_if_narrowed(training);
+    let callees = BigCallees::of(training, &filter, &args.inline_small_code.thresholds())?;
+    let directives = Directives::barring(&callees);
+    if directives.left_out() > 0 {
+        let callees = counted(directives.left_out(), "callee");
+        tell("note", &format!("left out {callees} whose name a directive cannot hold"));
+    }
+    destination.write_text(&directives.to_string())
+}

@@ -1,0 +1,103 @@
+//! The list of commands. Each has a file with its arguments and its run.
+
+mod check;
+mod completions;
+mod diff;
+mod directives;
+mod disqualified;
+mod explain;
+mod findings;
+mod info;
+mod inline_sizes;
+mod methods;
+mod replay;
+mod report;
+mod rules;
+mod select;
+mod snapshot;
+mod summary;
+
+use clap::Subcommand;
+
+use super::{Context, Status};
+use crate::error::Result;
+
+macro_rules! example {
+    ($($line:literal),+) => { concat!("Example:", $("\n  aotscope ", $line),+) };
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub(super) enum Command {
+    /// Judge the training run, and count what each rule would select
+    #[command(after_help = example!("summary app.aot"))]
+    Summary(summary::Args),
+    /// Describe the file: its kind, JVM, flags, regions and class path
+    #[command(after_help = example!("info app.aot --verify"))]
+    Info(info::Args),
+    /// List the training record of each method, hottest first
+    #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
+    Methods(methods::Args),
+    /// List what each precompiler pass would take, in its order
+    #[command(after_help = example!("select app.aot --rule highest-level --level 2"))]
+    Select(select::Args),
+    /// List the methods that the old rule drops because they were inlined
+    #[command(after_help = example!("disqualified app.aot --format csv"))]
+    Disqualified(disqualified::Args),
+    /// Tell all that is known of a method, and why each rule takes or leaves it
+    #[command(after_help = example!("explain app.aot java.lang.String::hashCode"))]
+    Explain(explain::Args),
+    /// List the callee sizes that each method's last C2 compile saw
+    #[command(after_help = example!("inline-sizes app.aot --only 'java.util.HashMap::*'"))]
+    InlineSizes(inline_sizes::Args),
+    /// List the built-in rules, or print the file of one
+    #[command(after_help = example!("rules top-level > mine.toml"))]
+    Rules(rules::Args),
+    /// Write the training data as versioned JSON, which other commands take in place of the cache
+    #[command(after_help = example!("snapshot app.aot --only 'com.example.*' -o baseline.json"))]
+    Snapshot(snapshot::Args),
+    /// Compare the selections of two runs, or of two rules
+    #[command(after_help = example!("diff baseline.json app.aot --min-count 1000", "diff app.aot --new-rule mine.toml"))]
+    Diff(diff::Args),
+    /// Test a cache against an expectations file; exit with 1 if one does not hold
+    #[command(after_help = example!("check app.aot --expect training.toml"))]
+    Check(check::Args),
+    /// List the inlining problems that the cache carries into production, hottest first
+    #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]
+    Findings(findings::Args),
+    /// Write compiler directives that keep C2 from inlining callees known to be big
+    #[command(after_help = example!("directives app.aot -o directives.json"))]
+    Directives(directives::Args),
+    /// Predict what a stock JDK does with each method in production, and which classes it waits for
+    #[command(after_help = example!("replay app.aot --log production.log"))]
+    Replay(replay::Args),
+    /// Write everything as one self-contained HTML page
+    #[command(after_help = example!("report app.aot -o report.html"))]
+    Report(report::Args),
+    /// Print shell completions
+    #[command(after_help = example!("completions bash > ~/.local/share/bash-completion/completions/aotscope"))]
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        match self {
+            Self::Summary(args) => summary::run(args, context),
+            Self::Info(args) => info::run(args, context),
+            Self::Methods(args) => methods::run(args, context),
+            Self::Select(args) => select::run(args, context),
+            Self::Disqualified(args) => disqualified::run(args, context),
+            Self::Explain(args) => explain::run(args, context),
+            Self::InlineSizes(args) => inline_sizes::run(args, context),
+            Self::Rules(args) => rules::run(args, context),
+            Self::Snapshot(args) => snapshot::run(args, context),
+            Self::Diff(args) => diff::run(args, context),
+            Self::Check(args) => check::run(args, context),
+            Self::Findings(args) => findings::run(args, context),
+            Self::Directives(args) => directives::run(args, context),
+            Self::Replay(args) => replay::run(args, context),
+            Self::Report(args) => report::run(args, context),
+            Self::Completions(args) => completions::run(args, context),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! `aotscope select`
+
+use std::path::PathBuf;
+
+use crate::analysis::precompiler::Comparison;
+use crate::cli::args::{Listing, find_rule};
+use crate::cli::messages::warn_of_idle_exclusions;
+use crate::cli::{Context, Status};
+use crate::error::Result;
+use crate::model::rule::{CURRENT_RULE, CodeLevel};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    listing: Listing,
+    /// A built-in rule or a rule file
+    #[arg(long, default_value = CURRENT_RULE)]
+    rule: PathBuf,
+    /// Keep to the passes that log this level; 5 is preload code
+    #[arg(long, value_name = "N")]
+    level: Option<CodeLevel>,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let rule = find_rule(&args.rule)?;
+    let (training, filter) = context.read_listing(&args.listing, &[])?;
+    warn_of_idle_exclusions(&rule, training);
+    context.print_list(Comparison::of(&rule, training, args.level, &filter), args.listing.rows)
+}

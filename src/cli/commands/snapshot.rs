@@ -1,0 +1,43 @@
+//! `aotscope snapshot`
+
+use crate::cli::args::{Input, Only, Output};
+use crate::cli::values::sections;
+use crate::cli::{Context, Status};
+use crate::error::Result;
+use crate::model::training::Section;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: Input,
+    #[command(flatten)]
+    only: Only,
+    /// Add these sections. Inline sizes are there by default; `findings` needs profiles and classes, `replay` dependencies
+    #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = sections())]
+    with: Vec<Section>,
+    /// Leave these sections out
+    #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = sections(), hide_possible_values = true)]
+    without: Vec<Section>,
+    /// Add every section
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let source = &args.cache.source;
+    let destination = context.destination(args.output.path.as_deref(), &[source])?;
+    let allowed = || Section::ALL.iter().copied().filter(|section| !args.without.contains(section));
+    let is_asked_for = |section: &Section| args.all || args.with.contains(section);
+    let required: Vec<_> = allowed().filter(is_asked_for).collect();
+    let kept: Vec<_> = allowed()
+        .filter(|section| is_asked_for(section) || *section == Section::InlineSizes)
+        .collect();
+
+    let mut training = context.read_owned(source, &kept)?;
+    training.require(&required).map_err(|error| error.at(source))?;
+    training.narrow(&args.only.filter(&[&training]).map_err(|error| error.at(source))?);
+    training.keep_only(&kept);
+    destination.write(|out| training.write_snapshot(out))
+}

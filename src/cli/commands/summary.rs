@@ -1,0 +1,20 @@
+//! `aotscope summary`
+
+use crate::analysis::summary::Summary;
+use crate::cli::args::{Input, Rows};
+use crate::cli::thresholds::Maturity;
+use crate::cli::{Context, Status};
+use crate::error::Result;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: Input,
+    #[command(flatten)]
+    maturity: Maturity,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let training = context.read(&args.cache.source, &[])?;
+    context.print(Summary::of(training, &args.maturity.thresholds()), Rows::default())
+}

@@ -1,0 +1,72 @@
+//! The file of `-o`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use same_file::Handle;
+
+use super::Status;
+use super::output::{Out, buffered, to_stdout};
+use crate::error::{Error, ErrorKind, Result};
+use crate::read::Source;
+
+/// Where a command that makes a file puts it.
+pub(super) struct Destination<'a>(Option<&'a Path>);
+
+impl<'a> Destination<'a> {
+    /// Refuses to name any input, under whatever link or spelling.
+    pub fn new<'s>(
+        path: Option<&'a Path>,
+        inputs: impl IntoIterator<Item = &'s Source>,
+    ) -> Result<Self> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let Some((path, existing)) = path.and_then(|path| Some((path, plain_file(path)?))) else {
+            return Ok(Self(path));
+        };
+        let mut inputs = inputs.into_iter().filter_map(|input| match input {
+            Source::File(path) => plain_file(path),
+            Source::StandardInput => Handle::stdin().ok(),
+        });
+        if inputs.any(|input| input == existing) {
+            let message = "this is an input of the command. Choose another file for -o";
+            return Err(Error::invalid(message).at(path.display()));
+        }
+        Ok(Self(Some(path)))
+    }
+
+    pub fn write(&self, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<Status> {
+        match self.0 {
+            None => to_stdout(write)?,
+            Some(path) => replace(path, write).map_err(|error| {
+                Error::new(ErrorKind::Io, format!("cannot be written: {}", error.kind()))
+                    .at(path.display())
+            })?,
+        }
+        Ok(Status::Done)
+    }
+
+    pub fn write_text(&self, text: &str) -> Result<Status> {
+        self.write(|out| out.write_all(text.as_bytes()))
+    }
+}
+
+/// Opening anything but a plain file to compare it could block.
+fn plain_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+/// Writes beside the file and renames, so that a failure leaves the old one or none.
+fn replace(path: &Path, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return buffered(&mut fs::OpenOptions::new().write(true).open(path)?, write);
+    }
+    // Through a symbolic link, replace its target.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Opened by hand to get the usual permissions rather than those of a private file.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    buffered(file.as_file_mut(), write)?;
+    file.persist(&path)?;
+    Ok(())
+}

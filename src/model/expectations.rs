@@ -1,0 +1,150 @@
+//! What a training run must achieve, as an expectations file states it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::finding_kind::Kind;
+use super::pattern::Filter;
+use super::production::ProductionRun;
+use super::rule::{CodeLevel, Rule};
+use super::training::Training;
+use super::typed::{FormatVersion, Line};
+
+/// An expectations file, with the rule, baselines and logs that it names.
+#[derive(Debug)]
+pub struct Expectations {
+    pub(crate) rule: Rule,
+    pub(crate) list: Vec<(Line, Expectation)>,
+}
+
+impl Expectations {
+    /// The rule by which methods are selected.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+}
+
+/// What a training run must achieve. Paths are relative to this file.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Expectations")]
+pub(crate) struct ExpectationsFile {
+    #[serde(default, rename = "format_version")]
+    _format_version: FormatVersion,
+    /// A built-in rule or a rule file. By default, `top-level`.
+    #[schemars(with = "Option<PathBuf>")]
+    pub rule: Option<Spanned<PathBuf>>,
+    /// The most methods that the old rule may drop.
+    #[schemars(with = "Option<usize>")]
+    pub max_disqualified: Option<Spanned<usize>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Selected>")]
+    pub selected: Vec<Spanned<Selected>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Selected>")]
+    pub not_selected: Vec<Spanned<Selected>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<AtLeast>")]
+    pub at_least: Vec<Spanned<AtLeast>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Baseline>")]
+    pub baseline: Vec<Spanned<Baseline>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<NotBlocked>")]
+    pub not_blocked: Vec<Spanned<NotBlocked>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<NoFinding>")]
+    pub no_finding: Vec<Spanned<NoFinding>>,
+}
+
+/// About every trained method that matches.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Selected {
+    pub methods: Filter,
+    /// By default, any level.
+    pub level: Option<CodeLevel>,
+}
+
+/// The rule selects at least so many methods at a level.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AtLeast {
+    pub count: usize,
+    pub level: CodeLevel,
+    /// By default, all methods count.
+    #[serde(default)]
+    pub methods: Filter,
+}
+
+/// No method that an earlier run had at a level has left it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Baseline {
+    /// A snapshot or a cache.
+    pub snapshot: PathBuf,
+    /// By default, 4.
+    pub level: Option<CodeLevel>,
+    #[serde(default)]
+    pub methods: Filter,
+    /// Methods with a lower profiled count in the baseline may be lost.
+    #[serde(default)]
+    pub min_count: u64,
+}
+
+/// No early C2 compile of these methods waits for a class that production lacks.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NotBlocked {
+    pub methods: Filter,
+    /// Patterns of the classes that production never initialises.
+    #[serde(default)]
+    pub by: Filter,
+    /// A production run's `-Xlog:training=debug` output, which tells the same.
+    pub log: Option<PathBuf>,
+}
+
+/// There is no finding of this kind.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NoFinding {
+    pub kind: Kind,
+    #[serde(default)]
+    pub methods: Filter,
+}
+
+#[derive(Debug)]
+pub(crate) enum Expectation {
+    Selected(Selected),
+    NotSelected(Selected),
+    AtLeast(AtLeast),
+    MaxDisqualified(usize),
+    Baseline(Baseline, Box<Training>),
+    NotBlocked(NotBlocked, Option<Arc<ProductionRun>>),
+    NoFinding(NoFinding),
+}
+
+impl Expectation {
+    /// The methods that it is about. `None` if it has no such key.
+    pub fn methods(&self) -> Option<&Filter> {
+        match self {
+            Self::Selected(Selected { methods, .. })
+            | Self::NotSelected(Selected { methods, .. })
+            | Self::AtLeast(AtLeast { methods, .. })
+            | Self::Baseline(Baseline { methods, .. }, _)
+            | Self::NotBlocked(NotBlocked { methods, .. }, _)
+            | Self::NoFinding(NoFinding { methods, .. }) => Some(methods),
+            Self::MaxDisqualified(_) => None,
+        }
+    }
+}
+
+impl Baseline {
+    pub fn level(&self) -> CodeLevel {
+        self.level.unwrap_or(CodeLevel::A4)
+    }
+}

@@ -1,0 +1,6 @@
+//! Parts of a whole.
+
+/// 0 if there is no whole.
+pub(crate) fn percent(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
+}

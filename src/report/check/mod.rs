@@ -1,0 +1,104 @@
+//! The results of `check`.
+
+mod sentences;
+
+use std::{fmt, io};
+
+use serde::{Serialize, Serializer};
+
+use super::page::{BAD, GOOD};
+use super::{Csv, List, Page, Report};
+use crate::analysis::check::{Checked, Results};
+use crate::model::printable::Printable;
+use crate::model::typed::Line;
+use crate::report::prose::counted;
+
+/// The results, in words.
+#[derive(Serialize)]
+pub(crate) struct Worded {
+    passed: bool,
+    rule: String,
+    expectations: Vec<Sentences>,
+}
+
+#[derive(Serialize)]
+struct Sentences {
+    line: Line,
+    expected: String,
+    passed: bool,
+    found: String,
+    why: Vec<String>,
+}
+
+impl From<&Results<'_>> for Worded {
+    fn from(results: &Results<'_>) -> Self {
+        let expectations = results.expectations.iter().map(|checked| Sentences {
+            line: checked.line,
+            expected: sentences::expected(checked.expectation),
+            passed: checked.passed(),
+            found: sentences::found(&checked.outcome),
+            why: sentences::why(&checked.outcome),
+        });
+        Self {
+            passed: results.passed(),
+            rule: results.rule.name().to_owned(),
+            expectations: expectations.collect(),
+        }
+    }
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Worded::from(self).serialize(serializer)
+    }
+}
+
+impl fmt::Display for Checked<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (expected, found) =
+            (sentences::expected(self.expectation), sentences::found(&self.outcome));
+        write!(f, "{} (found: {found})", Printable(&expected))
+    }
+}
+
+impl Report for Worded {
+    const JSON_DEPTH: usize = 4;
+
+    fn text(&self, page: &mut Page) {
+        for Sentences { line, expected, passed, found, why } in &self.expectations {
+            if *passed {
+                page.line(format_args!("ok      {line}: {expected} (found: {found})"));
+                continue;
+            }
+            page.styled(BAD, format_args!("FAILED  {line}"));
+            page.indented(|page| {
+                page.line(format_args!("expected: {expected}"));
+                page.line(format_args!("found:    {found}"));
+                page.line("why:");
+                page.indented(|page| page.list(why, |page, why| page.line(why)));
+            });
+        }
+        page.gap();
+        let all = counted(self.expectations.len(), "expectation");
+        match self.expectations.iter().filter(|checked| !checked.passed).count() {
+            0 => page.styled(GOOD, format_args!("Passed: {all} held under `{}`.", self.rule)),
+            failed => page.styled(
+                BAD,
+                format_args!("Failed: {failed} of {all} did not hold under `{}`.", self.rule),
+            ),
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.expectations.iter_mut().for_each(|checked| checked.why.truncate(rows));
+    }
+}
+
+impl List for Worded {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&["line", "passed", "expected", "found", "why"])?;
+        self.expectations.iter().try_for_each(|Sentences { line, expected, passed, found, why }| {
+            csv.row(&[&line.0, passed, expected, found, &why.join(" | ")])
+        })
+    }
+}

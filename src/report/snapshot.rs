@@ -1,0 +1,36 @@
+//! Writes the training data as a snapshot.
+
+use std::io::{self, Write};
+
+use super::json;
+use crate::model::snapshot::{Document, Record};
+use crate::model::training::{Section, Training};
+use crate::model::typed::FormatVersion;
+
+impl Training {
+    /// The JSON that `aotscope snapshot` writes.
+    pub fn to_snapshot(&self) -> String {
+        let mut json = Vec::new();
+        self.clone().write_snapshot(&mut json).expect("a Vec takes any bytes");
+        String::from_utf8(json).expect("JSON is UTF-8")
+    }
+
+    pub(crate) fn write_snapshot(self, out: impl Write) -> io::Result<()> {
+        // Deep enough to give a line to each compile and size, or to each call site and dependency.
+        let depth = if self.sections.iter().all(|&section| section == Section::InlineSizes) {
+            4
+        } else {
+            5
+        };
+        let document = Document {
+            format_version: FormatVersion,
+            jvm: self.jvm,
+            sections: Some(self.sections),
+            narrowed_to: self.narrowed_to,
+            declared_methods: self.declared_methods,
+            methods: self.methods.into_iter().map(Record::from).collect(),
+            classes: self.classes,
+        };
+        json::write(out, &document, depth)
+    }
+}
