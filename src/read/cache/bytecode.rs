@@ -2,17 +2,8 @@
 
 use super::error::{Result, misfit};
 use super::layout::Bytecodes;
+use super::opcodes::*;
 use crate::model::training::{Invoke, MethodName};
-
-const FIRST_REWRITTEN: u8 = 203;
-const ALOAD_0: u8 = 42;
-const IINC: u8 = 132;
-const TABLESWITCH: u8 = 170;
-const LOOKUPSWITCH: u8 = 171;
-const RETURN: u8 = 177;
-const GETFIELD: u8 = 180;
-const PUTFIELD: u8 = 181;
-const WIDE: u8 = 196;
 
 /// What an instruction does to the flow of control.
 pub(super) enum Instruction {
@@ -68,16 +59,19 @@ impl<'a> Code<'a> {
         }
         let opcode = |at| self.java_opcode(at).unwrap_or(0);
         let on_this = opcode(0) == ALOAD_0;
-        let returns = matches!(opcode(size.saturating_sub(1)), 172..=RETURN);
+        let returns = matches!(opcode(size.saturating_sub(1)), IRETURN..=RETURN);
         // A static method's first parameter stands in for `this`.
         let takes = |count| parameter_count(name.descriptor()) + usize::from(!is_static) == count;
         match size {
             2..=4 => {
-                returns && matches!(opcode(0), 1..=20) && fixed_length(opcode(0)) == Some(size - 1)
+                returns
+                    && matches!(opcode(0), ACONST_NULL..=LDC2_W)
+                    && fixed_length(opcode(0)) == Some(size - 1)
             }
             5 => returns && on_this && opcode(1) == GETFIELD && takes(1),
             6 => {
-                let loads_second = matches!(opcode(1), 27 | 31 | 35 | 39 | 43);
+                let loads_second =
+                    matches!(opcode(1), ILOAD_1 | LLOAD_1 | FLOAD_1 | DLOAD_1 | ALOAD_1);
                 opcode(5) == RETURN && on_this && loads_second && opcode(2) == PUTFIELD && takes(2)
             }
             _ => false,
@@ -107,18 +101,20 @@ impl<'a> Code<'a> {
                     at + if *self.bytes.get(at + 1)? == IINC { 6 } else { 4 },
                 ));
             }
-            153..=166 | 198 | 199 => Instruction::Branch { target: short_target()? },
-            167 => Instruction::Jump { target: short_target()? },
-            168 => Instruction::Subroutine { target: short_target()? },
-            200 => Instruction::Jump { target: long_target()? },
-            201 => Instruction::Subroutine { target: long_target()? },
-            169 | 172..=RETURN | 191 => Instruction::Exit,
-            182 if self.bytes[at] == self.opcodes.invokehandle => call(Invoke::Handle)?,
-            182 => call(Invoke::Virtual)?,
-            183 => call(Invoke::Special)?,
-            184 => call(Invoke::Static)?,
-            185 => call(Invoke::Interface)?,
-            186 => call(Invoke::Dynamic)?,
+            IFEQ..=IF_ACMPNE | IFNULL | IFNONNULL => {
+                Instruction::Branch { target: short_target()? }
+            }
+            GOTO => Instruction::Jump { target: short_target()? },
+            JSR => Instruction::Subroutine { target: short_target()? },
+            GOTO_W => Instruction::Jump { target: long_target()? },
+            JSR_W => Instruction::Subroutine { target: long_target()? },
+            RET | IRETURN..=RETURN | ATHROW => Instruction::Exit,
+            INVOKEVIRTUAL if self.bytes[at] == self.opcodes.invokehandle => call(Invoke::Handle)?,
+            INVOKEVIRTUAL => call(Invoke::Virtual)?,
+            INVOKESPECIAL => call(Invoke::Special)?,
+            INVOKESTATIC => call(Invoke::Static)?,
+            INVOKEINTERFACE => call(Invoke::Interface)?,
+            INVOKEDYNAMIC => call(Invoke::Dynamic)?,
             _ => Instruction::Plain,
         };
         Some((instruction, at + fixed_length(opcode)?))
@@ -155,18 +151,6 @@ impl<'a> Code<'a> {
             at.checked_add_signed(distance as isize).filter(|&target| target < self.bytes.len())?;
         Some(target as u16)
     }
-}
-
-/// The lengths that the Java Virtual Machine Specification gives, by opcode.
-fn fixed_length(opcode: u8) -> Option<usize> {
-    Some(match opcode {
-        16 | 18 | 21..=25 | 54..=58 | 169 | 188 => 2,
-        17 | 19 | 20 | IINC | 153..=168 | 178..=184 | 187 | 189 | 192 | 193 | 198 | 199 => 3,
-        197 => 4,
-        185 | 186 | 200 | 201 => 5,
-        TABLESWITCH | LOOKUPSWITCH | WIDE | 202.. => return None,
-        _ => 1,
-    })
 }
 
 fn parameter_count(descriptor: &str) -> usize {

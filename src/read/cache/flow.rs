@@ -11,8 +11,9 @@ use crate::model::training::{Call, Invoke};
 
 /// Counters race, and a profile can start in the middle of a call: small gaps mean nothing.
 const MIN_MISSING_CALLS: u32 = 10;
-/// One in so many.
-const MIN_MISSING_SHARE: u32 = 10;
+/// Calls count as missing only if at least one in this many of those that reached the site is.
+const MISSING_ONE_IN: u32 = 10;
+/// How many instructions after a call are searched for the next counter.
 const LOOKAHEAD: usize = 32;
 
 pub(super) struct Step<'a> {
@@ -124,10 +125,12 @@ impl Step<'_> {
 pub(super) fn missing_calls(reached: Reached, call: &Call, following: &[Step<'_>]) -> Option<u32> {
     let missing = |reached: u32| {
         let missing = reached.saturating_sub(call.total().try_into().unwrap_or(u32::MAX));
-        (missing >= MIN_MISSING_CALLS.max(reached / MIN_MISSING_SHARE)).then_some(missing)
+        (missing >= MIN_MISSING_CALLS.max(reached / MISSING_ONE_IN)).then_some(missing)
     };
     // Removing a row zeroes the site's own count too.
-    missing(reached.count).filter(|_| call.count == 0)?;
+    if call.count > 0 || missing(reached.count).is_none() {
+        return None;
+    }
     // C1 replaces these calls with code that counts nothing.
     if call.callee.as_str().starts_with('[') || call.callee.class() == "jdk.internal.misc.Unsafe" {
         return None;

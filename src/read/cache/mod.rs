@@ -17,6 +17,7 @@ mod memory;
 mod method;
 mod names;
 mod objects;
+mod opcodes;
 mod pool;
 mod prefetch;
 mod profile;

@@ -4,10 +4,10 @@
   const PAGE = 30;
   const byId = (id) => document.getElementById(id);
   const { texts, rows } = JSON.parse(byId("data").textContent);
-  const methods = rows.map(([name, top, highest, count, bytes, disqualified, history, indices]) => {
+  const methods = rows.map(([name, top, highest, count, bytes, [disqualified, application], history, indices]) => {
     const [loader, current, old, consequence, bug, production, awaited] = indices.map((index) => texts[index]);
     const key = name.toLowerCase().replaceAll("/", ".").replace("::", ".");
-    return { name, key, top, highest, count, bytes, disqualified, history, loader, current, old, consequence, bug, production, awaited };
+    return { name, key, top, highest, count, bytes, disqualified, application, history, loader, current, old, consequence, bug, production, awaited };
   });
   let sorted = methods;
   let matching = methods;
@@ -80,7 +80,7 @@
     const onlyDisqualified = byId("only-disqualified").checked;
     matching = sorted.filter(
       (method) =>
-        (!onlyApplication || method.loader === "app" || method.loader === "custom") &&
+        (!onlyApplication || method.application) &&
         (!onlyDisqualified || method.disqualified) &&
         hasInOrder(method.key, parts),
     );

@@ -77,6 +77,7 @@ struct Row {
     count: u64,
     bytes: u16,
     is_disqualified: bool,
+    is_application: bool,
     history: String,
     loader: usize,
     current_levels: usize,
@@ -99,17 +100,8 @@ impl Serialize for Row {
             self.in_production,
             self.awaited,
         ];
-        let disqualified = u8::from(self.is_disqualified);
-        (
-            &self.name,
-            self.top,
-            self.highest,
-            self.count,
-            self.bytes,
-            disqualified,
-            &self.history,
-            texts,
-        )
+        let marks = [self.is_disqualified, self.is_application].map(u8::from);
+        (&self.name, self.top, self.highest, self.count, self.bytes, marks, &self.history, texts)
             .serialize(serializer)
     }
 }
@@ -123,6 +115,7 @@ fn row(facts: &MethodRow<'_>, texts: &mut Texts) -> Row {
         count: method.profiled_count(),
         bytes: method.bytecode_size,
         is_disqualified,
+        is_application: method.loader.is_application(),
         history: wording::history(method),
         loader: texts.index(method.loader.to_string()),
         current_levels: texts.index(current_rule.levels.to_string()),
