@@ -70,3 +70,25 @@ fn replace(path: &Path, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> i
     file.persist(&path)?;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_halfway_leaves_the_old_file_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let (existing, new) = (folder.path().join("existing"), folder.path().join("new"));
+        fs::write(&existing, "earlier").unwrap();
+        for path in [&existing, &new] {
+            let written = Destination::new(Some(path), []).unwrap().write(|out| {
+                out.write_all(b"the first half")?;
+                out.flush()?;
+                Err(io::ErrorKind::StorageFull.into())
+            });
+            assert!(written.is_err());
+        }
+        assert_eq!(fs::read_to_string(&existing).unwrap(), "earlier");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -123,7 +123,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
-fn output_never_replaces_an_input_or_leaves_half_a_file() {
+fn output_never_replaces_an_input() {
     let scratch = Scratch::new();
     let cases = fs::read(CASES).unwrap();
     let input = scratch.file("cases.json", &cases);

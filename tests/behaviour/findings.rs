@@ -48,6 +48,9 @@ fn thresholds_can_be_set() {
         ("polluted-bimorphic", "--stray-percent", "0"),
         ("megamorphic", "--type-profile-major-receiver-percent", "30"),
         ("megamorphic", "--min-site-count", "10000"),
+        ("order-dependent-inlining", "--freq-inline-size", "40"),
+        ("order-dependent-inlining", "--inline-frequency-ratio", "0.6"),
+        ("immature-profile", "--min-inline-frequency-ratio", "2"),
         ("inlining-budget", "--node-count-inlining-cutoff", "1000000"),
     ] {
         assert_eq!(planted(cache(25), &["--kind", kind, flag, value]), [""; 0], "{flag}");
@@ -56,6 +59,29 @@ fn thresholds_can_be_set() {
         &planted(cache(25), &["--desired-method-limit", "40"]).join("\n"),
         &["inlining-budget Planted$Budget::roomy"],
     );
+}
+
+#[test]
+fn the_limit_for_rare_calls_applies_once_no_call_is_frequent() {
+    let count = |size| {
+        let flags = ["--kind", "order-dependent-inlining", "--inline-frequency-ratio", "1000"];
+        planted(cache(25), &[&flags[..], &["--max-inline-size", size]].concat()).len()
+    };
+    // The callee has 49 bytecodes.
+    assert_eq!(["48", "49"].map(count), [0, 1]);
+}
+
+#[test]
+fn one_set_of_thresholds_serves_the_verdict_the_findings_and_explain() {
+    for (percentage, immature) in [("20", 1), ("5", 0)] {
+        let with =
+            |args: &[&str]| text(&[args, &["--profile-maturity-percentage", percentage]].concat());
+        let tile = format!("<strong>{immature}</strong><p>application method");
+        assert_has(&with(&["report", cache(25), "-o", "-"]), &[&tile]);
+        assert_has(&with(&["summary", cache(25)]), &[&format!(" {immature} application method")]);
+        let explanation = with(&["explain", cache(25), "Planted$Immature::middle"]);
+        assert_eq!(usize::from(explanation.contains("immature, so")), immature);
+    }
 }
 
 #[test]

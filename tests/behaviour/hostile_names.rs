@@ -10,6 +10,7 @@ pub fn cache_with_hostile_names(scratch: &Scratch) -> String {
         ("Planted$Service", "<script>x=1<!--"),
         ("Planted$Shape", "</script><b>a"),
         ("Planted$HarnessRequest", "<img src=x onerror=x()"),
+        ("Planted$Immature", "@\x1b[2J\u{202e}Immature"),
         ("polluted", "</script"),
         ("planted.jar", "\x1b]0;title\x07x"),
         ("adhoc.rattler", "\x1b[2J<script>x"),
@@ -22,12 +23,19 @@ pub fn cache_with_hostile_names(scratch: &Scratch) -> String {
     scratch.file("hostile.aot", bytes)
 }
 
+const FAILING_EXPECTATIONS: &str =
+    "max_disqualified = 0\n[[no_finding]]\nkind = 'immature-profile'";
+
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let scratch = Scratch::new();
     let cache = cache_with_hostile_names(&scratch);
+    let expect = scratch.file("expect.toml", FAILING_EXPECTATIONS);
     for command in [
-        &["summary"][..],
+        &["findings", "--all"][..],
+        &["diff", "--new-rule", "highest-level", "--all"],
+        &["check", "--expect", &expect, "--all"],
+        &["summary"],
         &["info"],
         &["methods", "--all"],
         &["select", "--all"],
@@ -57,8 +65,19 @@ fn control_characters_never_reach_the_terminal() {
 fn a_csv_cell_cannot_start_a_formula() {
     let scratch = Scratch::new();
     let cache = cache_with_hostile_names(&scratch);
-    for command in ["methods", "select", "disqualified", "inline-sizes", "replay"] {
-        let printed = text(&[command, &cache, "--format", "csv"]);
+    let expect = scratch.file("expect.toml", "[[selected]]\nmethods = '*::lostAtA2'\nlevel = 4");
+    for args in [
+        &["methods"][..],
+        &["select"],
+        &["disqualified"],
+        &["inline-sizes"],
+        &["replay"],
+        &["findings"],
+        &["diff", "--new-rule", "highest-level"],
+        &["check", "--expect", &expect],
+    ] {
+        let command = args[0];
+        let printed = run(&[&[command, &cache, "--format", "csv"], &args[1..]].concat()).stdout;
         let rows: Vec<_> = csv::Reader::from_reader(printed.as_bytes())
             .into_records()
             .map(Result::unwrap)
@@ -70,7 +89,10 @@ fn a_csv_cell_cannot_start_a_formula() {
                     && !cell.contains(char::is_control)),
             "{command}"
         );
-        assert!(rows.iter().flatten().any(|cell| cell.starts_with("'=cmd|")), "{command}");
+        assert!(
+            rows.iter().flatten().any(|cell| cell.starts_with("'=cmd|") || cell.starts_with("'@")),
+            "{command}"
+        );
     }
 }
 

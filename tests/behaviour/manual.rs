@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
+
 use crate::support::*;
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -41,12 +43,31 @@ fn the_manuals_files_are_valid() {
     let fix = fs::read_to_string("tests/fixtures/v1/one-line-fix.toml").unwrap();
     assert_eq!(blocks("docs/testing-rules.md", "toml")[0], fix);
 
-    let snapshot = scratch.file("baseline.json", &blocks("docs/testing-rules.md", "json")[0]);
+    let snapshot = scratch.file("cases.json", &blocks("docs/testing-rules.md", "json")[0]);
     assert_eq!(json(&["disqualified", &snapshot])["total"], 1);
 
+    // Each expectation of the example holds for a good run of that application. The first run is the baseline.
     let expectations = scratch.file("training.toml", &blocks("docs/gating-a-build.md", "toml")[0]);
-    assert_has(
-        &run(&["check", cache(25), "--expect", &expectations]).stdout,
-        &["of 6 expectations did not hold"],
-    );
+    let passes = |tier: u8, harness: &str| {
+        let method = |name: String| {
+            json!({"method": name, "highest_top_level": tier, "invocations": 2000 * u32::from(tier - 1),
+                   "profile_counts": {}, "dependencies": if tier == 4 { json!({"app": [harness]}) } else { json!({}) }})
+        };
+        let names = (0..200).map(|n| format!("com.example.pricing.Rule::m{n}()V"));
+        let methods: Vec<_> =
+            names.chain(["com.example.Checkout::total()I".into()]).map(method).collect();
+        let run = json!({"format_version": 1, "methods": methods, "classes": [{"class": "com.example.loadtest.Driver"}],
+                         "sections": ["inline-sizes", "profiles", "dependencies", "classes"]});
+        if !fs::exists(scratch.path("baseline.json")).unwrap() {
+            scratch.file("baseline.json", run.to_string());
+        }
+        let args = ["check", "-", "--expect", &expectations, "--format", "json"];
+        let results: Value =
+            serde_json::from_str(&run_with_input(&args, run.to_string().as_bytes()).stdout)
+                .unwrap();
+        items(&results["expectations"]).iter().map(|it| it["passed"] == true).collect::<Vec<_>>()
+    };
+    assert_eq!(passes(4, "com.example.Cart"), [true; 6]);
+    assert_eq!(passes(4, "com.example.loadtest.Driver"), [true, true, true, true, false, true]);
+    assert_eq!(passes(1, "com.example.Cart"), [true, false, false, false, false, true]);
 }

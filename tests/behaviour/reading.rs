@@ -85,13 +85,17 @@ fn removed_receivers_are_told_from_a_call_that_never_ran() {
 fn no_receivers_are_said_to_be_removed_where_no_lambda_ran() {
     for jdk in JDKS {
         let snapshot = json(&["snapshot", cache(jdk), "--with", "profiles"]);
-        let calls = items(&snapshot["methods"])
-            .iter()
-            .filter_map(|method| method["profile"]["calls"].as_array())
-            .flatten();
-        for call in calls.filter(|call| call.get("removed_calls").is_some()) {
-            assert_eq!(call["invoke"], "interface", "JDK {jdk}: {call}");
-        }
+        let has_removed_calls = |method: &&Value| {
+            let mut calls = method["profile"]["calls"].as_array().into_iter().flatten();
+            calls.any(|call| call.get("removed_calls").is_some())
+        };
+        let methods = items(&snapshot["methods"]).iter().filter(has_removed_calls);
+        let names: Vec<_> = methods.map(|method| &method["method"]).collect();
+        assert_eq!(
+            names,
+            ["Planted$Lambdas::call(Ljava/util/function/IntUnaryOperator;I)I"],
+            "JDK {jdk}"
+        );
     }
 }
 

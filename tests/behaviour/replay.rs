@@ -70,12 +70,15 @@ fn the_classes_of_the_jvms_own_work_are_listed_and_not_blamed() {
     let scratch = Scratch::new();
     let snapshot =
         scratch.file("run", json!({"format_version": 1, "methods": methods}).to_string());
-    let replay = json(&[
-        "replay",
-        &snapshot,
-        "--log",
-        &scratch.file("log", "Replay training: java.lang.Object\nReplay training: App"),
-    ]);
+    let log = scratch.file("log", "Replay training: java.lang.Object\nReplay training: App\n");
+    let replay = json(&["replay", &snapshot, "--log", &log]);
+    for (method, is_blocked) in [("App::inlinesGrow", false), ("App::sawHarnessList", true)] {
+        let explained = &json(&["explain", &snapshot, method, "--log", &log])["methods"][0];
+        let expect = scratch.file("expect.toml", format!("[[not_blocked]]\nmethods = '{method}'"));
+        let check = run(&["check", &snapshot, "--expect", &expect, "--log", &log]);
+        assert_eq!(!items(&explained["still_waits_for"]).is_empty(), is_blocked, "{method}");
+        assert_eq!(check.code, i32::from(is_blocked), "{method}");
+    }
     assert_eq!(strings(&replay["classes"], "class"), ["Harness", "java.util.LinkedList"]);
     assert_eq!(
         replay["log"],

@@ -169,6 +169,61 @@ mod tests {
     use super::*;
     use crate::Training;
 
+    fn with_hierarchy(test: impl FnOnce(&Hierarchy<'_>)) {
+        let snapshot = r#"{"format_version": 1, "methods": [], "classes": [
+            {"class": "java.lang.Object", "methods": ["hashCode()I"]},
+            {"class": "Named", "kind": "interface", "methods": ["name()V"]},
+            {"class": "Loud", "kind": "interface", "implements": ["Named"], "methods": ["name()V"]},
+            {"class": "Pet", "kind": "abstract", "extends": "java.lang.Object", "implements": ["Named"], "methods": ["feed()V", "legs()I"]},
+            {"class": "Dog", "extends": "Pet", "methods": ["legs()I"]},
+            {"class": "Pug", "extends": "Dog"},
+            {"class": "Hen", "extends": "Pet", "implements": ["Loud"]}
+        ]}"#;
+        let training = Training::from_snapshot(snapshot).unwrap();
+        test(&Hierarchy::new(&training.classes, Effort::for_run(&training)));
+    }
+
+    #[test]
+    fn a_call_runs_the_nearest_method_and_a_default_one_last() {
+        with_hierarchy(|hierarchy| {
+            let runs =
+                |class, selector| hierarchy.implementer(class, selector).map(ClassName::as_str);
+            assert_eq!(
+                [runs("Pug", "legs()I"), runs("Hen", "legs()I")],
+                [Some("Dog"), Some("Pet")]
+            );
+            assert_eq!(
+                [runs("Pug", "name()V"), runs("Hen", "name()V")],
+                [Some("Named"), Some("Loud")]
+            );
+            assert_eq!([runs("[I", "hashCode()I"), runs("Pug", "fly()V")], [Some(ROOT), None]);
+        });
+    }
+
+    #[test]
+    fn a_call_is_bound_only_if_every_concrete_subtype_runs_one_method() {
+        with_hierarchy(|hierarchy| {
+            let only = |class, selector| {
+                hierarchy.only_implementer(class, selector).map(ClassName::as_str)
+            };
+            assert_eq!(
+                [only("Pet", "feed()V"), only("Dog", "legs()I")],
+                [Some("Pet"), Some("Dog")]
+            );
+            assert_eq!([only("Pet", "legs()I"), only("Pet", "name()V")], [None, None]);
+            assert!(
+                hierarchy
+                    .concrete_subtypes("Named")
+                    .map(ClassName::as_str)
+                    .eq(["Dog", "Hen", "Pug"])
+            );
+            assert!(
+                hierarchy.has_one_implementor("Named") && !hierarchy.has_one_implementor("Absent")
+            );
+            assert!(hierarchy.is_subclass("Pug", "Pet") && !hierarchy.is_subclass("Pet", "Pug"));
+        });
+    }
+
     #[test]
     fn a_circle_of_superclasses_ends_the_walk_at_once() {
         let snapshot = r#"{"format_version": 1, "methods": [], "classes": [{"class": "A", "extends": "B"}, {"class": "B", "extends": "A"}]}"#;

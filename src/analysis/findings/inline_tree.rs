@@ -177,3 +177,76 @@ impl<'t> Grower<'_, 't> {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::{Thresholds, Training};
+
+    /// A method of 20 bytecodes that calls each callee on every invocation.
+    fn method(name: &str, callees: &[&str]) -> Value {
+        let call = |(callee, bci)| json!({"bci": bci, "invoke": "static", "callee": format!("A::{callee}()V"), "count": 5000});
+        json!({"method": format!("A::{name}()V"), "highest_level": 4, "bytecode_size": 20, "invocations": 5000,
+               "profile": {"calls": callees.iter().zip(0..).map(call).collect::<Vec<_>>()}})
+    }
+
+    /// Compiles the first method, which saw these sizes. Returns the callees that were inlined, those
+    /// over the budget, and the bytecodes that were parsed.
+    fn grow(
+        mut methods: Vec<Value>,
+        sizes: &[(&str, u32)],
+        limits: Thresholds,
+    ) -> (String, String, u64) {
+        let size = |&(callee, size)| json!({"callee": format!("A::{callee}()V"), "size": size});
+        methods[0]["highest_top_level"] = 4.into();
+        methods[0]["inline_sizes"] = sizes.iter().map(size).collect();
+        let snapshot = json!({"format_version": 1, "methods": methods}).to_string();
+        let training = Training::from_snapshot(&snapshot).unwrap();
+        let program = Program::new(&training, limits);
+        let tree = &program.inline_trees()[0];
+        let names = |calls: Vec<&InlinedCall<'_>>| {
+            let mut names: Vec<_> =
+                calls.iter().map(|it| program.method(it.callee).name.simple_name()).collect();
+            names.sort_unstable();
+            names.join(" ")
+        };
+        (
+            names(tree.inlined.values().collect()),
+            names(tree.over_budget.iter().collect()),
+            tree.size.bytecodes,
+        )
+    }
+
+    #[test]
+    fn inlines_only_what_the_compile_asked_about_and_found_small() {
+        let callees = ["small", "big", "unasked"];
+        let methods =
+            [method("root", &callees)].into_iter().chain(callees.map(|name| method(name, &[])));
+        let tree =
+            grow(methods.collect(), &[("small", 2500), ("big", 2501)], Thresholds::default());
+        assert_eq!(tree, ("small".into(), String::new(), 40));
+    }
+
+    #[test]
+    fn the_budget_is_spent_depth_first() {
+        let methods = vec![
+            method("root", &["a", "c"]),
+            method("a", &["b"]),
+            method("b", &[]),
+            method("c", &[]),
+        ];
+        let limits = Thresholds::default().with_desired_method_limit(70);
+        assert_eq!(
+            grow(methods, &[("a", 0), ("b", 0), ("c", 0)], limits),
+            ("a b".into(), "c".into(), 60)
+        );
+    }
+
+    #[test]
+    fn a_method_is_inlined_into_itself_once() {
+        let tree = grow(vec![method("root", &["root"])], &[("root", 0)], Thresholds::default());
+        assert_eq!(tree, ("root".into(), String::new(), 40));
+    }
+}

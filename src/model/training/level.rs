@@ -3,6 +3,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::error::Error;
+
 /// A compilation tier: 0 is none, 1 to 3 are C1 with no, limited and full profiling, 4 is C2.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
@@ -31,12 +33,12 @@ impl Level {
 }
 
 impl TryFrom<i64> for Level {
-    type Error = crate::Error;
+    type Error = Error;
 
     fn try_from(number: i64) -> Result<Self, Self::Error> {
         match number {
             0..=4 => Ok(Self(number as u8)),
-            _ => Err(crate::Error::invalid(format!("a tier is 0 to 4, not {number}"))),
+            _ => Err(Error::invalid(format!("a tier is 0 to 4, not {number}"))),
         }
     }
 }
