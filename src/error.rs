@@ -78,6 +78,12 @@ impl Error {
         Self::new(ErrorKind::Unavailable, message).with_remedy(Remedy::AddSections(missing))
     }
 
+    pub(crate) fn nothing_compared() -> Self {
+        let message =
+            "nothing was compared: no trained method lies within what both sides were narrowed to";
+        Self::new(ErrorKind::Unavailable, message)
+    }
+
     pub(crate) fn too_tangled() -> Self {
         Self::new(ErrorKind::TooLarge, "its classes or calls are too tangled to analyse")
             .with_remedy(Remedy::VerifyOrLowerThresholds)

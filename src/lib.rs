@@ -176,7 +176,7 @@ pub mod replay {
 /// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
 /// let (old, new) = (Rule::built_in("highest-level")?, Rule::built_in("top-level")?);
 /// let (old, new) = (Side::new(&training, &old), Side::new(&training, &new));
-/// let diff = Diff::between(old, new, &Filter::default(), 0);
+/// let diff = Diff::between(old, new, &Filter::default(), 0)?;
 /// assert_eq!(diff.added().len(), training.disqualified().len());
 /// # Ok::<(), aotscope::Error>(())
 /// ```

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::analysis::terms::is_selectable;
+use crate::error::{Error, Result};
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, CodeLevels, Rule};
 use crate::model::training::{Method, MethodName, Training};
@@ -99,16 +100,26 @@ impl<'a> Change<'a> {
 
 impl<'a> Diff<'a> {
     /// Compares the methods that the filter admits, and whose profiled count reaches `min_count` in either run.
-    pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Self {
+    ///
+    /// # Errors
+    ///
+    /// If narrowing has left the two sides no method to compare.
+    pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Result<Self> {
         let mut by_name: BTreeMap<&MethodName, [Option<(&Method, CodeLevels)>; 2]> =
             BTreeMap::new();
-        // Outside a narrowed snapshot, a method is unknown rather than absent.
-        let filters = [filter, &Filter::scope_of(old.training), &Filter::scope_of(new.training)];
+        let scopes = [old, new].map(|side| side.training.scope());
+        let is_compared = |method: &&Method| {
+            filter.admits(&method.name) && scopes.iter().all(|scope| scope.holds(&method.name))
+        };
+        let is_narrowed = old.training.is_narrowed() || new.training.is_narrowed();
+        if is_narrowed
+            && !old.training.methods.iter().chain(&new.training.methods).any(|it| is_compared(&it))
+        {
+            return Err(Error::nothing_compared());
+        }
         for (index, side) in [old, new].into_iter().enumerate() {
             let methods = side.training.methods.iter().filter(|method| is_selectable(method));
-            for method in
-                methods.filter(|method| filters.iter().all(|filter| filter.admits(&method.name)))
-            {
+            for method in methods.filter(is_compared) {
                 by_name.entry(&method.name).or_default()[index] =
                     Some((method, side.rule.levels(method)));
             }
@@ -161,7 +172,7 @@ impl<'a> Diff<'a> {
         let levels = CodeLevel::ALL.map(totals).into();
         let added = changes.extract_if(.., |change| change.old_levels.is_empty()).collect();
         let removed = changes.extract_if(.., |change| change.new_levels.is_empty()).collect();
-        Self {
+        Ok(Self {
             old_rule: old.rule.name(),
             new_rule: new.rule.name(),
             levels,
@@ -169,7 +180,7 @@ impl<'a> Diff<'a> {
             added,
             removed,
             changed: changes,
-        }
+        })
     }
 
     /// Whether nothing moved.

@@ -18,9 +18,19 @@ pub(super) fn tell(label: &str, message: &impl ToString) {
 }
 
 pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
-    for pattern in rule.idle_exclusions(training).take(MAX_WARNINGS) {
-        let miss = NoMatch::of(pattern, training);
+    let idle = rule.idle_exclusions(training);
+    // Each search for near names costs more than the selection, and a long list is not typed by hand.
+    let is_short = rule.exclude.patterns().len() <= MAX_WARNINGS;
+    for pattern in idle.iter().take(MAX_WARNINGS) {
+        let miss = NoMatch::new(pattern, training);
+        let miss = if is_short { miss.with_near_names() } else { miss };
         tell("warning", &format!("in the `exclude` of `{}`, {miss}", rule.name()));
+    }
+    if idle.len() > MAX_WARNINGS {
+        tell(
+            "warning",
+            &format!("{} more of its patterns match nothing", idle.len() - MAX_WARNINGS),
+        );
     }
 }
 

@@ -72,7 +72,9 @@ pub fn analyse(training: &Training, rule: &Rule) {
     print_list(&InlineSizes::of(training, &all));
     print_list(&Disqualified::of(training, &all));
     print_list(&Comparison::of(rule, training, None, &all));
-    print_list(&Diff::between(Side { training, rule }, Side { training, rule: current }, &all, 0));
+    Diff::between(Side::new(training, rule), Side::new(training, current), &all, 0)
+        .iter()
+        .for_each(print_list);
     for callees in BigCallees::of(training, &all, &thresholds.with_inline_small_code(0)).iter() {
         serde_json::from_str::<serde_json::Value>(&Directives::barring(callees).to_string())
             .unwrap();
@@ -83,7 +85,9 @@ pub fn analyse(training: &Training, rule: &Rule) {
         Explanations::of(training, &pattern, std::slice::from_ref(rule), None, &thresholds)
             .iter()
             .for_each(print);
-        assert!(!NoMatch::of(&pattern, training).with_class().to_string().is_empty());
+        assert!(
+            !NoMatch::new(&pattern, training).with_near_names().with_class().to_string().is_empty()
+        );
     }
     let overview = Overview::of(training, None, &thresholds);
     print(&overview.summary);

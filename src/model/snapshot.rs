@@ -24,6 +24,9 @@ pub(crate) struct Document<M> {
     /// The patterns that its methods were chosen by, if it does not hold them all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub narrowed_to: Vec<String>,
+    /// The patterns of each later narrowing. It holds only what every one of them admits.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub narrowed_again_to: Vec<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declared_methods: Option<DeclaredMethods>,
     pub methods: Vec<M>,

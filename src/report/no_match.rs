@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::prose::listed;
 use super::wording;
 use crate::analysis::no_match::{ClassPresence, NoMatch};
 use crate::model::printable::Printable;
@@ -12,12 +13,22 @@ impl fmt::Display for NoMatch<'_> {
         if let Some(note) = wording::narrowing(self.training) {
             write!(f, " {note}")?;
         }
-        match self.class {
+        if self.pattern.members().is_empty() && !self.pattern.as_typed().contains('*') {
+            f.write_str(" It may be the spelling that was not understood: try the form `java.lang.String::indexOf`.")?;
+        }
+        match &self.class {
             None => {}
             Some(ClassPresence::Unknown) => f.write_str(
                 " Only the cache, or a snapshot written `--with classes`, can tell whether its class is in the cache.",
             )?,
-            Some(ClassPresence::Present(class)) => {
+            Some(ClassPresence::Hidden) => f.write_str(
+                " A lambda's class never has one. Its body is a method of the class that holds it, called `lambda$…`.",
+            )?,
+            Some(ClassPresence::WithOtherParameters(class, selectors)) => {
+                let selectors = listed(selectors.iter().map(|selector| Printable(selector)));
+                write!(f, " The class {class} has that method with other types: {selectors}.")?;
+            }
+            Some(ClassPresence::WithoutTheMethod(class)) => {
                 write!(f, " The class {class} is in the cache, but declares no such method.")?;
             }
             Some(ClassPresence::Absent) => f.write_str(

@@ -22,11 +22,13 @@ impl Training {
         } else {
             5
         };
+        let mut narrowings = self.narrowed_to.into_iter();
         let document = Document {
             format_version: FormatVersion,
             jvm: self.jvm,
             sections: Some(self.sections),
-            narrowed_to: self.narrowed_to,
+            narrowed_to: narrowings.next().unwrap_or_default(),
+            narrowed_again_to: narrowings.collect(),
             declared_methods: self.declared_methods,
             methods: self.methods.into_iter().map(Record::from).collect(),
             classes: self.classes,

@@ -1,5 +1,6 @@
 //! Sentences that several reports share: on a record, and what a rule or production makes of it.
 
+use super::page::joined;
 use super::prose::listed;
 use crate::analysis::precompiler::{Bar, RuleOutcome};
 use crate::analysis::replay::{MODELLED_JDKS, Prediction};
@@ -98,6 +99,7 @@ pub(crate) fn unmodelled(jdk: u32) -> String {
 
 /// A sentence, if this is a snapshot of only some methods.
 pub(crate) fn narrowing(training: &Training) -> Option<String> {
-    let patterns = training.narrowed_to.join(", ");
+    let patterns = training.narrowed_to.iter().map(|patterns| patterns.join(", "));
+    let patterns = joined(patterns, "; and of that, only ");
     training.is_narrowed().then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
 }

@@ -38,10 +38,11 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<UntrainedM
     }
     let trained: HashSet<_> =
         training.methods.iter().map(|method| (&method.name, method.loader)).collect();
-    let could_match_in = pattern.could_match_in();
     let drops_custom_records = training.drops_custom_records();
     let mut untrained = Vec::new();
-    for class in training.classes.iter().filter(|class| could_match_in(class.class.as_str())) {
+    for class in
+        training.classes.iter().filter(|class| pattern.could_match_in(class.class.as_str()))
+    {
         let reason = if class.loader == Loader::Custom && drops_custom_records {
             WhyUntrained::CustomLoaderDropped
         } else {

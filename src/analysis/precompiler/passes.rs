@@ -38,9 +38,9 @@ impl<'r> RuleOutcome<'r> {
 
 impl Rule {
     pub(crate) fn bar(&self, method: &Method) -> Option<Bar<'_>> {
-        Unselectable::of(method).map(Bar::Unselectable).or_else(|| {
-            self.exclude.iter().find(|pattern| pattern.matches(&method.name)).map(Bar::Excluded)
-        })
+        Unselectable::of(method)
+            .map(Bar::Unselectable)
+            .or_else(|| self.exclude.first_match(&method.name).map(Bar::Excluded))
     }
 
     /// What the rule does with one method.
@@ -55,8 +55,8 @@ impl Rule {
     }
 
     /// The patterns of its `exclude` that match no method of a run.
-    pub(crate) fn idle_exclusions(&self, training: &Training) -> impl Iterator<Item = &Pattern> {
-        self.exclude.iter().filter(|pattern| !pattern.matches_any(training))
+    pub(crate) fn idle_exclusions(&self, training: &Training) -> Vec<&Pattern> {
+        self.exclude.unmatched(training.methods.iter())
     }
 }
 

@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let filter = args.only.filter(&[old_run, new_run])?;
     let (old, new) =
         (Side::new(old_run, &old_rule), Side::new(new_run, new_rule.as_ref().unwrap_or(&old_rule)));
-    let diff = Diff::between(old, new, &filter, args.min_count);
+    let diff = Diff::between(old, new, &filter, args.min_count)?;
     let status = Status::failed_if(args.exit_code && !diff.is_empty());
     context.print_list(diff, args.rows)?;
     Ok(status)

@@ -17,7 +17,7 @@ use crate::model::training::Section;
 pub(crate) struct Args {
     #[command(flatten)]
     cache: Input,
-    /// A method such as java.lang.String::indexOf(II)I; the descriptor is optional and * is the wildcard
+    /// A method such as java.lang.String::indexOf, or a line from a stack trace, profile or javap; * is the wildcard
     pattern: Pattern,
     /// A built-in rule or a rule file to ask besides highest-level and top-level. Can be repeated
     #[arg(long)]
@@ -42,10 +42,20 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let training = context.read_available(source, Section::ALL)?;
     let (log, thresholds) = (args.log.open()?, args.maturity.thresholds());
-    let explanations = Explanations::of(training, &args.pattern, &rules, log.as_ref(), &thresholds)
-        .map_err(|error| error.at(source))?;
+    let explain = |pattern| {
+        Explanations::of(training, pattern, &rules, log.as_ref(), &thresholds)
+            .map_err(|error| error.at(source))
+    };
+    let unqualified = args.pattern.in_any_package();
+    let mut explanations = explain(&args.pattern)?;
     if explanations.is_empty() {
-        return Err(Error::invalid(NoMatch::of(&args.pattern, training).with_class()).at(source));
+        explanations = explain(&unqualified)?;
+    }
+    if explanations.is_empty() {
+        return Err(Error::invalid(
+            NoMatch::new(&args.pattern, training).with_near_names().with_class(),
+        )
+        .at(source));
     }
     context.print(explanations, args.rows)
 }

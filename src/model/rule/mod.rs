@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub use self::code_level::CodeLevel;
 pub(crate) use self::code_level::CodeLevels;
 pub(crate) use self::pass::{Order, Pass};
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{Filter, Pattern};
 use crate::model::typed::{FormatVersion, OneOrMore};
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -43,7 +43,7 @@ pub(crate) struct RuleFile {
 pub struct Rule {
     name: String,
     pub(crate) description: String,
-    pub(crate) exclude: Vec<Pattern>,
+    pub(crate) exclude: Filter,
     pub(crate) passes: Vec<Pass>,
 }
 
@@ -52,7 +52,7 @@ impl Rule {
         Self {
             name: file.name.unwrap_or_else(|| default_name.to_owned()),
             description: file.description,
-            exclude: file.exclude.0,
+            exclude: Filter::from(file.exclude),
             passes: file.pass,
         }
     }

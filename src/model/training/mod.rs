@@ -28,8 +28,8 @@ pub struct Training {
     pub(crate) jvm: Option<String>,
     /// The optional parts that were decoded. The others are empty, which says nothing about the run.
     pub(crate) sections: Sections,
-    /// The patterns that a snapshot was narrowed to.
-    pub(crate) narrowed_to: Vec<String>,
+    /// The patterns that a snapshot was narrowed to, for each time that it was.
+    pub(crate) narrowed_to: Vec<Vec<String>>,
     /// Unknown unless this is a whole run.
     pub(crate) declared_methods: Option<DeclaredMethods>,
     pub(crate) methods: Vec<Method>,

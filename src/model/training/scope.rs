@@ -1,7 +1,24 @@
 //! Cuts a run down to some of its methods and sections, as for a snapshot.
 
-use super::{Section, Training};
+use super::{MethodName, Section, Training};
 use crate::model::pattern::Filter;
+
+/// The methods that a run can speak of. Outside it, a method is unknown rather than absent.
+pub(crate) struct Scope {
+    /// One for each time that it was narrowed.
+    filters: Vec<Filter>,
+}
+
+impl Scope {
+    pub fn holds(&self, method: &MethodName) -> bool {
+        self.filters.iter().all(|filter| filter.admits(method))
+    }
+
+    /// Whether it certainly holds every method that a filter could admit.
+    pub fn covers(&self, wanted: &Filter) -> bool {
+        self.filters.iter().all(|filter| filter.covers(wanted))
+    }
+}
 
 impl Training {
     /// Whether it holds only the methods that some patterns chose.
@@ -11,12 +28,26 @@ impl Training {
 
     /// Keeps the methods that a filter admits, and remembers that it did.
     pub fn narrow(&mut self, filter: &Filter) {
-        if !filter.patterns().is_empty() {
-            self.methods.retain(|method| filter.admits(&method.name));
-            self.narrowed_to =
-                filter.patterns().iter().map(|pattern| pattern.as_typed().to_owned()).collect();
-            self.declared_methods = None;
+        if filter.patterns().is_empty() {
+            return;
         }
+        self.methods.retain(|method| filter.admits(&method.name));
+        self.declared_methods = None;
+        let is_no_news = self.scope().filters.iter().any(|earlier| filter.covers(earlier));
+        if !is_no_news {
+            if self.scope().covers(filter) {
+                self.narrowed_to.clear();
+            }
+            self.narrowed_to
+                .push(filter.patterns().iter().map(|it| it.as_typed().to_owned()).collect());
+        }
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        // A snapshot with a pattern that does not parse is refused.
+        let filter =
+            |typed: &Vec<String>| Filter::new(typed.iter().filter_map(|it| it.parse().ok()));
+        Scope { filters: self.narrowed_to.iter().map(filter).collect() }
     }
 
     /// Drops every optional section but these.

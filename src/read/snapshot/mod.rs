@@ -4,6 +4,7 @@ mod record;
 
 use self::record::Checked;
 use crate::error::{Error, Result};
+use crate::model::pattern::Pattern;
 use crate::model::printable::Printable;
 use crate::model::snapshot::Document;
 use crate::model::training::{Loader, Method, Section, Sections, Training};
@@ -25,6 +26,11 @@ impl Training {
                     .caused_by(error)
             })?;
 
+        let narrowings = [document.narrowed_to].into_iter().chain(document.narrowed_again_to);
+        let narrowed_to: Vec<_> = narrowings.filter(|patterns| !patterns.is_empty()).collect();
+        for typed in narrowed_to.iter().flatten() {
+            typed.parse::<Pattern>().map_err(|error| error.at("narrowed_to"))?;
+        }
         let mut classes = document.classes;
         for class in &mut classes {
             class.methods.sort_unstable();
@@ -34,7 +40,7 @@ impl Training {
         let mut training = Self {
             jvm: document.jvm,
             sections: Sections::new(),
-            narrowed_to: document.narrowed_to,
+            narrowed_to,
             declared_methods: document.declared_methods,
             methods: methods.map(|(record, position)| record.into_method(position)).collect(),
             classes,
