@@ -4,6 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::{error, fmt};
 
+use crate::model::printable::Printable;
 use crate::model::training::Section;
 
 /// Why an input could not be used. Its text names the file and the cause.
@@ -82,6 +83,13 @@ impl Error {
         let message =
             "nothing was compared: no trained method lies within what both sides were narrowed to";
         Self::new(ErrorKind::Unavailable, message)
+    }
+
+    pub(crate) fn log_of_another_program(log: &str, class: &str) -> Self {
+        Self::invalid(format!(
+            "{log} is of another program: it reports classes that this cache does not hold, such as {}",
+            Printable(class)
+        ))
     }
 
     pub(crate) fn too_tangled() -> Self {

@@ -69,14 +69,18 @@ pub(super) struct Output {
 
 #[derive(Args)]
 pub(super) struct Log {
-    /// The -Xlog:training=debug output of a production run
+    /// The -Xlog:training=debug output of a production run, plain or gzipped; - for standard input. Repeat it for the parts of a rotated log
     #[arg(id = "log", long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub sources: Option<Source>,
+    pub sources: Vec<Source>,
 }
 
 impl Log {
-    pub fn open(&self) -> Result<Option<ProductionRun>> {
-        self.sources.as_ref().map(|source| ProductionRun::open(source.to_string())).transpose()
+    pub fn open(&self, cache: &Source) -> Result<Option<ProductionRun>> {
+        let inputs = self.sources.iter().chain([cache]);
+        if inputs.filter(|&input| *input == Source::StandardInput).count() > 1 {
+            return Err(Error::invalid("only one input can come from standard input"));
+        }
+        (!self.sources.is_empty()).then(|| ProductionRun::from_sources(&self.sources)).transpose()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::read::cache::{Header, Layout};
 use crate::read::text::{self, unreadable};
 
-const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+pub(super) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const MAX_STREAMED_CACHE_BYTES: u64 = 8 << 30;
 /// The JVM pads the last region to its alignment, which is 2 MiB at most.
 const MAX_PADDING_BYTES: u64 = 16 << 20;

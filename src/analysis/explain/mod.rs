@@ -107,7 +107,7 @@ impl<'a> Explanations<'a> {
     ///
     /// # Errors
     ///
-    /// If a production run is given, and the training data was read without its dependencies.
+    /// If a production run is given, and it is of another program or the training data lacks its dependencies.
     pub fn of(
         training: &'a Training,
         pattern: &Pattern,
@@ -115,8 +115,9 @@ impl<'a> Explanations<'a> {
         log: Option<&ProductionRun>,
         thresholds: &Thresholds,
     ) -> Result<Self> {
-        if log.is_some() {
+        if let Some(log) = log {
             training.require(&[Section::Dependencies])?;
+            replay::require_same_program(training, log)?;
         }
         let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
         let mut seen_by = sizes_seen_by_callers(training, &matched);

@@ -1,6 +1,7 @@
 //! What a stock JDK does with the training data in production.
 
 mod blame;
+mod log_fit;
 mod policy;
 mod wait;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use serde::Serialize;
 
+pub(crate) use self::log_fit::{known_classes, require_same_program};
 pub use self::policy::Prediction;
 pub(crate) use self::policy::{MODELLED_JDKS, unmodelled_jdk};
 use self::wait::Awaited;
@@ -146,13 +148,15 @@ impl<'t> Replay<'t> {
     ///
     /// # Errors
     ///
-    /// If the training data was read without its dependencies.
+    /// If the training data was read without its dependencies, or the run is of another program.
+    /// With [`Section::Classes`], that is told more surely.
     pub fn of(
         training: &'t Training,
         filter: &Filter,
         log: Option<&ProductionRun>,
     ) -> Result<Self> {
         training.require(Self::SECTIONS)?;
+        log.map_or(Ok(()), |log| require_same_program(training, log))?;
         let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;
         let mut tally = LogTally::default();
         let mut classes = HashMap::default();

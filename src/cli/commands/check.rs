@@ -33,7 +33,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let options = CheckOptions {
         rule: args.rule.as_deref().map(find_rule).transpose()?,
-        log: args.log.open()?.map(Arc::new),
+        log: args.log.open(&args.cache.source)?.map(Arc::new),
         layout: context.layout.clone(),
     };
     let expectations = Expectations::open(&args.expect, &options)?;

@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let source = &args.cache.source;
     let training = context.read_available(source, Section::ALL)?;
-    let (log, thresholds) = (args.log.open()?, args.maturity.thresholds());
+    let (log, thresholds) = (args.log.open(&args.cache.source)?, args.maturity.thresholds());
     let explain = |pattern| {
         Explanations::of(training, pattern, &rules, log.as_ref(), &thresholds)
             .map_err(|error| error.at(source))

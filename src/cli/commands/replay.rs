@@ -4,6 +4,7 @@ use crate::analysis::replay::Replay;
 use crate::cli::args::{Listing, Log};
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::model::training::Section;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,7 +15,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let log = args.log.open()?;
-    let (training, filter) = context.read_listing(&args.listing, Replay::SECTIONS)?;
-    context.print_list(Replay::of(training, &filter, log.as_ref())?, args.listing.rows)
+    let source = &args.listing.cache.source;
+    let log = args.log.open(source)?;
+    // The classes tell whether the log is of this program.
+    let wanted =
+        if log.is_some() { &[Section::Dependencies, Section::Classes] } else { Replay::SECTIONS };
+    let training = context.read_available(source, wanted)?;
+    let replay = args
+        .listing
+        .only
+        .filter(&[training])
+        .and_then(|filter| Replay::of(training, &filter, log.as_ref()));
+    context.print_list(replay.map_err(|error| error.at(source))?, args.listing.rows)
 }

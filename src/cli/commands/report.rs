@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::analysis::overview::Overview;
+use crate::analysis::replay::require_same_program;
 use crate::cli::args::{Input, Log};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::{Context, Status};
@@ -26,8 +27,11 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let inputs: Vec<_> = args.log.sources.iter().chain([source]).collect();
     let destination = context.destination(Some(&args.output), &inputs)?;
-    let log = args.log.open()?;
+    let log = args.log.open(&args.cache.source)?;
     let training = context.read_available(source, Section::ALL)?;
+    if let Some(log) = &log {
+        require_same_program(training, log).map_err(|error| error.at(source))?;
+    }
     let overview = Overview::of(training, log.as_ref(), &args.thresholds.thresholds());
     destination.write_text(&overview.to_html())
 }
