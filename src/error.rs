@@ -1,11 +1,13 @@
 //! The one error of the library. It knows nothing of the command line.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
 use std::sync::Arc;
 use std::{error, fmt};
 
 use crate::model::printable::Printable;
-use crate::model::training::Section;
+use crate::model::training::{Section, Training};
+use crate::model::typed::Line;
 
 /// Why an input could not be used. Its text names the file and the cause.
 ///
@@ -90,6 +92,18 @@ impl Error {
             "{log} is of another program: it reports classes that this cache does not hold, such as {}",
             Printable(class)
         ))
+    }
+
+    /// `line` is that of the expectation, and `baseline` the narrowed run, unless it is the checked one.
+    pub(crate) fn out_of_scope(line: Line, baseline: Option<&Path>, run: &Training) -> Self {
+        let which = baseline.map_or("this snapshot".into(), |path| path.display().to_string());
+        let patterns = run.narrowed_to.concat().join(", ");
+        let message = format!(
+            "the expectation on {line} cannot be judged: it depends on methods that {which} leaves out, \
+             as it was narrowed to {}. Use the cache, or a wider snapshot",
+            Printable(&patterns)
+        );
+        Self::new(ErrorKind::Unavailable, message)
     }
 
     pub(crate) fn too_tangled() -> Self {

@@ -196,7 +196,7 @@ pub mod diff {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod check {
-    pub use crate::analysis::check::{Checked, Results};
+    pub use crate::analysis::check::{Checked, Results, Starter};
     pub use crate::model::expectations::Expectations;
     pub use crate::read::CheckOptions;
 }

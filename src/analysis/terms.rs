@@ -14,6 +14,12 @@ pub(crate) fn is_hot(method: &Method) -> bool {
     method.highest_top_level() == Level::C2 || method.profiled_count() >= HOT_COUNT
 }
 
+/// A method is *still hot* also if C2 only inlined it. Which of the two befalls a small method is
+/// a race, and inlining stops its count.
+pub(crate) fn is_still_hot(method: &Method) -> bool {
+    is_hot(method) || method.is_in_c2_code()
+}
+
 /// A *mature* profile is one whose call counts C2 believes.
 pub(crate) fn has_mature_profile(method: &Method, thresholds: &Thresholds) -> bool {
     method.profile_counts.is_some_and(|counts| thresholds.is_mature(counts))

@@ -18,6 +18,7 @@ pub(super) enum Format {
     Text,
     Json,
     Csv,
+    Junit,
 }
 
 impl From<OsString> for Source {

@@ -69,8 +69,8 @@ impl Context {
         path: Option<&'p Path>,
         inputs: &[&Source],
     ) -> Result<Destination<'p>> {
-        if self.format == Format::Csv {
-            return Err(output::not_a_list());
+        if matches!(self.format, Format::Csv | Format::Junit) {
+            return Err(output::not_offered(self.format));
         }
         Destination::new(path, inputs.iter().copied().chain(&self.layout_file))
     }

@@ -32,7 +32,7 @@ use crate::report::remedy::with_remedy;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// How to print the result; csv is for lists
+    /// How to print the result; csv is for lists, junit for check
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
     format: Format,
     /// Read caches by this layout file, for a JVM build that is not built in

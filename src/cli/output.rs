@@ -27,7 +27,7 @@ pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Res
             rows.limit.into_iter().for_each(|limit| report.truncate(limit));
             to_stdout(|out| json::write(out, &report, R::JSON_DEPTH))
         }
-        Format::Csv => Err(not_a_list()),
+        Format::Csv | Format::Junit => Err(not_offered(format)),
     }
 }
 
@@ -43,8 +43,11 @@ pub(super) fn print_list(mut list: impl List, format: Format, rows: Rows) -> Res
     })
 }
 
-pub(super) fn not_a_list() -> Error {
-    Error::invalid("this command prints no list, so it has no CSV. Use --format text or json")
+pub(super) fn not_offered(format: Format) -> Error {
+    Error::invalid(match format {
+        Format::Junit => "only the results of `check` can be JUnit. Use --format text or json",
+        _ => "this command prints no list, so it has no CSV. Use --format text or json",
+    })
 }
 
 pub(super) fn to_stdout(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 
-use crate::model::thresholds::{JVM, Thresholds};
+use crate::model::thresholds::{JVM, Thresholds, ratio};
 
 #[derive(Debug, Clone, Copy, Args)]
 #[command(next_help_heading = "Thresholds")]
@@ -24,10 +24,10 @@ pub(super) struct ThresholdArgs {
     #[arg(long, value_name = "BYTES", default_value_t = JVM.freq_inline_size)]
     freq_inline_size: u16,
     /// InlineFrequencyRatio: calls per invocation that make a site hot
-    #[arg(long, value_name = "RATIO", default_value_t = JVM.inline_frequency_ratio)]
+    #[arg(long, value_name = "RATIO", default_value_t = JVM.inline_frequency_ratio, value_parser = parse_ratio)]
     inline_frequency_ratio: f64,
     /// MinInlineFrequencyRatio: calls per invocation below which nothing is inlined
-    #[arg(long, value_name = "RATIO", default_value_t = JVM.min_inline_frequency_ratio)]
+    #[arg(long, value_name = "RATIO", default_value_t = JVM.min_inline_frequency_ratio, value_parser = parse_ratio)]
     min_inline_frequency_ratio: f64,
     /// NodeCountInliningCutoff: the size of C2's graph at which it stops inlining
     #[arg(long, value_name = "NODES", default_value_t = JVM.node_count_inlining_cutoff)]
@@ -71,7 +71,7 @@ pub(super) struct Maturity {
 
 impl Maturity {
     pub fn thresholds(self) -> Thresholds {
-        JVM.with_profile_maturity_percentage(self.profile_maturity_percentage)
+        Thresholds { profile_maturity_percentage: self.profile_maturity_percentage, ..JVM }
     }
 }
 
@@ -86,4 +86,8 @@ impl InlineSmallCode {
     pub fn thresholds(self) -> Thresholds {
         Thresholds { inline_small_code: self.inline_small_code, ..JVM }
     }
+}
+
+fn parse_ratio(text: &str) -> Result<f64, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(ratio(text.parse()?)?)
 }

@@ -11,8 +11,9 @@ use super::finding_kind::Kind;
 use super::pattern::Filter;
 use super::production::ProductionRun;
 use super::rule::{CodeLevel, Rule};
+use super::tolerance::Tolerance;
 use super::training::Training;
-use super::typed::{FormatVersion, Line};
+use super::typed::{FormatVersion, Line, OneOrMore};
 
 /// An expectations file, with the rule, baselines and logs that it names.
 #[derive(Debug)]
@@ -54,6 +55,9 @@ pub(crate) struct ExpectationsFile {
     #[schemars(with = "Vec<Baseline>")]
     pub baseline: Vec<Spanned<Baseline>>,
     #[serde(default)]
+    #[schemars(with = "Vec<StillHot>")]
+    pub still_hot: Vec<Spanned<StillHot>>,
+    #[serde(default)]
     #[schemars(with = "Vec<NotBlocked>")]
     pub not_blocked: Vec<Spanned<NotBlocked>>,
     #[serde(default)]
@@ -94,6 +98,20 @@ pub(crate) struct Baseline {
     /// Methods with a lower profiled count in the baseline may be lost.
     #[serde(default)]
     pub min_count: u64,
+    /// A share such as "2%", or a number of methods. By default, 0.
+    pub max_lost: Option<Tolerance>,
+}
+
+/// The methods that C2 compiled on their own in earlier runs are still hot.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StillHot {
+    /// A snapshot or a cache. Of several, only what all of them had counts.
+    pub snapshot: OneOrMore<PathBuf>,
+    #[serde(default)]
+    pub methods: Filter,
+    /// A share such as "2%", or a number of methods. By default, "2%".
+    pub max_lost: Option<Tolerance>,
 }
 
 /// No early C2 compile of these methods waits for a class that production lacks.
@@ -124,11 +142,21 @@ pub(crate) enum Expectation {
     AtLeast(AtLeast),
     MaxDisqualified(usize),
     Baseline(Baseline, Box<Training>),
+    StillHot(StillHot, Vec<Training>),
     NotBlocked(NotBlocked, Option<Arc<ProductionRun>>),
     NoFinding(NoFinding),
 }
 
 impl Expectation {
+    /// The earlier runs that it compares with, each with its path as the file gives it.
+    pub fn baselines(&self) -> Vec<(&PathBuf, &Training)> {
+        match self {
+            Self::Baseline(it, run) => vec![(&it.snapshot, run)],
+            Self::StillHot(it, runs) => it.snapshot.0.iter().zip(runs).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The methods that it is about. `None` if it has no such key.
     pub fn methods(&self) -> Option<&Filter> {
         match self {
@@ -136,6 +164,7 @@ impl Expectation {
             | Self::NotSelected(Selected { methods, .. })
             | Self::AtLeast(AtLeast { methods, .. })
             | Self::Baseline(Baseline { methods, .. }, _)
+            | Self::StillHot(StillHot { methods, .. }, _)
             | Self::NotBlocked(NotBlocked { methods, .. }, _)
             | Self::NoFinding(NoFinding { methods, .. }) => Some(methods),
             Self::MaxDisqualified(_) => None,
@@ -143,7 +172,19 @@ impl Expectation {
     }
 }
 
+impl StillHot {
+    pub const DEFAULT_PERCENT: f64 = 2.0;
+
+    pub fn max_lost(&self) -> Tolerance {
+        self.max_lost.unwrap_or(Tolerance::Percent(Self::DEFAULT_PERCENT))
+    }
+}
+
 impl Baseline {
+    pub fn max_lost(&self) -> Tolerance {
+        self.max_lost.unwrap_or(Tolerance::NONE)
+    }
+
     pub fn level(&self) -> CodeLevel {
         self.level.unwrap_or(CodeLevel::A4)
     }

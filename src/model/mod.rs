@@ -10,5 +10,6 @@ pub(crate) mod rule;
 pub(crate) mod share;
 pub(crate) mod snapshot;
 pub(crate) mod thresholds;
+pub(crate) mod tolerance;
 pub(crate) mod training;
 pub(crate) mod typed;

@@ -1,5 +1,6 @@
 //! The limits by which C2 decides on inlining. Most are HotSpot's flags of the same name.
 
+use crate::error::{Error, Result};
 use crate::model::training::{Counts, Level, Training};
 
 const TIER4_INVOCATIONS: u64 = 5000;
@@ -56,15 +57,21 @@ impl Thresholds {
     }
 
     /// `ProfileMaturityPercentage`: the share of the tier 4 thresholds that makes a profile mature.
-    #[must_use]
-    pub fn with_profile_maturity_percentage(self, value: u8) -> Self {
-        Self { profile_maturity_percentage: value, ..self }
+    ///
+    /// # Errors
+    ///
+    /// If it is over 100.
+    pub fn with_profile_maturity_percentage(self, value: u8) -> Result<Self> {
+        Ok(Self { profile_maturity_percentage: percentage(value)?, ..self })
     }
 
     /// `TypeProfileMajorReceiverPercent`: the share of calls at which C2 bets on one receiver.
-    #[must_use]
-    pub fn with_type_profile_major_receiver_percent(self, value: u8) -> Self {
-        Self { type_profile_major_receiver_percent: value, ..self }
+    ///
+    /// # Errors
+    ///
+    /// If it is over 100.
+    pub fn with_type_profile_major_receiver_percent(self, value: u8) -> Result<Self> {
+        Ok(Self { type_profile_major_receiver_percent: percentage(value)?, ..self })
     }
 
     /// `MaxTrivialSize`: callees of up to this many bytecodes are inlined at any frequency.
@@ -86,15 +93,21 @@ impl Thresholds {
     }
 
     /// `InlineFrequencyRatio`: calls per invocation that make a site hot.
-    #[must_use]
-    pub fn with_inline_frequency_ratio(self, value: f64) -> Self {
-        Self { inline_frequency_ratio: value, ..self }
+    ///
+    /// # Errors
+    ///
+    /// If it is negative or not finite.
+    pub fn with_inline_frequency_ratio(self, value: f64) -> Result<Self> {
+        Ok(Self { inline_frequency_ratio: ratio(value)?, ..self })
     }
 
     /// `MinInlineFrequencyRatio`: calls per invocation below which nothing is inlined.
-    #[must_use]
-    pub fn with_min_inline_frequency_ratio(self, value: f64) -> Self {
-        Self { min_inline_frequency_ratio: value, ..self }
+    ///
+    /// # Errors
+    ///
+    /// If it is negative or not finite.
+    pub fn with_min_inline_frequency_ratio(self, value: f64) -> Result<Self> {
+        Ok(Self { min_inline_frequency_ratio: ratio(value)?, ..self })
     }
 
     /// `NodeCountInliningCutoff`: the size of C2's graph at which it stops inlining.
@@ -110,9 +123,12 @@ impl Thresholds {
     }
 
     /// The largest share of calls beside two receivers that counts as a stray.
-    #[must_use]
-    pub fn with_stray_percent(self, value: u8) -> Self {
-        Self { stray_percent: value, ..self }
+    ///
+    /// # Errors
+    ///
+    /// If it is over 100.
+    pub fn with_stray_percent(self, value: u8) -> Result<Self> {
+        Ok(Self { stray_percent: percentage(value)?, ..self })
     }
 
     /// The fewest profiled calls at a virtual site that is worth reporting.
@@ -155,6 +171,23 @@ fn ran_without_c1(training: &Training) -> bool {
     let is_whole_run = training.declared_methods.is_some();
     let mut levels = training.methods.iter().flat_map(|method| method.levels_seen.iter());
     is_whole_run && levels.all(|level| level == Level::C2)
+}
+
+/// Every comparison with NaN is false, which would hide findings.
+pub(crate) fn ratio(value: f64) -> Result<f64> {
+    if value.is_finite() && value >= 0.0 {
+        Ok(value)
+    } else {
+        Err(Error::invalid(format!("a ratio is a number from 0 up, not {value}")))
+    }
+}
+
+fn percentage(value: u8) -> Result<u8> {
+    if value <= 100 {
+        Ok(value)
+    } else {
+        Err(Error::invalid(format!("a percentage is 0 to 100, not {value}")))
+    }
 }
 
 #[cfg(test)]

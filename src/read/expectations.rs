@@ -72,6 +72,13 @@ impl Expectations {
             let run = open_run(&it.snapshot)?;
             Ok(Expectation::Baseline(it, Box::new(run)))
         })?;
+        list.add(file.still_hot, |it| {
+            if it.snapshot.0.is_empty() {
+                return Err(Error::invalid("`snapshot` is empty, so this could never fail"));
+            }
+            let runs = it.snapshot.0.iter().map(|path| open_run(path)).collect::<Result<_>>()?;
+            Ok(Expectation::StillHot(it, runs))
+        })?;
         list.add(file.not_blocked, |it| {
             names_methods(&it.methods)?;
             let log = match (&options.log, &it.log) {
@@ -87,7 +94,7 @@ impl Expectations {
         })?;
         if list.entries.is_empty() {
             return Err(Error::invalid(
-                "it states no expectation, so it could never fail. Add one, such as `max_disqualified = 0`",
+                "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`",
             ));
         }
         list.entries.sort_by_key(|&(line, _)| line);

@@ -1,7 +1,8 @@
 //! `[[not_blocked]]`.
 
-use super::{Blocked, NoEvidence, Outcome, Run};
-use crate::analysis::replay::{ClassState, Prediction, Wait, class_names};
+use super::{Blocked, NoEvidence, Outcome, Run, unguarded};
+use crate::analysis::replay::{self, ClassState, Prediction, Wait};
+use crate::error::Result;
 use crate::model::expectations::NotBlocked;
 use crate::model::production::ProductionRun;
 
@@ -10,23 +11,57 @@ impl<'a> Run<'a> {
         self,
         expected: &'a NotBlocked,
         log: Option<&ProductionRun>,
-    ) -> Outcome<'a> {
+    ) -> Result<Outcome<'a>> {
+        if let Some(log) = log {
+            replay::require_same_program(self.training, log)?;
+        }
         let mut methods = self.matching(&expected.methods);
         methods.retain(|method| Prediction::of(method).early_c2);
-        if methods.is_empty() {
-            return Outcome::NoEvidence(NoEvidence::NoEarlyCompile);
+        if let Some(idle) = unguarded(&expected.methods, methods.iter().copied()) {
+            return Ok(NoEvidence::NoEarlyCompile(idle).into());
         }
+        if let Some(mistake) = self.mistake_in_by(expected) {
+            return Ok(mistake.into());
+        }
+        // The harness's own methods never run in production, so they wait for nothing that matters.
+        let is_harness =
+            |class: &str| expected.by.patterns().iter().any(|it| it.matches_class(class));
+        methods.retain(|method| !is_harness(method.name.class()));
+        if let Some(idle) = unguarded(&expected.methods, methods.iter().copied()) {
+            return Ok(NoEvidence::ByCoversGuarded(idle).into());
+        }
+
         let state_of = |class: &str| {
-            if expected.by.patterns().iter().any(|pattern| pattern.matches_class(class)) {
+            if is_harness(class) {
                 ClassState::StatedMissing
             } else {
-                ClassState::by_log(log.is_none_or(|log| log.initialised(class)))
+                ClassState::by_log(log.is_none_or(|log| log.certainly_initialised(class)))
             }
         };
-        let blocked = methods.iter().filter_map(|&method| {
-            let by = class_names(Wait::of(method, state_of).blamed());
-            (!by.is_empty()).then_some(Blocked { method, by })
-        });
-        Outcome::Blocked { early_compiles: methods.len(), blocked: blocked.collect() }
+        let (mut blocked, mut not_in_log) = (Vec::new(), Vec::new());
+        for &method in &methods {
+            match Wait::of(method, state_of) {
+                Wait::NeverRan => not_in_log.push(method),
+                wait if wait.blamed().is_empty() => {}
+                wait => blocked.push(Blocked { method, by: replay::class_names(wait.blamed()) }),
+            }
+        }
+        // A class that is not in the log may only have been cut off it.
+        Ok(if blocked.is_empty() && !not_in_log.is_empty() {
+            NoEvidence::NotInLog(not_in_log).into()
+        } else {
+            Outcome::Blocked { early_compiles: methods.len(), blocked }
+        })
+    }
+
+    fn mistake_in_by(self, expected: &'a NotBlocked) -> Option<NoEvidence<'a>> {
+        let classes = || replay::known_classes(self.training).map(|(_, class)| class);
+        let mut patterns = expected.by.patterns().iter();
+        let idle = patterns.find(|pattern| !classes().any(|class| pattern.matches_class(class)))?;
+        Some(if idle.can_be_class() {
+            NoEvidence::ByMatchesNoClass(idle)
+        } else {
+            NoEvidence::ByNamesMethod(idle)
+        })
     }
 }

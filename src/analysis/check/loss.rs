@@ -1,29 +1,81 @@
-//! Expectations that compare a run with an earlier one.
+//! Expectations that compare a run with earlier ones.
 
-use foldhash::HashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::outcome::Lost;
-use super::{Judged, Loss, NoEvidence, Outcome, Run};
-use crate::analysis::terms::is_selectable;
-use crate::model::expectations::Baseline;
-use crate::model::training::{Method, Training};
+use super::outcome::{Lost, PackageLoss};
+use super::{Loss, NoEvidence, Outcome, Run, unguarded};
+use crate::analysis::listing::Methods;
+use crate::analysis::terms::is_still_hot;
+use crate::model::expectations::{Baseline, StillHot};
+use crate::model::pattern::Filter;
+use crate::model::tolerance::Tolerance;
+use crate::model::training::{Level, Method, Training};
 
 impl<'a> Run<'a> {
-    pub(super) fn keeps_level(self, expected: &Baseline, baseline: &'a Training) -> Outcome<'a> {
-        let is_at_level = |judged: &Judged<'_>| judged.is_selected(Some(expected.level()));
-        let mut guarded = Run { training: baseline, ..self }.matching(&expected.methods);
-        guarded.retain(|method| {
-            is_at_level(&self.judged(method)) && method.profiled_count() >= expected.min_count
-        });
-        if guarded.is_empty() {
-            return Outcome::NoEvidence(NoEvidence::NothingInBaseline);
-        }
-        let selectable = self.training.methods.iter().filter(|method| is_selectable(method));
-        let by_name: HashMap<_, _> = selectable.map(|method| (&method.name, method)).collect();
-        let lost = guarded.iter().filter_map(|&earlier: &&Method| {
-            let now = by_name.get(&earlier.name).map(|method| self.judged(method));
-            (!now.as_ref().is_some_and(is_at_level)).then_some(Lost { earlier, now })
-        });
-        Outcome::Lost(Loss { guarded: guarded.len(), lost: lost.collect() })
+    pub(super) fn keeps_level(self, expected: &'a Baseline, baseline: &'a Training) -> Outcome<'a> {
+        let is_at_level = |method: &Method| self.rule.levels(method).contains(expected.level());
+        let is_guarded = |method: &Method| {
+            is_at_level(method)
+                && method.profiled_count() >= expected.min_count
+                && expected.methods.admits(&method.name)
+        };
+        let guarded = Methods::of(baseline, is_guarded).methods;
+        self.loss(&guarded, &expected.methods, expected.max_lost(), is_at_level)
     }
+
+    pub(super) fn keeps_hot(
+        self,
+        expected: &'a StillHot,
+        baselines: &'a [Training],
+    ) -> Outcome<'a> {
+        let guarded = compiled_by_c2_in_all(&Vec::from_iter(baselines), &expected.methods);
+        self.loss(&guarded, &expected.methods, expected.max_lost(), is_still_hot)
+    }
+
+    fn loss(
+        self,
+        guarded: &[&'a Method],
+        methods: &'a Filter,
+        tolerance: Tolerance,
+        is_kept: impl Fn(&Method) -> bool,
+    ) -> Outcome<'a> {
+        if let Some(idle) = unguarded(methods, guarded.iter().copied()) {
+            return NoEvidence::NothingInBaseline(idle).into();
+        }
+        let allowed = tolerance.of(guarded.len());
+        if allowed >= guarded.len() {
+            return NoEvidence::CannotFail.into();
+        }
+        let (mut lost, mut packages) = (Vec::new(), BTreeMap::new());
+        for &earlier in guarded {
+            let name = earlier.name.package();
+            let package = packages.entry(name).or_insert(PackageLoss { name, lost: 0, guarded: 0 });
+            package.guarded += 1;
+            let now = self.training.records_of(&earlier.name);
+            if !now.iter().any(&is_kept) {
+                package.lost += 1;
+                lost.push(Lost { earlier, now: now.first().map(|method| self.judged(method)) });
+            }
+        }
+        let mut packages: Vec<_> =
+            packages.into_values().filter(|package| package.lost > 0).collect();
+        packages.sort_by_key(|package| Reverse(package.lost));
+        Outcome::Lost(Loss { guarded: guarded.len(), allowed, packages, lost })
+    }
+}
+
+/// What `[[still_hot]]` guards: the methods that have a C2 compile of their own in every one of
+/// the runs. Hottest first, by the first run.
+pub(super) fn compiled_by_c2_in_all<'a>(
+    runs: &[&'a Training],
+    methods: &Filter,
+) -> Vec<&'a Method> {
+    let has_own_compile = |method: &Method| method.highest_top_level() == Level::C2;
+    let is_guarded = |method: &Method| {
+        has_own_compile(method)
+            && methods.admits(&method.name)
+            && runs.iter().all(|run| run.records_of(&method.name).iter().any(has_own_compile))
+    };
+    runs.first().map(|first| Methods::of(first, is_guarded).methods).unwrap_or_default()
 }

@@ -3,13 +3,18 @@
 mod blocking;
 mod loss;
 mod outcome;
+mod scope;
 mod selection;
+mod starter;
 
-pub(crate) use self::outcome::{Blocked, Judged, Loss, NoEvidence, Outcome};
+pub(crate) use self::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
+pub(crate) use self::starter::Obstacle;
+pub use self::starter::Starter;
 use super::findings::Findings;
 use super::no_match::NoMatch;
 use crate::error::Result;
 use crate::model::expectations::{Expectation, Expectations, NoFinding};
+use crate::model::pattern::Filter;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Method, Section, Training};
@@ -69,6 +74,15 @@ struct Run<'a> {
 impl Expectations {
     /// The optional sections to read a cache with, for [`check`](Self::check).
     pub fn sections(&self) -> Vec<Section> {
+        let mut sections = self.required_sections();
+        // The classes tell a mistyped `by`, and a log of another program, more surely.
+        if sections == [Section::Dependencies] {
+            sections.push(Section::Classes);
+        }
+        sections
+    }
+
+    fn required_sections(&self) -> Vec<Section> {
         let mut sections = Vec::new();
         if self.list.iter().any(|(_, it)| matches!(it, Expectation::NoFinding(_))) {
             sections.extend(Findings::SECTIONS);
@@ -89,9 +103,10 @@ impl Expectations {
         training: &'a Training,
         thresholds: &Thresholds,
     ) -> Result<Results<'a>> {
-        training.require(&self.sections())?;
+        training.require(&self.required_sections())?;
         let run = Run { training, rule: &self.rule };
         let check = |&(line, ref expectation)| {
+            scope::require_enough(line, expectation, training)?;
             Ok(Checked { line, expectation, outcome: run.judge(expectation, thresholds)? })
         };
         let expectations = self.list.iter().map(check).collect::<Result<_>>()?;
@@ -101,14 +116,17 @@ impl Expectations {
 
 impl<'a> Run<'a> {
     fn judge(self, expectation: &'a Expectation, thresholds: &Thresholds) -> Result<Outcome<'a>> {
-        let matched_in = match expectation {
-            Expectation::Baseline(_, baseline) => baseline,
-            _ => self.training,
-        };
-        if let Some(miss) =
-            expectation.methods().and_then(|it| NoMatch::first_in(it, &[matched_in]))
+        let baselines = expectation.baselines().into_iter().map(|(_, run)| run);
+        let mut matched_in: Vec<_> = baselines.collect();
+        if matched_in.is_empty() {
+            matched_in.push(self.training);
+        }
+        if let Some(miss) = expectation.methods().and_then(|it| NoMatch::first_in(it, &matched_in))
         {
-            return Ok(Outcome::NoEvidence(NoEvidence::NoMatch(miss)));
+            return Ok(NoEvidence::NoMatch(miss).into());
+        }
+        if self.training.methods.is_empty() {
+            return Ok(NoEvidence::NoMethods.into());
         }
         Ok(match expectation {
             Expectation::Selected(it) => self.selected(it, true),
@@ -118,13 +136,29 @@ impl<'a> Run<'a> {
                 Outcome::Disqualified { most: *most, methods: self.training.disqualified() }
             }
             Expectation::Baseline(it, baseline) => self.keeps_level(it, baseline),
-            Expectation::NotBlocked(it, log) => self.not_blocked(it, log.as_deref()),
+            Expectation::StillHot(it, baselines) => self.keeps_hot(it, baselines),
+            Expectation::NotBlocked(it, log) => self.not_blocked(it, log.as_deref())?,
             Expectation::NoFinding(it) => self.no_finding(it, thresholds)?,
         })
     }
 
-    fn no_finding(self, expected: &NoFinding, thresholds: &Thresholds) -> Result<Outcome<'a>> {
+    fn no_finding(self, expected: &'a NoFinding, thresholds: &Thresholds) -> Result<Outcome<'a>> {
+        let in_c2_code = self.training.methods.iter().filter(|method| method.is_in_c2_code());
+        if let Some(idle) = unguarded(&expected.methods, in_c2_code) {
+            return Ok(NoEvidence::NotInC2Code(idle).into());
+        }
         let found = Findings::of(self.training, &[expected.kind], &expected.methods, thresholds)?;
         Ok(Outcome::Findings(found.findings))
     }
+}
+
+/// The part of `methods` for which an expectation has nothing to judge, if there is one.
+fn unguarded<'a, 'm>(
+    methods: &'a Filter,
+    judged: impl Iterator<Item = &'m Method> + Clone,
+) -> Option<Idle<'a>> {
+    if !judged.clone().any(|method| methods.admits(&method.name)) {
+        return Some(Idle::All);
+    }
+    methods.unmatched(judged).first().map(|pattern| Idle::Pattern(pattern))
 }

@@ -3,6 +3,7 @@
 use crate::analysis::findings::Finding;
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::precompiler::RuleOutcome;
+use crate::model::pattern::Pattern;
 use crate::model::training::{ClassName, Method};
 
 /// Lists are hottest first.
@@ -36,8 +37,30 @@ pub(crate) enum Outcome<'a> {
 #[derive(Debug)]
 pub(crate) enum NoEvidence<'a> {
     NoMatch(NoMatch<'a>),
-    NothingInBaseline,
-    NoEarlyCompile,
+    NoMethods,
+    /// `count = 0`, or a tolerance of all that is guarded.
+    CannotFail,
+    NothingInBaseline(Idle<'a>),
+    NotInC2Code(Idle<'a>),
+    NoEarlyCompile(Idle<'a>),
+    ByNamesMethod(&'a Pattern),
+    ByMatchesNoClass(&'a Pattern),
+    ByCoversGuarded(Idle<'a>),
+    /// The log does not show that the classes of these methods were initialised.
+    NotInLog(Vec<&'a Method>),
+}
+
+/// The methods of an expectation that it has nothing to judge by.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Idle<'a> {
+    All,
+    Pattern(&'a Pattern),
+}
+
+impl<'a> From<NoEvidence<'a>> for Outcome<'a> {
+    fn from(gap: NoEvidence<'a>) -> Self {
+        Self::NoEvidence(gap)
+    }
 }
 
 /// A method, and what the rule does with it.
@@ -51,7 +74,17 @@ pub(crate) struct Judged<'a> {
 #[derive(Debug)]
 pub(crate) struct Loss<'a> {
     pub guarded: usize,
+    pub allowed: usize,
+    /// Those that lost the most methods come first.
+    pub packages: Vec<PackageLoss<'a>>,
     pub lost: Vec<Lost<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PackageLoss<'a> {
+    pub name: &'a str,
+    pub lost: usize,
+    pub guarded: usize,
 }
 
 #[derive(Debug)]
@@ -74,7 +107,7 @@ impl<'a> Outcome<'a> {
             Self::Selected { wrong, .. } => wrong.is_empty(),
             Self::AtLeast { short_by, .. } => *short_by == 0,
             Self::Disqualified { most, methods } => methods.len() <= *most,
-            Self::Lost(loss) => loss.lost.is_empty(),
+            Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),
         }
@@ -82,6 +115,7 @@ impl<'a> Outcome<'a> {
 
     pub fn offenders(&self) -> Vec<&'a Method> {
         match self {
+            Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
             Self::NoEvidence(_) => Vec::new(),
             Self::Selected { wrong: judged, .. } | Self::AtLeast { nearest: judged, .. } => {
                 judged.iter().map(|it| it.method).collect()

@@ -1,6 +1,6 @@
 //! `[[selected]]`, `[[not_selected]]` and `[[at_least]]`.
 
-use super::{Judged, Outcome, Run};
+use super::{Judged, NoEvidence, Outcome, Run};
 use crate::analysis::listing::Methods;
 use crate::model::expectations::{AtLeast, Selected};
 use crate::model::pattern::Filter;
@@ -45,6 +45,9 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn at_least(self, expected: &AtLeast) -> Outcome<'a> {
+        if expected.count == 0 {
+            return NoEvidence::CannotFail.into();
+        }
         let (selected, others) = self.split(&expected.methods, Some(expected.level));
         let short_by = expected.count.saturating_sub(selected.len());
         Outcome::AtLeast {

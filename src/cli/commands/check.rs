@@ -1,24 +1,37 @@
 //! `aotscope check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cli::args::{Input, Log, Rows, find_rule};
+use clap::ValueHint;
+
+use crate::analysis::check::Starter;
+use crate::cli::args::{Format, Log, Only, Rows, find_rule};
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::thresholds::ThresholdArgs;
-use crate::cli::{Context, Status};
-use crate::error::Result;
+use crate::cli::{Context, Status, output};
+use crate::error::{Error, Result};
 use crate::model::expectations::Expectations;
-use crate::read::CheckOptions;
+use crate::model::pattern::Pattern;
+use crate::read::{CheckOptions, Source};
+use crate::report::Report;
 use crate::report::check::Worded;
+use crate::report::check::starter::Written;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    #[command(flatten)]
-    cache: Input,
-    /// The expectations, in TOML
-    #[arg(long, value_name = "FILE")]
-    expect: PathBuf,
+    /// An .aot or .aotconf file or a snapshot, plain or gzipped; - for standard input. --init takes several
+    #[arg(value_name = "CACHE", value_hint = ValueHint::FilePath, required = true)]
+    caches: Vec<Source>,
+    /// The expectations, in TOML [default with --init: training.toml]
+    #[arg(long, value_name = "FILE", required_unless_present = "init")]
+    expect: Option<PathBuf>,
+    /// Write a first expectations file and its baselines from good trainings, instead of checking
+    #[arg(long, conflicts_with_all = ["rule", "log"])]
+    init: bool,
+    /// With --init, guard these methods rather than the application's packages. Can be repeated
+    #[arg(long, value_name = "PATTERN")]
+    only: Vec<Pattern>,
     /// A built-in rule or a rule file, in place of the one that the expectations name
     #[arg(long)]
     rule: Option<PathBuf>,
@@ -31,18 +44,68 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let expect = args.expect.as_deref().unwrap_or(Path::new("training.toml"));
+    match &args.caches[..] {
+        caches if args.init => init(caches, &Only { patterns: args.only.clone() }, expect, context),
+        _ if !args.only.is_empty() => Err(Error::invalid("--only goes with --init")),
+        [cache] => check(cache, expect, args, context),
+        _ => Err(Error::invalid("`check` tests one cache. Only --init takes several")),
+    }
+}
+
+fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Result<Status> {
     let options = CheckOptions {
         rule: args.rule.as_deref().map(find_rule).transpose()?,
-        log: args.log.open(&args.cache.source)?.map(Arc::new),
+        log: args.log.open(source)?.map(Arc::new),
         layout: context.layout.clone(),
     };
-    let expectations = Expectations::open(&args.expect, &options)?;
-    let source = &args.cache.source;
+    let expectations = Expectations::open(expect, &options)?;
     let training = context.read_available(source, &expectations.sections())?;
     warn_of_idle_exclusions(expectations.rule(), training);
     let results = expectations
         .check(training, &args.thresholds.thresholds())
         .map_err(|error| error.at(source))?;
-    context.print_list(Worded::from(&results), args.rows)?;
+
+    let mut worded = Worded::from(&results);
+    if context.format == Format::Junit {
+        args.rows.limit.into_iter().for_each(|limit| worded.truncate(limit));
+        output::text_to_stdout(&worded.to_junit(&expect.display().to_string()))?;
+    } else {
+        context.print_list(worded, args.rows)?;
+    }
     Ok(Status::failed_if(!results.passed()))
+}
+
+fn init(caches: &[Source], only: &Only, expect: &Path, context: &Context) -> Result<Status> {
+    let stem = expect.file_stem().unwrap_or_default().to_string_lossy();
+    let names: Vec<_> =
+        (1..=caches.len()).map(|number| format!("{stem}-baseline-{number}.json")).collect();
+    let baselines: Vec<_> = names.iter().map(|name| expect.with_file_name(name)).collect();
+    let mut paths = baselines.iter().map(PathBuf::as_path).chain([expect]);
+    if let Some(existing) = paths.find(|path| path.exists()) {
+        let message =
+            "it exists, and --init replaces nothing. Delete it, or name another file with --expect";
+        return Err(Error::invalid(message).at(existing.display()));
+    }
+
+    let runs = caches
+        .iter()
+        .map(|cache| context.read_available(cache, &[]))
+        .collect::<Result<Vec<_>>>()?;
+    let starter = Starter::of(&runs, &only.filter(&runs)?)?;
+    for (run, path) in runs.into_iter().zip(&baselines) {
+        let mut run = run.clone();
+        run.narrow(starter.methods());
+        run.keep_only(&[]);
+        context.destination(Some(path), &[])?.write(|out| run.write_snapshot(out))?;
+    }
+    let toml = starter.to_toml(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    context.destination(Some(expect), &[])?.write_text(&toml)?;
+
+    let written = Written {
+        starter: &starter,
+        expectations: expect.display().to_string(),
+        baselines: baselines.iter().map(|path| path.display().to_string()).collect(),
+    };
+    context.print(written, Rows::default())
 }

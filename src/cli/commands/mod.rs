@@ -60,7 +60,7 @@ pub(super) enum Command {
     #[command(after_help = example!("diff baseline.json app.aot --min-count 1000", "diff app.aot --new-rule mine.toml"))]
     Diff(diff::Args),
     /// Test a cache against an expectations file; exit with 1 if one does not hold
-    #[command(after_help = example!("check app.aot --expect training.toml"))]
+    #[command(after_help = example!("check --init run1.aot run2.aot run3.aot", "check app.aot --expect training.toml"))]
     Check(check::Args),
     /// List the inlining problems that the cache carries into production, hottest first
     #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]

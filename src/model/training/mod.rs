@@ -47,6 +47,12 @@ impl Training {
         &self.methods
     }
 
+    /// One for each loader that has a trained method of this name.
+    pub(crate) fn records_of(&self, name: &MethodName) -> &[Method] {
+        let rest = &self.methods[self.methods.partition_point(|method| method.name < *name)..];
+        &rest[..rest.partition_point(|method| method.name == *name)]
+    }
+
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
         self.methods.sort_unstable_by(Method::by_identity);

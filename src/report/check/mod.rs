@@ -1,6 +1,9 @@
 //! The results of `check`.
 
+#[cfg(feature = "html")]
+mod junit;
 mod sentences;
+pub(crate) mod starter;
 
 use std::{fmt, io};
 
@@ -8,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 use super::page::{BAD, GOOD};
 use super::{Csv, List, Page, Report};
-use crate::analysis::check::{Checked, Results};
+use crate::analysis::check::{Checked, Outcome, Results};
 use crate::model::printable::Printable;
 use crate::model::typed::Line;
 use crate::report::prose::counted;
@@ -28,6 +31,16 @@ struct Sentences {
     passed: bool,
     found: String,
     why: Vec<String>,
+    /// For an expectation against a baseline.
+    #[serde(flatten)]
+    loss: Option<LossCounts>,
+}
+
+#[derive(Serialize)]
+struct LossCounts {
+    guarded: usize,
+    lost: usize,
+    allowed: usize,
 }
 
 impl From<&Results<'_>> for Worded {
@@ -38,6 +51,14 @@ impl From<&Results<'_>> for Worded {
             passed: checked.passed(),
             found: sentences::found(&checked.outcome),
             why: sentences::why(&checked.outcome),
+            loss: match &checked.outcome {
+                Outcome::Lost(loss) => Some(LossCounts {
+                    guarded: loss.guarded,
+                    lost: loss.lost.len(),
+                    allowed: loss.allowed,
+                }),
+                _ => None,
+            },
         });
         Self {
             passed: results.passed(),
@@ -65,7 +86,7 @@ impl Report for Worded {
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
-        for Sentences { line, expected, passed, found, why } in &self.expectations {
+        for Sentences { line, expected, passed, found, why, .. } in &self.expectations {
             if *passed {
                 page.line(format_args!("ok      {line}: {expected} (found: {found})"));
                 continue;
@@ -97,8 +118,10 @@ impl Report for Worded {
 impl List for Worded {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
         csv.titles(&["line", "passed", "expected", "found", "why"])?;
-        self.expectations.iter().try_for_each(|Sentences { line, expected, passed, found, why }| {
-            csv.row(&[&line.0, passed, expected, found, &why.join(" | ")])
-        })
+        self.expectations.iter().try_for_each(
+            |Sentences { line, expected, passed, found, why, .. }| {
+                csv.row(&[&line.0, passed, expected, found, &why.join(" | ")])
+            },
+        )
     }
 }

@@ -1,12 +1,16 @@
 //! What was expected, what was found, and why it failed.
 
-use crate::analysis::check::{Blocked, Judged, Loss, NoEvidence, Outcome};
+use crate::analysis::check::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 use crate::model::expectations::Expectation;
 use crate::model::pattern::Filter;
 use crate::model::rule::CodeLevel;
+use crate::model::share::percent;
+use crate::model::tolerance::Tolerance;
+use crate::report::page::joined;
 use crate::report::prose::{counted, listed, listed_up_to};
 use crate::report::wording;
 
+const PACKAGES_SHOWN: usize = 8;
 const BLOCKERS_SHOWN: usize = 10;
 
 pub(super) fn expected(expectation: &Expectation) -> String {
@@ -28,10 +32,18 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         Expectation::MaxDisqualified(most) => {
             format!("at most {} disqualified", counted(*most, "method"))
         }
-        Expectation::Baseline(it, _) => format!(
-            "no method{matching} that {} has{} is lost",
-            it.snapshot.display(),
-            at(Some(it.level()))
+        Expectation::Baseline(it, _) => {
+            let had =
+                format!("{matching} that {} has{}", it.snapshot.display(), at(Some(it.level())));
+            match it.max_lost() {
+                Tolerance::NONE => format!("no method{had} is lost"),
+                most => format!("at most {most} of the methods{had} are lost"),
+            }
+        }
+        Expectation::StillHot(it, _) => format!(
+            "all but {} of the methods{matching} that C2 compiled in {} are still hot",
+            it.max_lost(),
+            listed(it.snapshot.0.iter().map(|path| path.display()))
         ),
         Expectation::NotBlocked(..) => {
             format!("no method{matching} waits for a class that production lacks")
@@ -100,7 +112,12 @@ fn waiting(Blocked { method, by }: &Blocked<'_>) -> String {
 }
 
 fn how_much_was_lost(loss: &Loss<'_>) -> String {
-    format!("{} of {} lost", loss.lost.len(), counted(loss.guarded, "method"))
+    let lost = format!("{} of {} lost", loss.lost.len(), counted(loss.guarded, "method"));
+    if loss.allowed == 0 {
+        return lost;
+    }
+    let share = percent(loss.lost.len() as u64, loss.guarded as u64);
+    format!("{lost}, {share:.1}%, where {} may be", loss.allowed)
 }
 
 fn what_was_lost(loss: &Loss<'_>) -> Vec<String> {
@@ -111,7 +128,13 @@ fn what_was_lost(loss: &Loss<'_>) -> Vec<String> {
             lost.earlier.name
         ),
     });
-    methods.collect()
+    let packages = loss.packages.iter().map(|package| {
+        let name = if package.name.is_empty() { "the unnamed package" } else { package.name };
+        format!("{name} ({} of {})", package.lost, package.guarded)
+    });
+    let packages =
+        format!("lost in {}", listed_up_to(PACKAGES_SHOWN, loss.packages.len(), packages));
+    [packages].into_iter().chain(methods).collect()
 }
 
 struct Gap {
@@ -122,13 +145,66 @@ struct Gap {
 fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
     let (found, why) = match gap {
         NoEvidence::NoMatch(miss) => ("a pattern that matches nothing", miss.to_string()),
-        NoEvidence::NothingInBaseline => {
-            ("no such method in the baseline", "it guards nothing, so it could never fail".into())
+        NoEvidence::NoMethods => {
+            ("no trained method at all", "the run has nothing to judge".into())
         }
-        NoEvidence::NoEarlyCompile => (
-            "no early C2 compile at all",
-            "none of them has a C2 compile and a profile in the cache, so there is nothing to wait for".into(),
+        NoEvidence::CannotFail => ("a bound that every run meets", "it could never fail".into()),
+        NoEvidence::NothingInBaseline(idle) => {
+            let subject = match idle {
+                Idle::All => "it".into(),
+                Idle::Pattern(pattern) => pattern.to_string(),
+            };
+            (
+                "no such method in the baseline",
+                format!("{subject} guards nothing, so it could never fail"),
+            )
+        }
+        NoEvidence::NotInC2Code(idle) => (
+            "nothing in C2 code",
+            format!(
+                "{} was compiled or inlined by C2, so there could be no finding",
+                none_of(*idle)
+            ),
         ),
+        NoEvidence::NoEarlyCompile(idle) => (
+            "no early C2 compile at all",
+            format!(
+                "{} has a C2 compile and a profile in the cache, so there is nothing to wait for",
+                none_of(*idle)
+            ),
+        ),
+        NoEvidence::ByNamesMethod(pattern) => {
+            ("a method in `by`", format!("{pattern} names a method, and `by` takes classes"))
+        }
+        NoEvidence::ByMatchesNoClass(pattern) => (
+            "a pattern that matches nothing",
+            format!(
+                "{pattern} in `by` matches no class of this run. Correct it, or take it out if the class is gone"
+            ),
+        ),
+        NoEvidence::ByCoversGuarded(idle) => (
+            "nothing to guard",
+            format!(
+                "{} is outside `by`, which says that production never runs them. Narrow `by`",
+                none_of(*idle)
+            ),
+        ),
+        NoEvidence::NotInLog(methods) => {
+            let advice = "the log does not show these methods' classes. Log a run that reaches them, to its end, \
+                          or name a harness's classes in `by`";
+            let names = methods.iter().map(|method| method.name.to_string());
+            (
+                "a log that does not show the guarded methods",
+                joined([advice.into()].into_iter().chain(names), "\n"),
+            )
+        }
     };
     Gap { found, why }
+}
+
+fn none_of(idle: Idle<'_>) -> String {
+    match idle {
+        Idle::All => "none of them".into(),
+        Idle::Pattern(pattern) => format!("no method matching {pattern}"),
+    }
 }

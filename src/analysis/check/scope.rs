@@ -1,0 +1,41 @@
+//! Refuses to judge what a narrowed snapshot cannot show.
+
+use crate::error::{Error, Result};
+use crate::model::expectations::Expectation;
+use crate::model::pattern::Filter;
+use crate::model::training::Training;
+use crate::model::typed::Line;
+
+pub(super) fn require_enough(
+    line: Line,
+    expectation: &Expectation,
+    training: &Training,
+) -> Result<()> {
+    // Without `methods`, a baseline's own narrowing says what is guarded.
+    let methods = expectation.methods().filter(|methods| !methods.patterns().is_empty());
+    for (path, baseline) in expectation.baselines() {
+        if methods.is_some_and(|methods| !baseline.scope().covers(methods)) {
+            return Err(Error::out_of_scope(line, Some(path), baseline));
+        }
+    }
+
+    let scope = training.scope();
+    let is_enough = match expectation {
+        // Narrowing can only lower its count.
+        Expectation::AtLeast(_) => true,
+        // A finding rests on the callers and callees of its method too.
+        Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) => {
+            scope.covers(&Filter::default())
+        }
+        Expectation::Selected(_) | Expectation::NotSelected(_) | Expectation::NotBlocked(..) => {
+            methods.is_some_and(|methods| scope.covers(methods))
+        }
+        Expectation::Baseline(..) | Expectation::StillHot(..) => {
+            let mut earlier = expectation.baselines().into_iter().flat_map(|(_, run)| &run.methods);
+            earlier.all(|it| {
+                scope.holds(&it.name) || methods.is_some_and(|only| !only.admits(&it.name))
+            })
+        }
+    };
+    if is_enough { Ok(()) } else { Err(Error::out_of_scope(line, None, training)) }
+}

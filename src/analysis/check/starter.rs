@@ -1,0 +1,118 @@
+//! A first gate, from one or more good trainings.
+
+use std::collections::BTreeSet;
+
+use super::loss::compiled_by_c2_in_all;
+use crate::analysis::terms::is_still_hot;
+use crate::model::expectations::StillHot;
+use crate::model::pattern::Filter;
+use crate::model::share::percent;
+use crate::model::training::{Method, Training};
+
+/// A few runs show only a part of the spread, so the tolerance is this many times the worst loss.
+const MARGIN: f64 = 2.0;
+/// Training on health checks alone loses about 40%, which a gate must still catch.
+const MAX_TOLERANCE_PERCENT: f64 = 30.0;
+
+/// A `[[still_hot]]` expectation that the given trainings pass with room to spare.
+#[derive(Debug)]
+pub struct Starter {
+    pub(crate) runs: usize,
+    pub(crate) methods: Filter,
+    pub(crate) guarded: usize,
+    /// `None` for a single run.
+    pub(crate) worst: Option<PairLoss>,
+    pub(crate) max_lost_percent: f64,
+}
+
+/// What one run lost against another as its baseline. Runs are counted from 0.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PairLoss {
+    pub baseline: usize,
+    pub run: usize,
+    pub lost: usize,
+    pub guarded: usize,
+}
+
+impl PairLoss {
+    pub fn percent(self) -> f64 {
+        percent(self.lost as u64, self.guarded as u64)
+    }
+}
+
+/// Why the runs make no gate.
+#[derive(Debug)]
+pub(crate) enum Obstacle {
+    NothingToGuard,
+    TooDifferent(PairLoss),
+    /// This run is a snapshot that lacks some of the methods to guard.
+    Narrowed(usize),
+}
+
+impl Starter {
+    /// Without patterns in `only`, it guards the application's packages.
+    pub(crate) fn plan(runs: &[&Training], only: &Filter) -> Result<Self, Obstacle> {
+        let mut common = compiled_by_c2_in_all(runs, only);
+        let methods = if only.patterns().is_empty() {
+            common.retain(|method| method.loader.is_application());
+            families(&common)
+        } else {
+            only.clone()
+        };
+        if common.is_empty() || !methods.unmatched(common.iter().copied()).is_empty() {
+            return Err(Obstacle::NothingToGuard);
+        }
+        if let Some(run) = runs.iter().position(|run| !run.scope().covers(&methods)) {
+            return Err(Obstacle::Narrowed(run));
+        }
+
+        let worst = pair_losses(runs, &methods).max_by(|a, b| a.percent().total_cmp(&b.percent()));
+        let needed = worst.map_or(0.0, |worst| (MARGIN * worst.percent()).ceil());
+        if let Some(worst) = worst.filter(|_| needed > MAX_TOLERANCE_PERCENT) {
+            return Err(Obstacle::TooDifferent(worst));
+        }
+        Ok(Self {
+            runs: runs.len(),
+            guarded: compiled_by_c2_in_all(runs, &methods).len(),
+            methods,
+            worst,
+            max_lost_percent: needed.max(StillHot::DEFAULT_PERCENT),
+        })
+    }
+
+    /// The methods that it is about. A baseline needs only these.
+    pub fn methods(&self) -> &Filter {
+        &self.methods
+    }
+
+    /// The share of the guarded methods that a run may lose.
+    pub fn max_lost_percent(&self) -> f64 {
+        self.max_lost_percent
+    }
+}
+
+fn pair_losses(runs: &[&Training], methods: &Filter) -> impl Iterator<Item = PairLoss> {
+    (0..runs.len()).flat_map(move |baseline| {
+        let guarded = compiled_by_c2_in_all(&[runs[baseline]], methods);
+        (0..runs.len()).filter(move |&run| run != baseline).map(move |run| {
+            let is_lost =
+                |method: &&&Method| !runs[run].records_of(&method.name).iter().any(is_still_hot);
+            PairLoss {
+                baseline,
+                run,
+                lost: guarded.iter().filter(is_lost).count(),
+                guarded: guarded.len(),
+            }
+        })
+    })
+}
+
+/// `com.example.*` for each two-part start of a package, and `Main*` for a class outside any.
+fn families(methods: &[&Method]) -> Filter {
+    let family = |method: &&Method| match method.name.package() {
+        "" => [method.name.class().split('$').next().unwrap_or_default(), "*"].concat(),
+        package => package.split('.').take(2).chain(["*"]).collect::<Vec<_>>().join("."),
+    };
+    let families: BTreeSet<_> = methods.iter().map(family).collect();
+    Filter::new(families.iter().filter_map(|family| family.parse().ok()))
+}
