@@ -14,7 +14,8 @@ fn main() -> io::Result<()> {
             if let (Some(name), Some(extension)) = (path.file_stem(), path.extension())
                 && extension == "toml"
             {
-                entries.push(format!("({name:?}, include_str!({path:?}))"));
+                // The text and not its path: another copy of the source may reuse this output.
+                entries.push(format!("({name:?}, {:?})", fs::read_to_string(&path)?));
             }
         }
         entries.sort();

@@ -32,16 +32,15 @@ impl<'a> Destination<'a> {
             let message = "this is an input of the command. Choose another file for -o";
             return Err(Error::invalid(message).at(path.display()));
         }
-        Ok(Self(Some(path)))
+        // `-o /dev/stdout >>file` names the file that the shell opened, and must not replace it.
+        let is_stdout = Handle::stdout().is_ok_and(|stdout| stdout == existing);
+        Ok(Self((!is_stdout).then_some(path)))
     }
 
     pub fn write(&self, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<Status> {
         match self.0 {
             None => to_stdout(write)?,
-            Some(path) => replace(path, write).map_err(|error| {
-                Error::new(ErrorKind::Io, format!("cannot be written: {}", error.kind()))
-                    .at(path.display())
-            })?,
+            Some(path) => replace(path, write).map_err(|error| unwritable(path, error))?,
         }
         Ok(Status::Done)
     }
@@ -51,6 +50,17 @@ impl<'a> Destination<'a> {
     }
 }
 
+fn unwritable(path: &Path, error: io::Error) -> Error {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let cause = match folder {
+        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
+        _ => error.kind().to_string(),
+    };
+    Error::new(ErrorKind::Io, format!("cannot be written: {cause}"))
+        .caused_by(error)
+        .at(path.display())
+}
+
 /// Opening anything but a plain file to compare it could block.
 fn plain_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
@@ -58,14 +68,20 @@ fn plain_file(path: &Path) -> Option<Handle> {
 
 /// Writes beside the file and renames, so that a failure leaves the old one or none.
 fn replace(path: &Path, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return buffered(&mut fs::OpenOptions::new().write(true).open(path)?, write);
+    // A device, a pipe or a descriptor that the shell opened is written to, never replaced.
+    let is_descriptor =
+        ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+    if is_descriptor || path.exists() && !path.is_file() {
+        return buffered(&mut fs::OpenOptions::new().append(true).open(path)?, write);
     }
     // Through a symbolic link, replace its target.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     // Opened by hand to get the usual permissions rather than those of a private file.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(existing) = fs::metadata(&path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
     buffered(file.as_file_mut(), write)?;
     file.persist(&path)?;
     Ok(())

@@ -8,9 +8,13 @@ use super::cache::{Cache, Layout};
 use super::content::Content;
 use super::text;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::training::{Section, Training};
+use crate::model::training::{MethodName, Section, Training};
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
+/// A class file's limit on a class's name, a method's name and a descriptor.
+const MAX_SYMBOL_BYTES: usize = 0xffff;
+/// Room for the longest name at every call that a method has room for, in a file of any size.
+pub(super) const MAX_REPEATED_FOR_REAL_NAMES: u64 = 2 << 30;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Source {
@@ -65,7 +69,15 @@ pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Re
         let calls = method.profile.as_ref().map_or(0, |profile| profile.calls.len());
         method.name().len() as u64 * (method.inline_sizes.len() + calls) as u64
     });
-    if repeated.sum::<u64>() > MAX_REPEATED_PER_BYTE * input_size as u64 {
+    let could_be_real = |name: &MethodName| {
+        let parts = || [name.class(), name.simple_name(), name.descriptor()];
+        name.as_str().len() <= MAX_SYMBOL_BYTES
+            || parts().iter().all(|part| part.len() <= MAX_SYMBOL_BYTES)
+    };
+    let are_real = training.methods.iter().all(|method| could_be_real(&method.name));
+    let limit = MAX_REPEATED_PER_BYTE * input_size as u64
+        + if are_real { MAX_REPEATED_FOR_REAL_NAMES } else { 0 };
+    if repeated.sum::<u64>() > limit {
         return Err(Error::new(
             ErrorKind::TooLarge,
             "its names are so long that a report would be out of all proportion to it. No JVM writes such a file",

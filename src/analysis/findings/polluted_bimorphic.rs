@@ -40,7 +40,7 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
 fn finding<'t>(program: &Program<'t>, site: &VirtualSite<'t>) -> Finding<'t> {
     site.finding(Evidence::PollutedBimorphic(PollutedBimorphic {
         counts: site.counts,
-        candidate_count: site.other_subtypes(program).count(),
+        candidate_count: site.other_subtype_count(program),
         candidates: site.other_subtypes(program).take(MAX_CANDIDATES).collect(),
     }))
 }

@@ -129,6 +129,14 @@ impl<'t> VirtualSite<'t> {
         subtypes.filter(|&class| self.counts.receivers[..2].iter().all(|row| row.class != *class))
     }
 
+    pub fn other_subtype_count(&self, program: &Program<'t>) -> usize {
+        let (hierarchy, class) = (&program.hierarchy, self.call.callee.class());
+        let receivers = self.counts.receivers[..2].iter();
+        let among_them =
+            receivers.filter(|row| hierarchy.is_concrete_subtype(row.class.as_str(), class));
+        hierarchy.concrete_subtypes(class).len().saturating_sub(among_them.count())
+    }
+
     /// Whether it has two real receivers, rather than many.
     pub fn is_polluted(&self, program: &Program<'t>) -> bool {
         let is_stray = percent(self.counts.other_calls, self.counts.calls)

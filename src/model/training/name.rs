@@ -51,9 +51,12 @@ impl MethodName {
     }
 
     pub fn class_and_selector(&self) -> (&str, &str) {
-        // Looking for one character first is several times faster than looking for two.
-        let at =
-            memchr::memchr_iter(b':', self.0.as_bytes()).find(|&at| self.0[at..].starts_with("::"));
+        // Looking for one character first is several times faster than looking for two. A class's
+        // name is never empty, and may itself be colons.
+        let is_separator = |&at: &usize| {
+            at > 0 && self.0[at..].starts_with("::") && !self.0[at + 2..].starts_with(':')
+        };
+        let at = memchr::memchr_iter(b':', self.0.as_bytes()).find(is_separator);
         at.map_or(("", &self.0), |at| (&self.0[..at], &self.0[at + 2..]))
     }
 

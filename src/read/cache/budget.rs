@@ -5,6 +5,7 @@
 use std::cell::Cell;
 
 use super::error::{Result, ensure};
+use crate::read::source::MAX_REPEATED_FOR_REAL_NAMES;
 
 /// The caches of javac and javadoc need under a quarter of each.
 const DECODED_PER_BYTE: u64 = 2;
@@ -19,7 +20,7 @@ impl Budget {
     pub fn for_size(bytes: u64) -> Self {
         Self {
             to_decode: Cell::new(bytes * DECODED_PER_BYTE),
-            to_mention: Cell::new(bytes * MENTIONED_PER_BYTE),
+            to_mention: Cell::new(bytes * MENTIONED_PER_BYTE + MAX_REPEATED_FOR_REAL_NAMES),
         }
     }
 

@@ -6,6 +6,7 @@ use binrw::BinRead;
 
 use super::declaration::Declaration;
 use super::error::{Result, ensure, misfit};
+use super::layout::Field;
 use super::memory::{Address, Object, WORD};
 use super::names::{self, Names};
 use super::objects::Objects;
@@ -71,6 +72,11 @@ pub(super) fn inline_sizes<'a>(
     let entries =
         objects.array(compile.object, field, StoredSize::BYTES, "array of inline sizes")?;
     objects.budget.decode(entries.len())?;
+    ensure!(
+        !entries.is_empty() || !has_sizes_nearby(objects, compile.object, field),
+        "{} keeps its inline sizes elsewhere",
+        compile.object
+    );
 
     let mut sizes = Vec::with_capacity(entries.len() / StoredSize::BYTES);
     for entry in entries.chunks_exact(StoredSize::BYTES) {
@@ -90,6 +96,20 @@ pub(super) fn inline_sizes<'a>(
         sizes.push(InlineSize { callee: callee.transpose()?, size: entry.size });
     }
     Ok(sizes)
+}
+
+/// A wrong offset can land on a field that is always null, and make every array look empty.
+fn has_sizes_nearby(objects: &Objects<'_>, compile: Object<'_>, field: Field) -> bool {
+    let holds_sizes = |field| {
+        let entries = objects.array(compile, field, StoredSize::BYTES, "array of inline sizes");
+        let first =
+            entries.ok().and_then(|entries| StoredSize::read(&mut Cursor::new(entries)).ok());
+        first.is_some_and(|entry| {
+            entry.size < 1 << 24 && objects.method_record(entry.callee_record).is_ok()
+        })
+    };
+    let nearby = field.0.saturating_sub(3 * WORD as u16)..=field.0.saturating_add(WORD as u16);
+    nearby.step_by(WORD).map(Field).any(holds_sizes)
 }
 
 pub(super) fn dependencies<'a>(

@@ -7,10 +7,7 @@ use super::names::Names;
 use super::objects::Objects;
 use super::records::RecordFormat;
 use super::{classes, method, prefetch};
-use crate::model::training::{DeclaredMethods, Method, Section, Sections, Training};
-
-/// So many methods inlined by C2 cannot all have been forced in without a look at their size.
-const INLINED_WITHOUT_SIZES: usize = 20;
+use crate::model::training::{DeclaredMethods, Section, Sections, Training};
 
 /// `None` if the file holds no training data.
 pub(super) fn read(
@@ -50,9 +47,6 @@ pub(super) fn read(
         ensure!(!holds_records, "it holds training records, but the dictionary lists none");
         return Ok(None);
     }
-    if sections.contains(&Section::InlineSizes) {
-        require_sizes(&methods)?;
-    }
     let training = Training {
         jvm: Some(header.jvm.clone()),
         sections: sections.clone(),
@@ -76,19 +70,4 @@ fn method_record<'a>(objects: &Objects<'a>, address: Address) -> Result<Option<O
         "{record} is filed under another class"
     );
     Ok(None)
-}
-
-/// A wrong offset can land on a field that is always null, and make every array look empty.
-fn require_sizes(methods: &[Method]) -> Result<()> {
-    let asked_about = |method: &&Method| {
-        let traits = method.traits;
-        method.is_only_inlined_by_c2() && !traits.force_inline && !traits.is_intrinsic
-    };
-    let inlined = methods.iter().filter(asked_about).count();
-    let has_sizes = methods.iter().any(|method| !method.inline_sizes.is_empty());
-    ensure!(
-        has_sizes || inlined < INLINED_WITHOUT_SIZES,
-        "C2 inlined {inlined} methods, yet no compile has inline sizes"
-    );
-    Ok(())
 }

@@ -70,9 +70,11 @@ impl Training {
 }
 
 fn refuse_duplicates(sorted: &[Method]) -> Result<()> {
-    // Custom loaders can repeat a name, and so can lossy decoding.
+    // Custom loaders can repeat a name, and so can lossy decoding and colons in a name.
     let is_unique = |method: &Method| {
-        method.loader != Loader::Custom && !method.name().contains(char::REPLACEMENT_CHARACTER)
+        method.loader != Loader::Custom
+            && !method.name().contains(char::REPLACEMENT_CHARACTER)
+            && method.name().matches(':').count() == 2
     };
     match sorted
         .array_windows()

@@ -1,20 +1,26 @@
 //! The classes in the cache, as C2's class hierarchy analysis would see them.
 
+mod overrides;
+
 use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
+use self::overrides::Overrides;
 use super::effort::Effort;
 use crate::model::training::{Class, ClassKind, ClassName};
 
 const ROOT: &str = "java.lang.Object";
 /// Each class on a walk costs a search of its methods.
 const STEPS_PER_CLASS: usize = 4;
+/// With fewer subtypes, a look at each is quicker than building `Overrides`.
+const WIDE_FROM: usize = 256;
 
 pub(super) struct Hierarchy<'t> {
     pub effort: Effort,
     nodes: Vec<Node<'t>>,
     by_name: HashMap<&'t str, usize>,
+    overrides: OnceCell<Overrides<'t>>,
 }
 
 struct Node<'t> {
@@ -26,7 +32,10 @@ struct Node<'t> {
 }
 
 struct Subtypes {
+    /// By name.
     concrete: Vec<usize>,
+    /// The same, in the order of `Overrides`.
+    depth_first: OnceCell<Vec<usize>>,
     /// The classes among them, abstract or not, whose superclass is not.
     implementors: usize,
 }
@@ -40,7 +49,12 @@ impl<'t> Hierarchy<'t> {
         let node = |class: &'t Class| Node {
             class,
             superclass: class.extends.as_ref().and_then(index_of),
-            interfaces: class.implements.iter().filter_map(index_of).collect(),
+            interfaces: class
+                .implements
+                .iter()
+                .filter(|&it| Some(it) != class.extends.as_ref())
+                .filter_map(index_of)
+                .collect(),
             direct_subtypes: Vec::new(),
             subtypes: OnceCell::new(),
         };
@@ -50,7 +64,7 @@ impl<'t> Hierarchy<'t> {
                 nodes[supertype].direct_subtypes.push(index);
             }
         }
-        Self { effort, nodes, by_name }
+        Self { effort, nodes, by_name, overrides: OnceCell::new() }
     }
 
     pub fn knows(&self, class: &str) -> bool {
@@ -60,6 +74,11 @@ impl<'t> Hierarchy<'t> {
     /// The classes that an instance of `class` can have, by name.
     pub fn concrete_subtypes(&self, class: &str) -> impl ExactSizeIterator<Item = &'t ClassName> {
         self.concrete_indices(class).iter().map(|&index| &self.nodes[index].class.class)
+    }
+
+    pub fn is_concrete_subtype(&self, subtype: &str, class: &str) -> bool {
+        let index = self.by_name.get(subtype);
+        index.is_some_and(|index| self.concrete_indices(class).binary_search(index).is_ok())
     }
 
     fn concrete_indices(&self, class: &str) -> &[usize] {
@@ -84,7 +103,7 @@ impl<'t> Hierarchy<'t> {
                 .filter(|node| node.class.kind != ClassKind::Interface && !is_inherited(node))
                 .count();
             all.retain(|&index| self.nodes[index].class.kind == ClassKind::Concrete);
-            Subtypes { concrete: all, implementors }
+            Subtypes { concrete: all, depth_first: OnceCell::new(), implementors }
         }))
     }
 
@@ -116,13 +135,31 @@ impl<'t> Hierarchy<'t> {
 
     /// The same, if it is one class for every subtype.
     pub fn only_implementer(&self, class: &str, selector: &str) -> Option<&'t ClassName> {
-        let Some((&first, rest)) = self.concrete_indices(class).split_first() else {
+        let Some(subtypes) = self.subtypes(class).filter(|it| !it.concrete.is_empty()) else {
             return self.implementer(class, selector);
         };
-        let implementer = self.implementer_at(first, selector)?;
-        rest.iter()
-            .all(|&other| self.implementer_at(other, selector) == Some(implementer))
-            .then_some(implementer)
+        let implementer = self.implementer_at(subtypes.concrete[0], selector)?;
+        let runs_it = |index: usize| self.implementer_at(index, selector) == Some(implementer);
+        if subtypes.concrete.len() < WIDE_FROM {
+            return subtypes.concrete.iter().copied().all(runs_it).then_some(implementer);
+        }
+
+        let overrides = self.overrides.get_or_init(|| Overrides::of(&self.nodes));
+        let mut left = &subtypes.depth_first.get_or_init(|| {
+            let mut classes = subtypes.concrete.clone();
+            classes.sort_by_key(|&index| overrides.position(index));
+            classes
+        })[..];
+        let is_default =
+            self.nodes[self.by_name[implementer.as_str()]].class.kind == ClassKind::Interface;
+        let each_may_differ = is_default && overrides.has_rival_defaults(selector);
+        while let [first, rest @ ..] = left {
+            if !runs_it(*first) {
+                return None;
+            }
+            left = if each_may_differ { rest } else { overrides.after_the_like(left, selector) };
+        }
+        Some(implementer)
     }
 
     fn implementer_at(&self, start: usize, selector: &str) -> Option<&'t ClassName> {
@@ -222,6 +259,28 @@ mod tests {
             );
             assert!(hierarchy.is_subclass("Pug", "Pet") && !hierarchy.is_subclass("Pet", "Pug"));
         });
+    }
+
+    /// 4,000 leaves five levels below a base with 300 methods, of which one leaf overrides the last.
+    #[test]
+    fn a_wide_hierarchy_costs_little_for_each_method() {
+        use serde_json::json;
+        let selectors: Vec<_> = (0..300).map(|n| format!("m{n}()V")).collect();
+        let mut classes = vec![json!({"class": "B0", "methods": selectors})];
+        classes.extend(
+            (1..5).map(|n| json!({"class": format!("B{n}"), "extends": format!("B{}", n - 1)})),
+        );
+        classes.extend((0..4000).map(|n| json!({"class": format!("L{n}"), "extends": "B4"})));
+        classes[2345]["methods"] = json!(["m299()V"]);
+        let snapshot = json!({"format_version": 1, "methods": [], "classes": classes}).to_string();
+        let training = Training::from_snapshot(&snapshot).unwrap();
+        let hierarchy = Hierarchy::new(&training.classes, Effort::for_run(&training));
+
+        let bound: Vec<_> =
+            selectors.iter().map(|it| hierarchy.only_implementer("B0", it).is_some()).collect();
+        assert_eq!(bound, [vec![true; 299], vec![false]].concat());
+        // A look at every leaf for every method would take 29 million steps of the 22 million.
+        assert!(hierarchy.effort.spend(21_900_000));
     }
 
     #[test]
