@@ -203,3 +203,14 @@ fn a_file_whose_records_are_all_gone_has_no_training_data() {
 fn a_real_cache_comes_back_whole_from_its_snapshot() {
     CACHES.iter().for_each(|cache| exercise::round_trip(&read(&cache.bytes).unwrap()));
 }
+
+/// As under `-XX:CompileCommand=inline,*::*`, where C2 never asks for a size.
+#[test]
+fn a_run_without_any_inline_size_is_no_misfit() {
+    let (mut bytes, places) = jdk_25();
+    for field in places(("CompileTrainingData", 72)) {
+        set(&mut bytes, &field, 0);
+    }
+    let training = read(&bytes).unwrap();
+    assert!(training.methods().iter().all(|method| method.inline_sizes().is_empty()));
+}

@@ -140,7 +140,7 @@ fn output_never_replaces_an_input() {
     assert_eq!(fs::read_to_string(&earlier).unwrap(), "earlier");
     assert_has(
         &error(&["report", &input, "-o", &scratch.path("absent/report.html")]),
-        &["cannot be written"],
+        &["cannot be written: there is no folder", &scratch.path("absent")],
     );
 
     text(&["report", &input, "-o", &earlier]);
@@ -150,4 +150,44 @@ fn output_never_replaces_an_input() {
         4,
         "a temporary file was left behind"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn output_keeps_a_files_mode_and_appends_where_the_shell_does() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = Scratch::new();
+    let private = scratch.file("private", "old\n");
+    fs::set_permissions(&private, fs::Permissions::from_mode(0o600)).unwrap();
+    text(&["snapshot", CASES, "-o", &private]);
+    assert_eq!(fs::metadata(&private).unwrap().permissions().mode() & 0o777, 0o600);
+
+    for redirected in ["/dev/stdout >>\"$2\"", "/dev/stderr 2>>\"$2\"", "/dev/fd/3 3>>\"$2\""] {
+        let file = scratch.file("appended", "old\n");
+        let script = format!("\"$0\" snapshot \"$1\" -o {redirected}");
+        assert!(
+            Command::new("sh")
+                .args(["-c", &script, BINARY, CASES, &file])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(
+            fs::read_to_string(&file).unwrap(),
+            "old\n".to_owned() + &text(&["snapshot", CASES])
+        );
+    }
+}
+
+/// Cargo may reuse the build script's output for another copy of the source.
+#[test]
+fn the_build_script_leaves_no_path_behind() {
+    for embedded in [
+        include_str!(concat!(env!("OUT_DIR"), "/layouts.rs")),
+        include_str!(concat!(env!("OUT_DIR"), "/rules.rs")),
+    ] {
+        assert!(
+            embedded.contains("format_version") && !embedded.contains(env!("CARGO_MANIFEST_DIR"))
+        );
+    }
 }

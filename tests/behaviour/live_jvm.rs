@@ -156,10 +156,15 @@ fn a_check_fails_by_name_when_training_skips_the_hot_path() {
         let full = jvm.train(&[], &["100000"]);
         text(&["snapshot", &full, "--only", "Shop", "-o", &jvm.work.path("baseline.json")]);
         let expect = jvm.work.file("expect.toml", "[[selected]]\nmethods = 'Shop::checkout'\nlevel = 4\n[[baseline]]\nsnapshot = 'baseline.json'");
+        let starter = jvm.work.path("starter.toml");
+        text(&["check", "--init", &full, "--expect", &starter]);
         assert_eq!(json(&["check", &full, "--expect", &expect])["passed"], true);
 
         let run = run(&["check", &jvm.train(&[], &["100000", "browse"]), "--expect", &expect]);
         assert_eq!(run.code, 1);
+        let too_short =
+            crate::support::run(&["check", &jvm.train(&[], &["100"]), "--expect", &starter]);
+        assert_has(&too_short.stdout, &["FAILED", "Shop::checkout(I)I has no training record"]);
         assert_has(
             &run.stdout,
             &["Shop::checkout(I)I was never compiled on its own", "2 of 2 expectations"],

@@ -47,7 +47,10 @@ fn the_manuals_files_are_valid() {
     assert_eq!(json(&["disqualified", &snapshot])["total"], 1);
 
     // Each expectation of the example holds for a good run of that application. The first run is the baseline.
-    let expectations = scratch.file("training.toml", &blocks("docs/gating-a-build.md", "toml")[0]);
+    let example = &blocks("docs/gating-a-build.md", "toml")[0];
+    // A good service has more of them than a poor one.
+    assert!(!example.contains("max_disqualified"));
+    let expectations = scratch.file("training.toml", example);
     let passes = |tier: u8, harness: &str| {
         let method = |name: String| {
             json!({"method": name, "highest_top_level": tier, "invocations": 2000 * u32::from(tier - 1),
@@ -67,7 +70,7 @@ fn the_manuals_files_are_valid() {
                 .unwrap();
         items(&results["expectations"]).iter().map(|it| it["passed"] == true).collect::<Vec<_>>()
     };
-    assert_eq!(passes(4, "com.example.Cart"), [true; 6]);
-    assert_eq!(passes(4, "com.example.loadtest.Driver"), [true, true, true, true, false, true]);
-    assert_eq!(passes(1, "com.example.Cart"), [true, false, false, false, false, true]);
+    assert_eq!(passes(4, "com.example.Cart"), [true; 5]);
+    assert_eq!(passes(4, "com.example.loadtest.Driver"), [true, true, true, false, true]);
+    assert_eq!(passes(1, "com.example.Cart"), [false; 5]);
 }

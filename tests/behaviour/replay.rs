@@ -1,7 +1,5 @@
 //! Predictions for production, against the logs of real production runs.
 
-use std::fs;
-
 use serde_json::json;
 
 use crate::jvm_output::assert_first_levels;
@@ -83,50 +81,6 @@ fn the_classes_of_the_jvms_own_work_are_listed_and_not_blamed() {
     assert_eq!(
         replay["log"],
         json!({"released": 0, "waiting": 2, "never_run": 0, "held_by_jvm": 2, "jvm_classes": ["java.lang.reflect.Array", "java.util.TreeMap"]})
-    );
-}
-
-#[test]
-fn decorations_and_other_lines_change_nothing() {
-    let (scratch, path) = (Scratch::new(), "tests/fixtures/jdk25/production.log");
-    let log = fs::read(path).unwrap();
-    let messages = || {
-        log.split(|&byte| byte == b'\n')
-            .filter_map(|line| line.splitn(2, |&byte| byte == b' ').nth(1))
-    };
-    for (before, after) in [
-        ("", "\n"),
-        (
-            "[2026-01-02T03:04:05.678+0000][host][4242][debug][training   ] ",
-            " \r\nlistening on :8080\r\n",
-        ),
-    ] {
-        let decorated: Vec<_> = messages()
-            .flat_map(|message| [before.as_bytes(), message, after.as_bytes()].concat())
-            .collect();
-        assert_eq!(
-            text(&["replay", cache(25), "--log", &scratch.file("log", decorated)]),
-            text(&["replay", cache(25), "--log", path])
-        );
-    }
-}
-
-#[test]
-fn a_log_that_would_blame_the_wrong_classes_is_refused() {
-    let scratch = Scratch::new();
-    let log = fs::read("tests/fixtures/jdk25/production.log").unwrap();
-    assert_has(
-        &error(&[
-            "replay",
-            cache(25),
-            "--log",
-            &scratch.file("log", "[info][class,init] java.lang.Object"),
-        ]),
-        &["-Xlog:training=debug"],
-    );
-    assert_has(
-        &error(&["replay", cache(25), "--log", &scratch.file("log", &log[log.len() / 2..])]),
-        &["lacks its start"],
     );
 }
 

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Times a 500 MB log and a rule with 1,000 exclusions. Run speed.py first, with the same folder."""
+
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import jvm
+
+LOG_BYTES = 500_000_000
+EXCLUSIONS = {
+    "exact names": "Large$Generated{half}::method{parity}",
+    "wildcards": "*Generated{half}::method{parity}*",
+    "that match nothing": "com.example.p{half}.*::m{parity}*",
+}
+
+
+def medians(*commands: str) -> list[float]:
+    timed = ["hyperfine", "-N", "--warmup", "2", "--runs", "10", "--style", "none", "--export-json", "times.json"]
+    subprocess.run([*timed, *commands], check=True, stderr=subprocess.DEVNULL)
+    return [result["median"] for result in json.loads(Path("times.json").read_text())["results"]]
+
+
+def write_log(path: Path, events: list[bytes]) -> None:
+    """Spreads a real log's lines among a service's own, all as a container runtime wraps them."""
+    noise = b'{"log":"12:00:00.000 INFO [exec-7] c.e.Orders : Request 4711 served in 3 ms\\n","stream":"stdout"}\n'
+    filler = noise * (LOG_BYTES // len(events) // len(noise))
+    with path.open("wb") as log:
+        for event in events:
+            log.write(b'{"log":"' + event + b'\\n","stream":"stdout"}\n' + filler)
+
+
+def main() -> None:
+    machine = jvm.from_command_line(__doc__)
+    os.chdir(machine.work)
+    tool = shlex.quote(jvm.AOTSCOPE)
+
+    fixtures = jvm.ROOT / "tests/fixtures/jdk25"
+    write_log(Path("big.log"), (fixtures / "production.log").read_bytes().splitlines())
+    replay = f"{tool} replay {shlex.quote(str(fixtures / 'planted.aot.gz'))} --log big.log"
+    cat, streamed = medians("cat big.log", replay)
+    measured = subprocess.run(["/usr/bin/time", "--format", "%M", *shlex.split(replay)], capture_output=True, check=True)
+    print(f"500 MB log: {streamed / cat:.1f} x cat, {int(measured.stderr.split()[-1]) * 1024 / 1e6:.0f} MB at the peak")
+    Path("big.log").unlink()
+
+    rule = subprocess.run([jvm.AOTSCOPE, "rules", "top-level"], capture_output=True, text=True, check=True).stdout
+    for kind, pattern in EXCLUSIONS.items():
+        exclude = [pattern.format(half=n // 2, parity=n % 2) for n in range(1000)]
+        Path("many.toml").write_text(rule.replace("exclude = []", f"exclude = {json.dumps(exclude)}"))
+        plain, excluding = medians(f"{tool} select large.aot", f"{tool} select large.aot --rule many.toml")
+        print(f"1,000 exclusions, {kind}: {excluding / plain:.1f} x select")
+
+
+if __name__ == "__main__":
+    main()
