@@ -50,7 +50,7 @@ javac = machine.train("javac", machine.javac())
 large = machine.train("large", machine.jar("Large", large_program()), "-Xbatch", "-XX:ReservedCodeCacheSize=1g")
 counts = {cache: jvm.aotscope("info", cache)["trained_methods"] for cache in (javac, large)}
 (machine.work / "expect.toml").write_text("max_disqualified = 99999\n[[no_finding]]\nkind = 'inlining-budget'\nmethods = 'java.lang.Object'\n"
-                                          "[[not_blocked]]\nmethods = '*'\nby = '*Harness'\n")
+                                          "[[not_blocked]]\nmethods = '*'\nby = 'java.lang.Shutdown'\n")
 
 lines = ["cat javac.aot"] + [command_line(command, cache) for command in COMMANDS for cache in counts]
 subprocess.run(["hyperfine", "-N", "--warmup", "3", "--runs", "30", "--style", "none", "--export-json", "times.json", *lines], check=True)

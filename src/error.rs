@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{error, fmt};
 
 use crate::model::printable::Printable;
-use crate::model::training::{Section, Training};
+use crate::model::training::{Part, Section, Training};
 use crate::model::typed::Line;
 
 /// Why an input could not be used. Its text names the file and the cause.
@@ -51,7 +51,8 @@ pub enum ErrorKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Remedy {
     OwnLayout,
-    VerifyThenOwnLayout,
+    CompleteLayout,
+    InferLayout,
     VerifyOrLowerThresholds,
     AddSections(Vec<Section>),
     StartFromBuiltInRule,
@@ -104,6 +105,15 @@ impl Error {
             Printable(&patterns)
         );
         Self::new(ErrorKind::Unavailable, message)
+    }
+
+    pub(crate) fn unreadable(part: Part, open_fields: &[String]) -> Self {
+        let cause = match open_fields {
+            [] => "the cache of this snapshot did not show them for certain".into(),
+            fields => format!("the layout leaves {} open", fields.join(", ")),
+        };
+        Self::new(ErrorKind::Unavailable, format!("{part} are unavailable: {cause}"))
+            .with_remedy(Remedy::CompleteLayout)
     }
 
     pub(crate) fn too_tangled() -> Self {

@@ -62,7 +62,9 @@ pub use model::pattern::{Filter, Pattern};
 pub use model::production::ProductionRun;
 pub use model::rule::{CodeLevel, Rule};
 pub use model::thresholds::Thresholds;
-pub use model::training::{Compile, Counts, InlineSize, Level, Loader, Method, Section, Training};
+pub use model::training::{
+    Compile, Counts, Fact, InlineSize, Level, Loader, Method, Section, Training,
+};
 pub use read::cache::{Cache, Layout};
 
 /// What the interpreter and tier 3 code observed in a method.
@@ -90,7 +92,7 @@ pub mod profile {
 /// use aotscope::{Thresholds, Training};
 ///
 /// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
-/// let summary = Summary::of(&training, &Thresholds::default());
+/// let summary = Summary::of(&training, &Thresholds::default())?;
 /// assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::WellTrained, 89));
 /// # Ok::<(), aotscope::Error>(())
 /// ```
@@ -208,7 +210,7 @@ pub mod check {
 /// use aotscope::{Section, Thresholds, Training};
 ///
 /// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Section::ALL)?;
-/// let page = Overview::of(&training, None, &Thresholds::default()).to_html();
+/// let page = Overview::of(&training, None, &Thresholds::default())?.to_html();
 /// assert!(page.contains("The old rule drops 89 methods"));
 /// # Ok::<(), aotscope::Error>(())
 /// ```

@@ -8,7 +8,7 @@ use crate::analysis::terms::is_selectable;
 use crate::error::{Error, Result};
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, CodeLevels, Rule};
-use crate::model::training::{Method, MethodName, Training};
+use crate::model::training::{Fact, Method, MethodName, Training};
 
 /// One side of a comparison.
 #[derive(Debug, Clone, Copy)]
@@ -103,8 +103,12 @@ impl<'a> Diff<'a> {
     ///
     /// # Errors
     ///
-    /// If narrowing has left the two sides no method to compare.
+    /// If narrowing has left the two sides no method to compare, or counts are needed and unavailable.
     pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Result<Self> {
+        for side in [old, new] {
+            side.rule.require_facts_of(side.training)?;
+            side.training.require_facts(if min_count > 0 { &[Fact::Counts] } else { &[] })?;
+        }
         let mut by_name: BTreeMap<&MethodName, [Option<(&Method, CodeLevels)>; 2]> =
             BTreeMap::new();
         let scopes = [old, new].map(|side| side.training.scope());

@@ -65,11 +65,16 @@ pub(crate) struct Package<'t> {
 
 impl<'t> Overview<'t> {
     /// Runs every analysis that the run's sections allow.
+    ///
+    /// # Errors
+    ///
+    /// If its counts are unavailable, or the production run is of another program.
     pub fn of(
         training: &'t Training,
         log: Option<&ProductionRun>,
         thresholds: &Thresholds,
-    ) -> Self {
+    ) -> Result<Self> {
+        log.map_or(Ok(()), |log| replay::require_same_program(training, log))?;
         let mut grid = [[Cell::default(); 5]; 5];
         for method in &training.methods {
             let cell =
@@ -78,8 +83,8 @@ impl<'t> Overview<'t> {
             cell.disqualified += usize::from(is_disqualified(method));
         }
         let all = Filter::default();
-        Self {
-            summary: Summary::of(training, thresholds),
+        Ok(Self {
+            summary: Summary::of(training, thresholds)?,
 
             grid,
             timeline: timeline(&training.methods),
@@ -87,7 +92,7 @@ impl<'t> Overview<'t> {
             findings: Findings::of(training, Kind::ALL, &all, thresholds),
             replay: Replay::of(training, &all, log),
             methods: Methods::of(training, |_| true).methods.into_iter().map(method_row).collect(),
-        }
+        })
     }
 }
 

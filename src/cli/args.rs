@@ -34,6 +34,14 @@ pub(super) struct Input {
     pub source: Source,
 }
 
+// For a command that cannot work from a snapshot. A doc comment would replace its help.
+#[derive(Args)]
+pub(super) struct CacheFile {
+    /// An .aot, .aotconf or .jsa file, plain or gzipped; - for standard input
+    #[arg(value_name = "CACHE", value_hint = ValueHint::FilePath)]
+    pub source: Source,
+}
+
 #[derive(Args)]
 pub(super) struct Only {
     /// Keep to methods that match; * is the wildcard. Can be repeated

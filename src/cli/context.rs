@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Status;
 use super::args::{Format, Listing, Rows};
 use super::destination::Destination;
+use super::messages::note_origin;
 use super::output;
 use crate::error::Result;
 use crate::model::pattern::Filter;
@@ -31,7 +32,9 @@ impl Context {
 
     /// With those of the `wanted` sections that the input has.
     pub fn read_owned(&self, source: &Source, wanted: &[Section]) -> Result<Training> {
-        source.training(self.layout.as_ref(), wanted)
+        let training = source.training(self.layout.as_ref(), wanted)?;
+        note_origin(source, &training);
+        Ok(training)
     }
 
     /// As `read_owned`. The process is about to end, and freeing every record would only slow it.

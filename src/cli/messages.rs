@@ -1,11 +1,15 @@
 //! What goes to standard error.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Once;
 
 use crate::analysis::no_match::NoMatch;
 use crate::model::printable::Printable;
 use crate::model::rule::Rule;
-use crate::model::training::Training;
+use crate::model::training::{Part, Training};
+use crate::report::prose::listed;
 use crate::report::wording;
 
 const MAX_WARNINGS: usize = 10;
@@ -39,4 +43,24 @@ pub(super) fn warn_if_narrowed(training: &Training) {
     if let Some(note) = wording::narrowing(training) {
         tell("warning", &format!("{note} What involves other methods is missed."));
     }
+}
+
+pub(super) fn note_origin(source: &impl Display, training: &Training) {
+    if training.origin.is_inferred {
+        note_inference(source, &training.origin.open_fields);
+    }
+}
+
+/// Once, however many inputs it holds for.
+pub(super) fn note_inference(source: &impl Display, open_fields: &BTreeMap<Part, Vec<String>>) {
+    static SAID: Once = Once::new();
+    let unavailable = if open_fields.is_empty() {
+        String::new()
+    } else {
+        format!(" Unavailable: {}.", listed(open_fields.keys()))
+    };
+    SAID.call_once(|| {
+        let message = format!("{source}: no built-in layout fits, so one was inferred; `aotscope layout` prints it.{unavailable}");
+        tell("note", &message);
+    });
 }

@@ -35,7 +35,7 @@ struct Cli {
     /// How to print the result; csv is for lists, junit for check
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
     format: Format,
-    /// Read caches by this layout file, for a JVM build that is not built in
+    /// Read caches by this layout file, rather than by a built-in or inferred one
     #[arg(long, global = true, value_name = "FILE", display_order = 101)]
     layout: Option<PathBuf>,
 }

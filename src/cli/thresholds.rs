@@ -20,9 +20,9 @@ pub(super) struct ThresholdArgs {
     /// MaxInlineSize: the biggest callee at a site that is not hot
     #[arg(long, value_name = "BYTES", default_value_t = JVM.max_inline_size)]
     max_inline_size: u16,
-    /// FreqInlineSize: the biggest callee at a hot site
-    #[arg(long, value_name = "BYTES", default_value_t = JVM.freq_inline_size)]
-    freq_inline_size: u16,
+    /// FreqInlineSize: the biggest callee at a hot site [default: 325; 175 on ppc64le]
+    #[arg(long, value_name = "BYTES")]
+    freq_inline_size: Option<u16>,
     /// InlineFrequencyRatio: calls per invocation that make a site hot
     #[arg(long, value_name = "RATIO", default_value_t = JVM.inline_frequency_ratio, value_parser = parse_ratio)]
     inline_frequency_ratio: f64,
@@ -77,7 +77,7 @@ impl Maturity {
 
 #[derive(Debug, Clone, Copy, Default, Args)]
 pub(super) struct InlineSmallCode {
-    /// InlineSmallCode: a callee with more C2 code is not inlined [default: 2500; 1000 if training ran without C1]
+    /// InlineSmallCode: a callee with more C2 code is not inlined [default: 2500; 1000 if training ran without C1; 1500 on ppc64le]
     #[arg(long, value_name = "BYTES")]
     inline_small_code: Option<u32>,
 }

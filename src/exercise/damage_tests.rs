@@ -68,33 +68,52 @@ fn word_in(range: &Range<usize>, index: Index) -> Range<usize> {
     start..range.end.min(start + 8)
 }
 
+fn damaged(cache: &Cache, hits: Vec<([Index; 3], Damage)>) -> Vec<u8> {
+    let mut bytes = cache.bytes.to_vec();
+    for ([field, object, within], damage) in hits {
+        let places = field.get(&cache.followed);
+        let word = word_in(object.get(places), within);
+        let old = get(&bytes, &word);
+        let new = match damage {
+            Damage::FlipBit(bit) => old ^ 1 << (usize::from(bit) % (8 * word.len())),
+            Damage::Set(value) => value,
+            Damage::Add(step) => old.wrapping_add_signed(step.into()),
+            Damage::FromSibling(sibling) => get(&bytes, &word_in(sibling.get(places), within)),
+            Damage::ShareWithAll => {
+                places.iter().for_each(|place| set(&mut bytes, &word_in(place, within), old));
+                old
+            }
+        };
+        set(&mut bytes, &word, new);
+    }
+    bytes
+}
+
+fn survives(bytes: &[u8]) {
+    match read(bytes) {
+        Ok(training) => exercise::analyse(&training, Rule::old()),
+        Err(error) => assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// With its CRCs mended and a version of its own, damage reaches the inference.
+    #[test]
+    fn inference_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
+        let mut bytes = damaged(&CACHES[cache], hits);
+        exercise::pass_as_new_build(&mut bytes);
+        survives(&bytes);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(25), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn damage_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
-        let cache = &CACHES[cache];
-        let mut bytes = cache.bytes.to_vec();
-        for ([field, object, within], damage) in hits {
-            let places = field.get(&cache.followed);
-            let word = word_in(object.get(places), within);
-            let old = get(&bytes, &word);
-            let new = match damage {
-                Damage::FlipBit(bit) => old ^ 1 << (usize::from(bit) % (8 * word.len())),
-                Damage::Set(value) => value,
-                Damage::Add(step) => old.wrapping_add_signed(step.into()),
-                Damage::FromSibling(sibling) => get(&bytes, &word_in(sibling.get(places), within)),
-                Damage::ShareWithAll => {
-                    places.iter().for_each(|place| set(&mut bytes, &word_in(place, within), old));
-                    old
-                }
-            };
-            set(&mut bytes, &word, new);
-        }
-        match read(&bytes) {
-            Ok(training) => exercise::analyse(&training, Rule::old()),
-            Err(error) => prop_assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
-        }
+        survives(&damaged(&CACHES[cache], hits));
     }
 
     #[test]
@@ -150,7 +169,8 @@ fn classes_that_extend_themselves_end_in_an_error() {
         set(&mut bytes, &field, address_of(field.start - 120));
     }
     let training = read(&bytes).unwrap();
-    let overview = crate::analysis::overview::Overview::of(&training, None, &Default::default());
+    let overview =
+        crate::analysis::overview::Overview::of(&training, None, &Default::default()).unwrap();
     assert!(overview.findings.unwrap_err().to_string().contains("too tangled"));
 }
 

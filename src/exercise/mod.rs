@@ -23,7 +23,7 @@ use crate::model::pattern::{Filter, Pattern};
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Section, Training};
-use crate::read::cache::{Cache, trace};
+use crate::read::cache::{Cache, Header, trace};
 use crate::read::{bytes::Bytes, source};
 use crate::report::directives::Directives;
 use crate::report::json;
@@ -65,6 +65,19 @@ pub fn shrink(file: &mut File, buckets: u32) {
     }
 }
 
+/// Gives a cache a version that no layout has, and the CRCs that its bytes now have.
+pub fn pass_as_new_build(file: &mut [u8]) {
+    let Ok(header) = Header::parse(file, None) else { return };
+    for (index, region) in header.regions.iter().enumerate() {
+        let at = 24 + index * usize::from(header.layout.header.region_size);
+        let crc = region.bytes(file).map_or(0, crc32fast::hash);
+        file[at..at + 4].copy_from_slice(&crc.to_le_bytes());
+    }
+    let crc = crc32fast::hash(&file[16..header.size()]);
+    file[4..8].copy_from_slice(&crc.to_le_bytes());
+    file[8] = 99;
+}
+
 /// Does what every command would with a run and a rule.
 pub fn analyse(training: &Training, rule: &Rule) {
     let (all, current, thresholds) = (Filter::default(), Rule::current(), Thresholds::default());
@@ -89,7 +102,7 @@ pub fn analyse(training: &Training, rule: &Rule) {
             !NoMatch::new(&pattern, training).with_near_names().with_class().to_string().is_empty()
         );
     }
-    let overview = Overview::of(training, None, &thresholds);
+    let Ok(overview) = Overview::of(training, None, &thresholds) else { return };
     print(&overview.summary);
     overview.findings.iter().for_each(print_list);
     overview.replay.iter().for_each(print_list);

@@ -1,6 +1,6 @@
 //! What a file says about itself, with or without training data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -90,6 +90,7 @@ pub(crate) struct Info {
     pub kind: FileKind,
     pub jvm: String,
     pub layout: String,
+    pub is_inferred: bool,
     pub size: u64,
     pub training: TrainingState,
     pub flags: BTreeMap<String, FlagValue>,
@@ -107,7 +108,7 @@ pub(crate) enum TrainingState {
 }
 
 /// Why a valid file holds no training data.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Untrained {
     #[error("it was written by JDK 24 or older ({0}), which records none")]
     OldJdk(String),
@@ -123,4 +124,15 @@ pub(crate) enum Untrained {
         if *.0 == FileKind::Configuration { "an AOT configuration " } else { "a static CDS archive (-Xshare:dump), or an AOT cache " }
     )]
     EmptyDictionary(FileKind),
+}
+
+/// A layout as the text of a file.
+#[derive(Debug)]
+pub(crate) struct LayoutFile {
+    pub name: String,
+    pub toml: String,
+    /// For an inferred layout, the built-in one that it started from.
+    pub nearest: Option<String>,
+    /// The keys that inference found in the file, such as `body.Method.flags`.
+    pub found: BTreeSet<String>,
 }

@@ -3,6 +3,7 @@
 pub(crate) mod expectations;
 pub(crate) mod file;
 pub(crate) mod finding_kind;
+pub(crate) mod jvm;
 pub(crate) mod pattern;
 pub(crate) mod printable;
 pub(crate) mod production;

@@ -1,13 +1,14 @@
 //! The training data as a versioned JSON document, written by `snapshot` or by hand.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::training::{
-    Class, Counts, DeclaredMethods, Dependencies, InlineSize, Level, Loader, Method, MethodName,
-    Profile, Sections, Traits,
+    Class, Counts, DeclaredMethods, Dependencies, Fact, InlineSize, Level, Loader, Method,
+    MethodName, Profile, Sections, Traits,
 };
 use super::typed::FormatVersion;
 
@@ -27,6 +28,9 @@ pub(crate) struct Document<M> {
     /// The patterns of each later narrowing. It holds only what every one of them admits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub narrowed_again_to: Vec<Vec<String>>,
+    /// What the layout of its cache left open. Records then leave it out.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unavailable: BTreeSet<Fact>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declared_methods: Option<DeclaredMethods>,
     pub methods: Vec<M>,
@@ -53,10 +57,10 @@ pub(crate) struct Record {
     pub levels_seen: Option<Vec<Level>>,
     /// By default, one at `highest_top_level`.
     pub compiles: Option<Vec<WrittenCompile>>,
-    #[serde(default)]
-    pub invocations: u32,
-    #[serde(default)]
-    pub loops: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invocations: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loops: Option<u32>,
     /// Present if the method has a stored profile. With a `profile`, the method's counts by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile_counts: Option<Counts>,
@@ -117,8 +121,8 @@ impl From<Method> for Record {
             method: method.name,
             loader: method.loader,
             bytecode_size: method.bytecode_size,
-            invocations: method.counts.invocations,
-            loops: method.counts.loops,
+            invocations: method.counts.map(|it| it.invocations),
+            loops: method.counts.map(|it| it.loops),
             profile_counts: method.profile_counts,
             inline_sizes: method.inline_sizes,
             dependencies: method.dependencies,

@@ -1,6 +1,7 @@
 //! The limits by which C2 decides on inlining. Most are HotSpot's flags of the same name.
 
 use crate::error::{Error, Result};
+use crate::model::jvm;
 use crate::model::training::{Counts, Level, Training};
 
 const TIER4_INVOCATIONS: u64 = 5000;
@@ -19,7 +20,8 @@ pub struct Thresholds {
     pub(crate) type_profile_major_receiver_percent: u8,
     pub(crate) max_trivial_size: u16,
     pub(crate) max_inline_size: u16,
-    pub(crate) freq_inline_size: u16,
+    /// `None` for the default, which depends on the CPU.
+    pub(crate) freq_inline_size: Option<u16>,
     pub(crate) inline_frequency_ratio: f64,
     pub(crate) min_inline_frequency_ratio: f64,
     pub(crate) node_count_inlining_cutoff: u32,
@@ -34,7 +36,7 @@ pub(crate) const JVM: Thresholds = Thresholds {
     type_profile_major_receiver_percent: 90,
     max_trivial_size: 6,
     max_inline_size: 35,
-    freq_inline_size: 325,
+    freq_inline_size: None,
     inline_frequency_ratio: 0.25,
     min_inline_frequency_ratio: 0.0085,
     node_count_inlining_cutoff: 18000,
@@ -89,7 +91,7 @@ impl Thresholds {
     /// `FreqInlineSize`: the biggest callee at a hot site.
     #[must_use]
     pub fn with_freq_inline_size(self, value: u16) -> Self {
-        Self { freq_inline_size: value, ..self }
+        Self { freq_inline_size: Some(value), ..self }
     }
 
     /// `InlineFrequencyRatio`: calls per invocation that make a site hot.
@@ -138,8 +140,20 @@ impl Thresholds {
     }
 
     pub(crate) fn inline_small_code(&self, training: &Training) -> u32 {
-        let default = || if ran_without_c1(training) { 1000 } else { 2500 };
+        let default = || match cpu(training) {
+            Some("ppc64" | "ppc64le") => 1500,
+            Some("s390x") => 2000,
+            _ if ran_without_c1(training) => 1000,
+            _ => 2500,
+        };
         self.inline_small_code.unwrap_or_else(default)
+    }
+
+    pub(crate) fn freq_inline_size(&self, training: &Training) -> u16 {
+        self.freq_inline_size.unwrap_or(match cpu(training) {
+            Some("ppc64" | "ppc64le" | "s390x") => 175,
+            _ => 325,
+        })
     }
 
     /// A *frequent* call is made often enough for each invocation of its caller to get C2's larger limits.
@@ -164,6 +178,10 @@ impl Thresholds {
                 && profile.total() >= self.scaled(TIER4_INVOCATIONS_AND_LOOPS)
             || u64::from(profile.loops) >= self.scaled(TIER4_LOOPS)
     }
+}
+
+fn cpu(training: &Training) -> Option<&str> {
+    Some(jvm::platform(training.jvm()?)?.split_once('-')?.1)
 }
 
 fn ran_without_c1(training: &Training) -> bool {

@@ -15,6 +15,9 @@ impl Content {
         if cache::kind_of(bytes).is_some() {
             return Ok(Self::Archive);
         }
+        if cache::is_big_endian(bytes) {
+            return Err(ArchiveError::BigEndian(cache::find_jvm(bytes)).into());
+        }
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
         if text.trim_start().starts_with('{') {
             Ok(Self::Snapshot)

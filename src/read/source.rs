@@ -8,7 +8,7 @@ use super::cache::{Cache, Layout};
 use super::content::Content;
 use super::text;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::training::{MethodName, Section, Training};
+use crate::model::training::{Fact, MethodName, Section, Training};
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
 /// A class file's limit on a class's name, a method's name and a descriptor.
@@ -52,7 +52,7 @@ pub(crate) fn decode(
     wanted: &[Section],
 ) -> Result<Training> {
     match Content::of(&bytes)? {
-        Content::Archive => Cache::new(bytes, layout)?.training(wanted),
+        Content::Archive => Cache::new(bytes, layout)?.available_training(wanted),
         Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
             Err(text::too_large(bytes::MAX_SNAPSHOT_BYTES))
         }
@@ -94,9 +94,14 @@ impl Training {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, holds no training data or comes from an unknown JVM.
+    /// If the file cannot be read, is damaged, holds no training data or comes from a JVM whose layout
+    /// cannot be inferred as far as its counts.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Source::File(path.as_ref().into()).training(None, &[Section::InlineSizes])
+        let source = Source::File(path.as_ref().into());
+        let training = source.training(None, &[Section::InlineSizes])?;
+        // A rule that asks for counts could not say that they are missing.
+        training.require_facts(&[Fact::Counts]).map_err(|error| error.at(source))?;
+        Ok(training)
     }
 
     /// As [`open`](Self::open), with these sections. For a layout of your own, use [`Cache`].

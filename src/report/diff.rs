@@ -1,10 +1,13 @@
 use std::io;
 
+use super::csv::or_empty;
+use super::listing::profiled_count;
 use super::page::Column::{Left, Right};
 use super::page::{joined, row};
 use super::{Csv, List, Page, Report};
 use crate::analysis::diff::{Change, Diff};
 use crate::model::rule::CodeLevels;
+use crate::model::training::Counts;
 use crate::report::prose::counted;
 
 impl<'a> Diff<'a> {
@@ -58,7 +61,7 @@ impl Report for Diff<'_> {
                     row![
                         change.old_levels,
                         change.new_levels,
-                        change.method.profiled_count(),
+                        profiled_count(change.method),
                         change.method.bytecode_size,
                         change.method.name
                     ]
@@ -102,7 +105,7 @@ impl List for Diff<'_> {
                     &method.name,
                     &numbers(*old_levels),
                     &numbers(*new_levels),
-                    &method.profiled_count(),
+                    &or_empty(method.counts.map(Counts::total)),
                     &method.bytecode_size,
                 ])?;
             }

@@ -3,7 +3,7 @@ use serde::{Serialize, Serializer};
 
 use super::listing::callee;
 use super::page::Column::{Left, Right};
-use super::page::{DOUBTFUL, joined, row};
+use super::page::{DOUBTFUL, joined, or_dash, row};
 use super::{Page, Report, profile, wording};
 use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod, WhyUntrained};
 use crate::analysis::precompiler::RuleOutcome;
@@ -114,7 +114,11 @@ impl Explanation<'_> {
             ],
             row![
                 "Profiled count",
-                format!("{} invocations, {} loops", method.counts.invocations, method.counts.loops)
+                or_dash(
+                    method
+                        .counts
+                        .map(|it| format!("{} invocations, {} loops", it.invocations, it.loops))
+                )
             ],
             row!["Profile", profile],
             row!["In production", wording::in_production(self.prediction)],

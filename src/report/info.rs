@@ -29,7 +29,11 @@ impl Report for Info {
         ];
         page.whole_table([Left(""), Left("")], facts);
 
-        page.heading("Flags that production must match");
+        page.heading(if self.is_inferred {
+            "Flags that production must match, as far as an inferred layout finds them"
+        } else {
+            "Flags that production must match"
+        });
         page.indented(|page| {
             for (name, value) in &self.flags {
                 match value {

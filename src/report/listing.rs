@@ -2,11 +2,16 @@ use std::io;
 
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
-use super::page::{joined, row};
+use super::page::{joined, or_dash, row};
 use super::{Csv, List, Page, Report};
 use crate::analysis::listing::{InlineSizes, Methods};
-use crate::model::training::{Level, Method, MethodName};
+use crate::model::training::{Counts, Level, Method, MethodName};
 use crate::report::prose::counted;
+
+/// A dash if it is unavailable.
+pub(super) fn profiled_count(method: &Method) -> String {
+    or_dash(method.counts.map(Counts::total))
+}
 
 pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
     let columns = [
@@ -24,7 +29,7 @@ pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
             method.highest_top_level(),
             method.highest_level(),
             joined(method.levels_seen.iter(), ","),
-            method.profiled_count(),
+            profiled_count(method),
             method.bytecode_size,
             joined(
                 method.compiles().map(|compile| format!("{}:{}", compile.level, compile.id)),
@@ -66,8 +71,8 @@ pub(super) fn method_csv(csv: &mut Csv<'_>, methods: &[&Method]) -> io::Result<(
             &method.highest_level(),
             &method.highest_top_level(),
             &joined(method.levels_seen.iter(), " "),
-            &method.counts.invocations,
-            &method.counts.loops,
+            &or_empty(method.counts.map(|it| it.invocations)),
+            &or_empty(method.counts.map(|it| it.loops)),
             &id1,
             &id2,
             &id3,

@@ -11,6 +11,7 @@ pub(crate) mod findings;
 mod html;
 mod info;
 pub(crate) mod json;
+pub(crate) mod layout;
 mod listing;
 mod no_match;
 mod page;

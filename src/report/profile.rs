@@ -32,12 +32,16 @@ pub(super) fn text(page: &mut Page, profile: &Profile) {
             rows,
         );
     }
-    if profile.decompiles > 0 || !profile.trap_counts.is_empty() {
+    let Some(decompiles) = profile.decompiles else {
+        page.gap();
+        return page.note("Its totals of traps and decompiles are unavailable.");
+    };
+    if decompiles > 0 || !profile.trap_counts.is_empty() {
         let traps = profile.trap_counts.iter().map(|(reason, count)| format!("{reason} {count}"));
         let traps =
             if profile.trap_counts.is_empty() { "none".into() } else { joined(traps, ", ") };
         page.gap();
-        page.line(format_args!("Traps: {traps}. Decompiles: {}.", profile.decompiles));
+        page.line(format_args!("Traps: {traps}. Decompiles: {decompiles}."));
     }
 }
 

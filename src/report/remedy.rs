@@ -13,10 +13,12 @@ pub(crate) fn with_remedy(error: &Error) -> String {
         Remedy::OwnLayout => {
             format!("{error}. Describe that build with --layout FILE: see docs/layouts.md")
         }
-        Remedy::VerifyThenOwnLayout => format!(
-            "{error}. If `aotscope info CACHE --verify` finds no damage, that build needs a layout \
-             of its own (--layout FILE, see docs/layouts.md)"
+        Remedy::CompleteLayout => format!(
+            "{error}. `aotscope layout CACHE` prints the layout, to complete and pass as --layout"
         ),
+        Remedy::InferLayout => {
+            format!("{error}. Without --layout, `aotscope layout CACHE` prints one that does")
+        }
         Remedy::VerifyOrLowerThresholds => format!(
             "{error}. Look for damage with `aotscope info CACHE --verify`, or use lower thresholds"
         ),

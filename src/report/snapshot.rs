@@ -29,6 +29,7 @@ impl Training {
             sections: Some(self.sections),
             narrowed_to: narrowings.next().unwrap_or_default(),
             narrowed_again_to: narrowings.collect(),
+            unavailable: self.unavailable,
             declared_methods: self.declared_methods,
             methods: self.methods.into_iter().map(Record::from).collect(),
             classes: self.classes,

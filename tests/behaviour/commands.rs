@@ -7,9 +7,10 @@ use serde_json::json;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 17] = [
     "summary",
     "info",
+    "layout",
     "methods",
     "select",
     "disqualified",

@@ -37,9 +37,10 @@ fn parse_listing(listing: &str) -> Vec<Listed> {
                     .iter()
                     .find_map(|word| word.strip_prefix("LM"))
                     .map_or(0, |mask| mask.parse().unwrap());
-                let has_profile = rest
-                    .iter()
-                    .any(|word| word.starts_with("mdo=0x") && word.len() > "mdo=0x0".len());
+                let has_profile =
+                    rest.iter().filter_map(|word| word.strip_prefix("mdo=")).any(|address| {
+                        address != "(nil)" && !address.trim_matches(['0', 'x']).is_empty()
+                    });
                 methods.extend(is_in_method.then(|| Listed {
                     name: without_state(name),
                     mask,
@@ -84,6 +85,7 @@ pub fn assert_equals_listing(cache: &str, listing: &str) {
         items(&snapshot["methods"]).iter().map(|record| (identity(record), record)).collect();
     let number = |value: &Value| value.as_u64().unwrap();
 
+    let lists_dependencies = listing.contains(" dep:");
     let listed = |method: &Value| {
         let record = records[&identity(method)];
         let (class, selector) = method["method"].as_str().unwrap().split_once("::").unwrap();
@@ -96,6 +98,8 @@ pub fn assert_equals_listing(cache: &str, listing: &str) {
         let mut c2_dependencies: Vec<_> =
             dependencies.map(|class| jvm_spelling(class.as_str().unwrap())).collect();
         c2_dependencies.sort();
+        // The debug build's listing was stored without them.
+        c2_dependencies.retain(|_| lists_dependencies);
         Listed {
             name: format!("{class}.{}", escaped(selector)),
             mask: items(&method["levels_seen"]).iter().map(|level| 1 << number(level)).sum(),

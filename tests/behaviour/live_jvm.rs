@@ -87,6 +87,12 @@ fn a_fresh_cache_equals_the_jvms_listing_and_replays_as_predicted() {
         );
         assert_known_answers(&cache);
         assert_known_answers(&jvm.work.path("app.aotconf"));
+        // No layout has the version that a later JDK will write.
+        let mut newer = fs::read(&cache).unwrap();
+        newer[8] += 10;
+        let newer = jvm.work.file("newer.aot", newer);
+        assert_eq!(json(&["layout", &newer])["inferred"], true);
+        assert!(text(&["snapshot", &newer, "--all"]) == text(&["snapshot", &cache, "--all"]));
         assert!(assert_first_levels(&cache, &production(&["-XX:+PrintCompilation"], &[])) > 50);
 
         production(&["-Xlog:training=debug:file=production.log:time,pid,tags"], &["production"]);

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const BUILT_IN: [&str; 3] = ["top-level", "highest-level", "cumulative"];
+const BUILT_IN: [&str; 4] = ["top-level", "highest-level", "cumulative", "jep-544"];
 const ONE_LINE_FIX: &str = "tests/fixtures/v1/one-line-fix.toml";
 
 #[test]
@@ -85,8 +85,9 @@ proptest! {
 
     #[test]
     fn the_old_rule_drops_exactly_the_disqualified(run in any_run()) {
-        let [current, old, cumulative] = BUILT_IN.map(|name| selected(&Rule::built_in(name).unwrap(), &run));
+        let [current, old, cumulative, jep_544] = BUILT_IN.map(|name| selected(&Rule::built_in(name).unwrap(), &run));
         prop_assert!(old.is_subset(&current) && current.is_subset(&cumulative));
+        prop_assert_eq!(&jep_544, &current);
         let dropped: BTreeSet<_> = current.difference(&old).map(|(name, _)| name.as_str()).collect();
         prop_assert_eq!(dropped, run.disqualified().iter().map(|method| method.name()).collect());
     }
@@ -114,7 +115,7 @@ fn a_printed_rule_is_the_rule() {
     }
     assert_has(
         &error(&["select", CASES, "--rule", "toplevel"]),
-        &["no such file", "cumulative, highest-level, top-level"],
+        &["no such file", "cumulative, highest-level, jep-544, top-level"],
     );
 }
 

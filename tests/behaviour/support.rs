@@ -128,3 +128,16 @@ pub fn items(list: &Value) -> &[Value] {
 pub fn strings<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
     items(list).iter().map(|item| item[key].as_str().unwrap()).collect()
 }
+
+/// Makes the CRCs of an edited cache match again, as if a JVM had written it so.
+pub fn reseal(cache: &mut [u8]) {
+    let number =
+        |cache: &[u8], at: usize| u32::from_le_bytes(*cache[at..].first_chunk().unwrap()) as usize;
+    for region in (0..5).map(|index| 24 + 96 * index) {
+        let crc =
+            crc32fast::hash(&cache[number(cache, region + 24)..][..number(cache, region + 40)]);
+        cache[region..region + 4].copy_from_slice(&crc.to_le_bytes());
+    }
+    let crc = crc32fast::hash(&cache[16..number(cache, 12)]);
+    cache[4..8].copy_from_slice(&crc.to_le_bytes());
+}

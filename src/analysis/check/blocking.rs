@@ -5,6 +5,7 @@ use crate::analysis::replay::{self, ClassState, Prediction, Wait};
 use crate::error::Result;
 use crate::model::expectations::NotBlocked;
 use crate::model::production::ProductionRun;
+use crate::model::training::Fact;
 
 impl<'a> Run<'a> {
     pub(super) fn not_blocked(
@@ -12,6 +13,7 @@ impl<'a> Run<'a> {
         expected: &'a NotBlocked,
         log: Option<&ProductionRun>,
     ) -> Result<Outcome<'a>> {
+        self.training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         if let Some(log) = log {
             replay::require_same_program(self.training, log)?;
         }

@@ -17,7 +17,7 @@ use crate::model::expectations::{Expectation, Expectations, NoFinding};
 use crate::model::pattern::Filter;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Method, Section, Training};
+use crate::model::training::{Fact, Method, Section, Training};
 use crate::model::typed::Line;
 
 /// How each expectation fared. It serializes as `aotscope check` prints it.
@@ -104,6 +104,7 @@ impl Expectations {
         thresholds: &Thresholds,
     ) -> Result<Results<'a>> {
         training.require(&self.required_sections())?;
+        self.rule.require_facts_of(training)?;
         let run = Run { training, rule: &self.rule };
         let check = |&(line, ref expectation)| {
             scope::require_enough(line, expectation, training)?;
@@ -135,8 +136,15 @@ impl<'a> Run<'a> {
             Expectation::MaxDisqualified(most) => {
                 Outcome::Disqualified { most: *most, methods: self.training.disqualified() }
             }
-            Expectation::Baseline(it, baseline) => self.keeps_level(it, baseline),
-            Expectation::StillHot(it, baselines) => self.keeps_hot(it, baselines),
+            Expectation::Baseline(it, baseline) => {
+                self.rule.require_facts_of(baseline)?;
+                baseline.require_facts(if it.min_count > 0 { &[Fact::Counts] } else { &[] })?;
+                self.keeps_level(it, baseline)
+            }
+            Expectation::StillHot(it, baselines) => {
+                self.training.require_facts(&[Fact::Counts])?;
+                self.keeps_hot(it, baselines)
+            }
             Expectation::NotBlocked(it, log) => self.not_blocked(it, log.as_deref())?,
             Expectation::NoFinding(it) => self.no_finding(it, thresholds)?,
         })

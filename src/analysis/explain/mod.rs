@@ -16,6 +16,7 @@ use crate::model::pattern::Pattern;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
+use crate::model::training::Fact;
 use crate::model::training::{ClassName, InlineSize, Method, MethodName, Section, Training};
 
 /// All that is known of some methods. It serializes as `aotscope explain` prints it.
@@ -115,6 +116,7 @@ impl<'a> Explanations<'a> {
         log: Option<&ProductionRun>,
         thresholds: &Thresholds,
     ) -> Result<Self> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         if let Some(log) = log {
             training.require(&[Section::Dependencies])?;
             replay::require_same_program(training, log)?;

@@ -25,6 +25,7 @@ use crate::error::Result;
 pub use crate::model::finding_kind::Kind;
 use crate::model::pattern::Filter;
 use crate::model::thresholds::Thresholds;
+use crate::model::training::Fact;
 use crate::model::training::{Call, Method, MethodName, Section, Training};
 
 fn find<'t>(kind: Kind, program: &Program<'t>) -> Vec<Finding<'t>> {
@@ -144,6 +145,7 @@ impl<'t> Findings<'t> {
         filter: &Filter,
         thresholds: &Thresholds,
     ) -> Result<Self> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods, Fact::InliningFlags])?;
         training.require(Self::SECTIONS)?;
         let program = Program::new(training, *thresholds);
         let mut counts: BTreeMap<_, _> = kinds.iter().map(|&kind| (kind, 0)).collect();

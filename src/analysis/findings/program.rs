@@ -18,6 +18,7 @@ use crate::model::training::{
 pub(super) struct Program<'t> {
     pub thresholds: Thresholds,
     pub inline_small_code: u32,
+    freq_inline_size: u16,
     pub hierarchy: Hierarchy<'t>,
     pub methods: &'t [Method],
     /// By class and selector.
@@ -65,6 +66,7 @@ impl<'t> Program<'t> {
         Self {
             thresholds,
             inline_small_code: thresholds.inline_small_code(training),
+            freq_inline_size: thresholds.freq_inline_size(training),
             hierarchy: Hierarchy::new(&training.classes, Effort::for_run(training)),
             methods,
             by_name: names.collect(),
@@ -180,7 +182,7 @@ impl<'t> Program<'t> {
         let is_favoured =
             helps_escape_analysis(callee) || inlined_caller.is_some_and(builds_same_object);
         let (max_bytecodes, max_code) = if is_favoured || is_frequent {
-            (limits.freq_inline_size, self.inline_small_code)
+            (self.freq_inline_size, self.inline_small_code)
         } else {
             (limits.max_inline_size, self.inline_small_code / 4)
         };

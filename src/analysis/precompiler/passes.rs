@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use crate::analysis::terms::Unselectable;
+use crate::error::Result;
 use crate::model::pattern::Pattern;
-use crate::model::rule::{CodeLevel, CodeLevels, Pass, Rule};
-use crate::model::training::{Level, Method, Training};
+use crate::model::rule::{CodeLevel, CodeLevels, Order, Pass, Rule};
+use crate::model::training::{Fact, Level, Method, Training};
 use crate::model::typed::OneOrMore;
 
 /// Why no pass of a rule may take a method.
@@ -52,6 +53,13 @@ impl Rule {
 
     pub(crate) fn levels(&self, method: &Method) -> CodeLevels {
         self.outcome(method).levels
+    }
+
+    /// Refuses a run whose counts are unavailable, if a pass asks for them.
+    pub(crate) fn require_facts_of(&self, training: &Training) -> Result<()> {
+        let uses_counts =
+            self.passes.iter().any(|pass| pass.min_count > 0 || pass.order == Order::Hotness);
+        training.require_facts(if uses_counts { &[Fact::Counts] } else { &[] })
     }
 
     /// The patterns of its `exclude` that match no method of a run.

@@ -20,6 +20,7 @@ use crate::analysis::listing::Methods;
 use crate::error::Result;
 use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
+use crate::model::training::Fact;
 use crate::model::training::{ClassName, Loader, MethodName, Section, Training};
 
 /// What a stock JDK does with the training data. It serializes as `aotscope replay` prints it.
@@ -155,6 +156,7 @@ impl<'t> Replay<'t> {
         filter: &Filter,
         log: Option<&ProductionRun>,
     ) -> Result<Self> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         training.require(Self::SECTIONS)?;
         log.map_or(Ok(()), |log| require_same_program(training, log))?;
         let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;

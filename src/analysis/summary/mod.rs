@@ -7,9 +7,11 @@ use serde::Serialize;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};
 use crate::analysis::precompiler::Disqualified;
+use crate::error::Result;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, Rule};
 use crate::model::thresholds::Thresholds;
+use crate::model::training::Fact;
 use crate::model::training::{Level, Method, Training};
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
@@ -76,7 +78,12 @@ impl SelectedCount {
 
 impl<'t> Summary<'t> {
     /// Judges and counts a run. It needs no optional section.
-    pub fn of(training: &'t Training, thresholds: &Thresholds) -> Self {
+    ///
+    /// # Errors
+    ///
+    /// If its counts are unavailable.
+    pub fn of(training: &'t Training, thresholds: &Thresholds) -> Result<Self> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         let count = |test: &dyn Fn(&Method) -> bool| {
             training.methods.iter().filter(|method| test(method)).count()
         };
@@ -84,7 +91,7 @@ impl<'t> Summary<'t> {
             training.methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>()
         });
         let disqualified = Disqualified::of(training, &Filter::default());
-        Self {
+        Ok(Self {
             training,
             verdict: Verdict::of(training, thresholds),
             tiers: Level::ALL.map(|level| TierCount {
@@ -99,7 +106,7 @@ impl<'t> Summary<'t> {
             }),
             disqualified: disqualified.total,
             disqualified_reported_case: disqualified.reported_count(),
-        }
+        })
     }
 
     /// Whether the training was good.

@@ -7,7 +7,7 @@ use clap::ValueHint;
 
 use crate::analysis::check::Starter;
 use crate::cli::args::{Format, Log, Only, Rows, find_rule};
-use crate::cli::messages::warn_of_idle_exclusions;
+use crate::cli::messages::{note_origin, warn_of_idle_exclusions};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::{Context, Status, output};
 use crate::error::{Error, Result};
@@ -61,6 +61,9 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     };
     let expectations = Expectations::open(expect, &options)?;
     let training = context.read_available(source, &expectations.sections())?;
+    for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
+        note_origin(&path.display(), baseline);
+    }
     warn_of_idle_exclusions(expectations.rule(), training);
     let results = expectations
         .check(training, &args.thresholds.thresholds())

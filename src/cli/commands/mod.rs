@@ -9,6 +9,7 @@ mod explain;
 mod findings;
 mod info;
 mod inline_sizes;
+mod layout;
 mod methods;
 mod replay;
 mod report;
@@ -35,6 +36,9 @@ pub(super) enum Command {
     /// Describe the file: its kind, JVM, flags, regions and class path
     #[command(after_help = example!("info app.aot --verify"))]
     Info(info::Args),
+    /// Print the layout that reads the file, built in or inferred, as a file for --layout
+    #[command(after_help = example!("layout app.aot -o mine.toml"))]
+    Layout(layout::Args),
     /// List the training record of each method, hottest first
     #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
     Methods(methods::Args),
@@ -84,6 +88,7 @@ impl Command {
         match self {
             Self::Summary(args) => summary::run(args, context),
             Self::Info(args) => info::run(args, context),
+            Self::Layout(args) => layout::run(args, context),
             Self::Methods(args) => methods::run(args, context),
             Self::Select(args) => select::run(args, context),
             Self::Disqualified(args) => disqualified::run(args, context),

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use crate::analysis::overview::Overview;
-use crate::analysis::replay::require_same_program;
 use crate::cli::args::{Input, Log};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::{Context, Status};
@@ -29,9 +28,6 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let destination = context.destination(Some(&args.output), &inputs)?;
     let log = args.log.open(&args.cache.source)?;
     let training = context.read_available(source, Section::ALL)?;
-    if let Some(log) = &log {
-        require_same_program(training, log).map_err(|error| error.at(source))?;
-    }
     let overview = Overview::of(training, log.as_ref(), &args.thresholds.thresholds());
-    destination.write_text(&overview.to_html())
+    destination.write_text(&overview.map_err(|error| error.at(source))?.to_html())
 }

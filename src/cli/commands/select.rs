@@ -24,6 +24,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let rule = find_rule(&args.rule)?;
     let (training, filter) = context.read_listing(&args.listing, &[])?;
+    rule.require_facts_of(training).map_err(|error| error.at(&args.listing.cache.source))?;
     warn_of_idle_exclusions(&rule, training);
     context.print_list(Comparison::of(&rule, training, args.level, &filter), args.listing.rows)
 }

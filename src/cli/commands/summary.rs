@@ -16,5 +16,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let training = context.read(&args.cache.source, &[])?;
-    context.print(Summary::of(training, &args.maturity.thresholds()), Rows::default())
+    let summary = Summary::of(training, &args.maturity.thresholds());
+    context.print(summary.map_err(|error| error.at(&args.cache.source))?, Rows::default())
 }

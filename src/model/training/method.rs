@@ -18,7 +18,8 @@ pub struct Method {
     pub(crate) levels_seen: LevelSet,
     /// Its last top-level compile at each of the tiers 1 to 4.
     pub(crate) slots: [Option<CompileId>; 4],
-    pub(crate) counts: Counts,
+    /// `None` if they are unavailable.
+    pub(crate) counts: Option<Counts>,
     /// The counters of the stored profile, if there is one.
     pub(crate) profile_counts: Option<Counts>,
     /// In the order in which C2 asked for them.
@@ -53,7 +54,7 @@ impl Method {
 
     /// Invocations plus loop iterations. Tiers 1 and 4 do not count, so this is no call count.
     pub fn profiled_count(&self) -> u64 {
-        self.counts.total()
+        self.counts.map_or(0, Counts::total)
     }
 
     /// The size of its bytecodes, in bytes.
@@ -61,8 +62,8 @@ impl Method {
         self.bytecode_size
     }
 
-    /// The two parts of its profiled count.
-    pub fn counts(&self) -> Counts {
+    /// The two parts of its profiled count. `None` if they are [unavailable](crate::Training::unavailable).
+    pub fn counts(&self) -> Option<Counts> {
         self.counts
     }
 
@@ -133,9 +134,9 @@ impl Serialize for Method {
         record.serialize_field("highest_top_level", &self.highest_top_level())?;
         record.serialize_field("levels_seen", &self.levels_seen)?;
         record.serialize_field("compiles", &self.compiles().collect::<Vec<_>>())?;
-        record.serialize_field("invocations", &self.counts.invocations)?;
-        record.serialize_field("loops", &self.counts.loops)?;
-        record.serialize_field("profiled_count", &self.profiled_count())?;
+        record.serialize_field("invocations", &self.counts.map(|it| it.invocations))?;
+        record.serialize_field("loops", &self.counts.map(|it| it.loops))?;
+        record.serialize_field("profiled_count", &self.counts.map(Counts::total))?;
         record.end()
     }
 }

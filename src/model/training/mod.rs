@@ -1,5 +1,6 @@
 //! The model: what a training run recorded, as plain data without addresses.
 
+mod availability;
 mod class;
 mod level;
 mod method;
@@ -8,6 +9,8 @@ mod profile;
 mod scope;
 mod section;
 
+pub use availability::Fact;
+pub(crate) use availability::{Origin, Part};
 pub use class::Loader;
 pub(crate) use class::{Class, ClassKind, DeclaredMethods};
 pub use level::Level;
@@ -20,7 +23,9 @@ pub use profile::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeChe
 pub use section::Section;
 pub(crate) use section::Sections;
 
-use crate::error::{Error, Result};
+use std::collections::BTreeSet;
+
+use super::jvm;
 
 /// The training data of one run.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +39,8 @@ pub struct Training {
     pub(crate) declared_methods: Option<DeclaredMethods>,
     pub(crate) methods: Vec<Method>,
     pub(crate) classes: Vec<Class>,
+    pub(crate) unavailable: BTreeSet<Fact>,
+    pub(crate) origin: Origin,
 }
 
 impl Training {
@@ -62,10 +69,8 @@ impl Training {
         self
     }
 
-    /// The feature release of the JVM: 25 for `OpenJDK 64-Bit Server VM (25.0.2+10) …`.
     pub(crate) fn jdk(&self) -> Option<u32> {
-        let (_, version) = self.jvm()?.split_once('(')?;
-        version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        jvm::feature_release(self.jvm()?)
     }
 
     /// From JDK 27 on, the JVM keeps a custom loader's classes but drops their training records.
@@ -77,12 +82,5 @@ impl Training {
     /// Whether an optional part was read. One that was not is empty, which says nothing about the run.
     pub fn has_section(&self, section: Section) -> bool {
         self.sections.contains(&section)
-    }
-
-    /// Refuses to answer from a run that lacks what the answer needs.
-    pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
-        let missing = needed.iter().copied().filter(|section| !self.sections.contains(section));
-        let missing: Vec<_> = missing.collect();
-        if missing.is_empty() { Ok(()) } else { Err(Error::missing_sections(missing)) }
     }
 }

@@ -15,7 +15,8 @@ pub struct Profile {
     /// How many instructions lie on the paths that the counters show were taken.
     pub(crate) live_instructions: u32,
     /// How often compiled code of the method was thrown away after a trap.
-    pub(crate) decompiles: u32,
+    #[serde(default = "no_decompiles")]
+    pub(crate) decompiles: Option<u32>,
     /// Traps by reason. The JVM stops counting at 255.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) trap_counts: BTreeMap<String, u32>,
@@ -29,6 +30,10 @@ pub struct Profile {
     pub(crate) switches: Vec<Switch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) traps: Vec<Trap>,
+}
+
+fn no_decompiles() -> Option<u32> {
+    Some(0)
 }
 
 impl Profile {
@@ -57,8 +62,8 @@ impl Profile {
         &self.traps
     }
 
-    /// How often its compiled code was thrown away after a trap.
-    pub fn decompiles(&self) -> u32 {
+    /// How often its compiled code was thrown away after a trap. `None` if that is unavailable.
+    pub fn decompiles(&self) -> Option<u32> {
         self.decompiles
     }
 }

@@ -12,6 +12,7 @@ const DECODED_PER_BYTE: u64 = 2;
 const MENTIONED_PER_BYTE: u64 = 32;
 
 pub(super) struct Budget {
+    size: u64,
     to_decode: Cell<u64>,
     to_mention: Cell<u64>,
 }
@@ -19,9 +20,15 @@ pub(super) struct Budget {
 impl Budget {
     pub fn for_size(bytes: u64) -> Self {
         Self {
+            size: bytes,
             to_decode: Cell::new(bytes * DECODED_PER_BYTE),
             to_mention: Cell::new(bytes * MENTIONED_PER_BYTE + MAX_REPEATED_FOR_REAL_NAMES),
         }
+    }
+
+    /// Starts afresh, for work that was given up and must not count against what follows.
+    pub fn refill(&self) {
+        self.to_decode.set(self.size * DECODED_PER_BYTE);
     }
 
     /// For bytes that are walked or copied.

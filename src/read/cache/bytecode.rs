@@ -29,6 +29,11 @@ pub(super) enum Instruction {
     Exit,
 }
 
+pub(super) struct Shape {
+    pub can_branch: bool,
+    pub can_loop: bool,
+}
+
 pub(super) struct Code<'a> {
     bytes: &'a [u8],
     opcodes: &'a Bytecodes,
@@ -43,7 +48,31 @@ impl<'a> Code<'a> {
         self.bytes.len() as u16
     }
 
-    fn java_opcode(&self, at: usize) -> Option<u8> {
+    pub fn has_known_opcodes(&self) -> bool {
+        !self.opcodes.rewritten.is_empty()
+    }
+
+    /// An error if its instructions do not end where it does.
+    pub fn shape(&self) -> Result<Shape> {
+        let (mut bci, mut shape) = (0, Shape { can_branch: false, can_loop: false });
+        while bci < self.size() {
+            let (instruction, next) = self.instruction(bci)?;
+            shape.can_branch |= matches!(instruction, Instruction::Branch { .. });
+            shape.can_loop |= match instruction {
+                Instruction::Branch { target }
+                | Instruction::Jump { target }
+                | Instruction::Subroutine { target } => target <= bci,
+                Instruction::Switch { default, cases } => {
+                    default <= bci || cases.iter().any(|&(_, target)| target <= bci)
+                }
+                Instruction::Plain | Instruction::Call { .. } | Instruction::Exit => false,
+            };
+            bci = next;
+        }
+        Ok(shape)
+    }
+
+    pub fn java_opcode(&self, at: usize) -> Option<u8> {
         let stored = *self.bytes.get(at)?;
         match stored.checked_sub(FIRST_REWRITTEN) {
             None => Some(stored),
@@ -58,6 +87,8 @@ impl<'a> Code<'a> {
             return false;
         }
         let opcode = |at| self.java_opcode(at).unwrap_or(0);
+        // What is on the stack leaves no choice between reading and writing.
+        let accesses_field = |at| matches!(opcode(at), GETFIELD | PUTFIELD);
         let on_this = opcode(0) == ALOAD_0;
         let returns = matches!(opcode(size.saturating_sub(1)), IRETURN..=RETURN);
         // A static method's first parameter stands in for `this`.
@@ -68,11 +99,11 @@ impl<'a> Code<'a> {
                     && matches!(opcode(0), ACONST_NULL..=LDC2_W)
                     && fixed_length(opcode(0)) == Some(size - 1)
             }
-            5 => returns && on_this && opcode(1) == GETFIELD && takes(1),
+            5 => returns && on_this && accesses_field(1) && takes(1),
             6 => {
                 let loads_second =
                     matches!(opcode(1), ILOAD_1 | LLOAD_1 | FLOAD_1 | DLOAD_1 | ALOAD_1);
-                opcode(5) == RETURN && on_this && loads_second && opcode(2) == PUTFIELD && takes(2)
+                opcode(5) == RETURN && on_this && loads_second && accesses_field(2) && takes(2)
             }
             _ => false,
         }

@@ -8,16 +8,8 @@ use super::names::{self, Names};
 use super::objects::Objects;
 use crate::model::training::{Class, ClassKind, DeclaredMethods, Loader};
 
-const ACC_INTERFACE: u16 = 0x0200;
+pub(super) const ACC_INTERFACE: u16 = 0x0200;
 const CLASS_OFFSET: Field = Field(0);
-
-/// The addresses of their RunTimeClassInfo.
-pub(super) fn list(objects: &Objects<'_>) -> Result<Vec<Address>> {
-    let [built_in, custom] = &objects.stream.class_tables;
-    let classes = [built_in.values(&objects.memory)?, custom.values(&objects.memory)?].concat();
-    ensure!(!classes.is_empty(), "the class table is empty");
-    Ok(classes)
-}
 
 pub(super) fn at<'a>(objects: &Objects<'a>, class_info: Address) -> Result<Object<'a>> {
     let offset = objects.memory.object(class_info, "RunTimeClassInfo")?.u32(CLASS_OFFSET)?;

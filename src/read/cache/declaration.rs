@@ -8,17 +8,14 @@ use super::objects::Objects;
 use super::pool::{NameAndType, Pool};
 use crate::model::training::{MethodName, Traits};
 
-const ACC_STATIC: u16 = 0x0008;
-const ACC_NATIVE: u16 = 0x0100;
+pub(super) const ACC_STATIC: u16 = 0x0008;
+pub(super) const ACC_NATIVE: u16 = 0x0100;
 pub(super) const ACC_ABSTRACT: u16 = 0x0400;
-const FORCE_INLINE: u32 = 1 << 11;
-const DONT_INLINE: u32 = 1 << 12;
-const HAS_LINE_NUMBERS: u32 = 1;
 
 pub(super) struct Declaration<'o, 'a> {
     objects: &'o Objects<'a>,
-    method: Object<'a>,
-    constant: Object<'a>,
+    pub method: Object<'a>,
+    pub constant: Object<'a>,
     pub pool: Pool<'a>,
 }
 
@@ -50,7 +47,9 @@ impl<'o, 'a> Declaration<'o, 'a> {
 
     pub fn traits(&self, code: &Code<'_>, name: &MethodName) -> Result<Traits> {
         let layout = &self.objects.layout.method;
-        let flags = self.method.u32(layout.flags)?;
+        let bits = &self.objects.layout.bits;
+        // What the layout leaves open is reported as unavailable.
+        let flags = if layout.flags.is_open() { 0 } else { self.method.u32(layout.flags)? };
         let access = self.method.u16(layout.access_flags)?;
         let (is_native, is_abstract) = (access & ACC_NATIVE != 0, access & ACC_ABSTRACT != 0);
         ensure!(
@@ -62,15 +61,16 @@ impl<'o, 'a> Declaration<'o, 'a> {
         Ok(Traits {
             is_native,
             is_abstract,
-            force_inline: flags & FORCE_INLINE != 0,
-            dont_inline: flags & DONT_INLINE != 0,
-            is_intrinsic: self.method.u16(layout.intrinsic_id)? != 0,
-            is_trivial: code.is_trivial(access & ACC_STATIC != 0, name),
+            force_inline: bits.force_inline.is_set_in(flags),
+            dont_inline: bits.dont_inline.is_set_in(flags),
+            is_intrinsic: !layout.intrinsic_id.is_open()
+                && self.method.u16(layout.intrinsic_id)? != 0,
+            is_trivial: code.has_known_opcodes() && code.is_trivial(access & ACC_STATIC != 0, name),
         })
     }
 
     /// The bytecodes, and the tables that follow them.
-    fn body(&self) -> Result<(&'a [u8], &'a [u8])> {
+    pub fn body(&self) -> Result<(&'a [u8], &'a [u8])> {
         let layout = &self.objects.layout.const_method;
         let start = self.objects.stream.const_method_size;
         let whole = (self.constant.u32(layout.const_method_size)? as usize).saturating_mul(WORD);
@@ -88,7 +88,9 @@ impl<'o, 'a> Declaration<'o, 'a> {
     }
 
     pub fn line_table(&self) -> Result<LineTable> {
-        if self.constant.u32(self.objects.layout.const_method.flags)? & HAS_LINE_NUMBERS == 0 {
+        let layout = self.objects.layout;
+        let flags = layout.const_method.flags;
+        if flags.is_open() || !layout.bits.has_line_numbers.is_set_in(self.constant.u32(flags)?) {
             return Ok(LineTable::default());
         }
         let (_, tables) = self.body()?;

@@ -2,60 +2,122 @@
 
 use super::error::{Result, ensure};
 use super::header::Header;
+use super::infer::{self, Population};
+use super::layout::Field;
 use super::memory::{Address, Object};
-use super::names::Names;
+use super::method::{self, Plan};
+use super::names::{self, Names};
 use super::objects::Objects;
 use super::records::RecordFormat;
-use super::{classes, method, prefetch};
-use crate::model::training::{DeclaredMethods, Section, Sections, Training};
+use super::{classes, prefetch};
+use crate::model::training::{
+    Class, DeclaredMethods, Fact, Loader, Method, Origin, Part, Section, Sections, Training,
+};
 
-/// `None` if the file holds no training data.
+/// `None` if the file holds no training data. It lacks the sections for which the layout leaves a field open.
 pub(super) fn read(
     objects: &Objects<'_>,
     header: &Header,
-    sections: &Sections,
+    wanted: &Sections,
 ) -> Result<Option<Training>> {
-    let records = objects.stream.training.values(&objects.memory)?;
-    let format = RecordFormat::new(header, objects.layout)?;
-    let class_infos = classes::list(objects)?;
-    let mut names = Names::new(objects, !sections.is_empty());
+    let population = Population::of(objects)?;
+    if population.records.is_empty() {
+        return untrained(objects);
+    }
+    let open_fields = infer::open_fields(objects, header, &population)?;
+    let is_readable = |part| !open_fields.contains_key(&part);
+    let sections: Sections =
+        wanted.iter().copied().filter(|&section| is_readable(Part::Section(section))).collect();
+    // The widths can be open here only in a file without any profile.
+    let widths =
+        [objects.layout.header.type_profile_width, objects.layout.header.bci_profile_width];
+    let decodes_profiles = sections.contains(&Section::Profiles) && !widths.contains(&Field::OPEN);
+    let plan = Plan {
+        has_counts: is_readable(Part::Fact(Fact::Counts)),
+        profiles: decodes_profiles
+            .then(|| RecordFormat::new(header, objects.layout))
+            .transpose()?,
+        sections,
+    };
 
+    let mut names = Names::new(objects, !plan.sections.is_empty());
+    let methods = read_methods(&mut names, &plan, &population.records)?;
+    let (classes, declared_methods) = read_classes(&mut names, &plan, &population)?;
+    if methods.is_empty() {
+        return untrained(objects);
+    }
+    infer::verify(objects, header, &population, &plan.sections)?;
+
+    let is_relevant = |&fact: &Fact| fact != Fact::TrapCounts || plan.profiles.is_some();
+    let training = Training {
+        jvm: Some(header.jvm.clone()),
+        unavailable: Fact::ALL
+            .into_iter()
+            .filter(is_relevant)
+            .filter(|&fact| !is_readable(Part::Fact(fact)))
+            .collect(),
+        sections: plan.sections,
+        narrowed_to: Vec::new(),
+        declared_methods: Some(declared_methods),
+        methods,
+        classes,
+        origin: Origin { is_inferred: header.layout.is_inferred(), open_fields },
+    };
+    Ok(Some(training.sorted()))
+}
+
+/// An empty dictionary is believed only if the file holds no record at all.
+fn untrained(objects: &Objects<'_>) -> Result<Option<Training>> {
+    let holds_records = objects.holds_any(objects.layout.vtables.method_training_data);
+    ensure!(!holds_records, "it holds training records, but the dictionary lists none");
+    Ok(None)
+}
+
+fn read_methods(
+    names: &mut Names<'_, '_>,
+    plan: &Plan,
+    records: &[Address],
+) -> Result<Vec<Method>> {
+    let objects = names.objects;
     let mut methods = Vec::with_capacity(records.len());
     for batch in records.chunks(prefetch::BATCH) {
         prefetch::method_records(objects, batch);
         for &address in batch {
             if let Some(record) = method_record(objects, address)? {
-                methods.push(method::read(&mut names, &format, sections, record)?);
+                methods.push(method::read(names, plan, record)?);
             }
         }
     }
+    Ok(methods)
+}
 
+fn read_classes(
+    names: &mut Names<'_, '_>,
+    plan: &Plan,
+    population: &Population,
+) -> Result<(Vec<Class>, DeclaredMethods)> {
+    let objects = names.objects;
     let (mut classes, mut declared_methods) = (Vec::new(), DeclaredMethods::default());
-    for batch in class_infos.chunks(prefetch::BATCH) {
-        prefetch::class_infos(objects, batch);
-        for &address in batch {
-            let class = classes::at(objects, address)?;
-            declared_methods += classes::declared_methods(objects, class)?;
-            if sections.contains(&Section::Classes) {
-                classes.push(classes::read(&mut names, class)?);
+    for (infos, is_custom) in
+        [(&population.built_in_classes, false), (&population.custom_classes, true)]
+    {
+        for batch in infos.chunks(prefetch::BATCH) {
+            prefetch::class_infos(objects, batch);
+            for &address in batch {
+                let class = classes::at(objects, address)?;
+                let loader = names::loader(objects, class)?;
+                ensure!(
+                    (loader == Loader::Custom) == is_custom,
+                    "{class} has the {loader} loader, and is in the table of others"
+                );
+                declared_methods += classes::declared_methods(objects, class)?;
+                if plan.sections.contains(&Section::Classes) {
+                    classes.push(classes::read(names, class)?);
+                }
             }
         }
     }
-
-    if methods.is_empty() {
-        let holds_records = objects.holds_any(objects.layout.vtables.method_training_data);
-        ensure!(!holds_records, "it holds training records, but the dictionary lists none");
-        return Ok(None);
-    }
-    let training = Training {
-        jvm: Some(header.jvm.clone()),
-        sections: sections.clone(),
-        narrowed_to: Vec::new(),
-        declared_methods: Some(declared_methods),
-        methods,
-        classes,
-    };
-    Ok(Some(training.sorted()))
+    Ok((classes, declared_methods))
 }
 
 /// The dictionary mixes the records of methods with those of classes, which hold nothing of use.
@@ -66,7 +128,7 @@ fn method_record<'a>(objects: &Objects<'a>, address: Address) -> Result<Option<O
     }
     let fields = &objects.layout.class_record;
     ensure!(
-        record.pointer(fields.key)? == record.pointer(fields.holder)?,
+        fields.key.is_open() || record.pointer(fields.key)? == record.pointer(fields.holder)?,
         "{record} is filed under another class"
     );
     Ok(None)

@@ -6,7 +6,7 @@ const HOW_TO_RECORD: &str = "To record a cache with training data, use JDK 25 or
                              java -XX:AOTCacheOutput=app.aot -jar app.jar";
 
 /// What was read where a layout said to, and made no sense.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Misfit(Box<str>);
 
@@ -19,7 +19,7 @@ impl Misfit {
     }
 }
 
-pub(super) type Result<T> = std::result::Result<T, Misfit>;
+pub(super) type Result<T, E = Misfit> = std::result::Result<T, E>;
 
 macro_rules! misfit {
     ($($format:tt)*) => { $crate::read::cache::error::Misfit::new(format_args!($($format)*)) };
@@ -36,7 +36,7 @@ macro_rules! ensure {
 
 pub(super) use {ensure, misfit};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum ArchiveError {
     #[error(
         "the file is cut short: it has {actual} bytes and needs at least {needed}. \
@@ -47,17 +47,20 @@ pub(crate) enum ArchiveError {
     #[error("the header is damaged: its CRC does not match. Copy the file again")]
     DamagedHeader,
 
-    #[error(
-        "no built-in layout has this header (version {version}, {size} bytes), written by {}",
-        Printable(.jvm)
-    )]
-    UnknownHeader { jvm: String, version: u32, size: u32 },
+    #[error("the file is damaged: the CRC of {} does not match, and {cause}. Copy the file again, or record it anew", Printable(&.parts.join(" and ")))]
+    Damaged { parts: Vec<String>, cause: Misfit },
+
+    #[error("it is big-endian, which is not supported. It was written by {}", Printable(.0))]
+    BigEndian(String),
+
+    #[error("no built-in layout fits this file, written by {}, and none can be inferred from it: {cause}", Printable(.jvm))]
+    NotInferred { jvm: String, cause: Misfit },
 
     #[error(
         "the layout \"{}\" does not fit this file, written by {}: {cause}",
         Printable(.layout), Printable(.jvm)
     )]
-    Misfit { layout: String, jvm: String, cause: Misfit, is_damaged: bool },
+    Misfit { layout: String, jvm: String, cause: Misfit },
 
     #[error("no training data: {}. {HOW_TO_RECORD}", Printable(&.0.to_string()))]
     Untrained(Untrained),
@@ -67,14 +70,16 @@ impl From<ArchiveError> for Error {
     fn from(error: ArchiveError) -> Self {
         let of_kind = |kind| Self::new(kind, &error);
         match error {
-            ArchiveError::Cut { .. } | ArchiveError::DamagedHeader => of_kind(ErrorKind::Damaged),
+            ArchiveError::Cut { .. }
+            | ArchiveError::DamagedHeader
+            | ArchiveError::Damaged { .. } => of_kind(ErrorKind::Damaged),
             ArchiveError::Untrained(_) => of_kind(ErrorKind::Untrained),
-            ArchiveError::UnknownHeader { .. } => {
+            ArchiveError::BigEndian(_) => of_kind(ErrorKind::UnknownBuild),
+            ArchiveError::NotInferred { .. } => {
                 of_kind(ErrorKind::UnknownBuild).with_remedy(Remedy::OwnLayout)
             }
-            ArchiveError::Misfit { is_damaged, .. } => {
-                of_kind(if is_damaged { ErrorKind::Damaged } else { ErrorKind::UnknownBuild })
-                    .with_remedy(Remedy::VerifyThenOwnLayout)
+            ArchiveError::Misfit { .. } => {
+                of_kind(ErrorKind::UnknownBuild).with_remedy(Remedy::InferLayout)
             }
         }
     }

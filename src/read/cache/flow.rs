@@ -17,7 +17,7 @@ const MISSING_ONE_IN: u32 = 10;
 const LOOKAHEAD: usize = 32;
 
 pub(super) struct Step<'a> {
-    bci: u16,
+    pub bci: u16,
     pub instruction: Instruction,
     pub record: Option<Record<'a>>,
 }
@@ -104,8 +104,15 @@ impl Flow {
 }
 
 impl Step<'_> {
+    /// A record has room for few reasons, so a pruned branch borrows that of an intrinsic.
+    pub fn trap_name<'n>(&self, stored: &'n str) -> &'n str {
+        let is_branch =
+            matches!(self.instruction, Instruction::Branch { .. } | Instruction::Switch { .. });
+        if is_branch && stored == "intrinsic" { "unstable_if" } else { stored }
+    }
+
     /// How often it ran, if it has a counter that no removal can have zeroed.
-    fn own_count(&self) -> Option<u32> {
+    pub fn own_count(&self) -> Option<u32> {
         let record = self.record.as_ref()?;
         match self.instruction {
             Instruction::Branch { .. } => Some(record.count(0).saturating_add(record.count(2))),

@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::Path;
 
 use super::error::{ArchiveError, Misfit};
+use super::fit::Candidates;
 use super::header::Header;
-use super::layout::{Body, Layout};
+use super::layout::Layout;
 use super::objects::Objects;
 use super::{class_path, dictionary};
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -36,7 +37,7 @@ use crate::read::source::refuse_amplification;
 /// ```
 pub struct Cache {
     bytes: Bytes,
-    header: Header,
+    headers: Candidates,
     /// What errors name.
     source: Option<Source>,
 }
@@ -48,7 +49,7 @@ impl Cache {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is no cache, or has a header that is cut short or unknown.
+    /// If the file cannot be read, is no cache, or has a header that is cut short or damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_source(&Source::File(path.as_ref().into()), None)
     }
@@ -66,7 +67,7 @@ impl Cache {
     ///
     /// # Errors
     ///
-    /// If they are no cache, or have a header that is cut short or unknown.
+    /// If they are no cache, or have a header that is cut short or damaged.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         Self::new(Bytes::from_vec(bytes, None)?, None)
     }
@@ -88,7 +89,7 @@ impl Cache {
     pub(crate) fn new(bytes: Bytes, layout: Option<&Layout>) -> Result<Self> {
         match Content::of(&bytes)? {
             Content::Archive => {
-                Ok(Self { header: Header::parse(&bytes, layout)?, bytes, source: None })
+                Ok(Self { headers: Candidates::new(&bytes, layout)?, bytes, source: None })
             }
             Content::Snapshot => {
                 Err(Error::new(ErrorKind::NotACache, "a snapshot has no header to describe")
@@ -99,17 +100,25 @@ impl Cache {
 
     /// What the JVM wrote it as.
     pub fn kind(&self) -> FileKind {
-        self.header.kind
+        self.headers.first.kind
     }
 
     /// The JVM that wrote it, in its own words.
     pub fn jvm(&self) -> &str {
-        &self.header.jvm
+        &self.headers.first.jvm
     }
 
-    /// The layout that it is read by.
-    pub fn layout(&self) -> &Layout {
-        &self.header.layout
+    /// The layout that reads all of it: the one that was given, a built-in one, or else one inferred from the file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, or no layout fits.
+    pub fn layout(&self) -> Result<&Layout> {
+        let all = Section::ALL.iter().copied().collect();
+        match self.read(|header| self.read_training(header, &all)) {
+            (Ok(_) | Err(ArchiveError::Untrained(_)), header) => Ok(&header.layout),
+            (Err(error), _) => Err(self.named(error)),
+        }
     }
 
     /// Its size in bytes, unpacked.
@@ -119,7 +128,8 @@ impl Cache {
 
     /// Its regions, in the header's order.
     pub fn regions(&self) -> Vec<Region> {
-        let regions = self.layout().header.regions.iter().zip(&self.header.regions);
+        let header = &self.headers.first;
+        let regions = header.layout.header.regions.iter().zip(&header.regions);
         let regions = regions.map(|(name, region)| Region {
             name: name.clone(),
             file_offset: region.file_offset,
@@ -131,23 +141,31 @@ impl Cache {
 
     /// Checks every CRC, and names what does not match: `header`, or a region.
     pub fn damaged_parts(&self) -> Vec<String> {
-        self.header.damaged_parts(&self.bytes)
+        self.headers.first.damaged_parts(&self.bytes)
     }
 
-    /// The JVM flags that the header stores, by name.
+    /// The JVM flags that the header stores, by name. An inferred layout finds few of them.
     ///
     /// # Errors
     ///
-    /// If the layout puts one outside the header.
+    /// If the file is damaged, or no layout fits.
     pub fn flags(&self) -> Result<BTreeMap<String, FlagValue>> {
-        let flags = self.layout().header.flags.iter().map(|(name, flag)| {
-            let value = match self.header.number(flag.at, flag.size.into())? {
+        // A header that has moved shows in the training data, and not in the flags.
+        let (_, header) = self.read(|header| self.read_training(header, &Sections::new()));
+        self.flags_in(header)
+    }
+
+    fn flags_in(&self, header: &Header) -> Result<BTreeMap<String, FlagValue>> {
+        let flags = header.layout.header.flags.iter().map(|(name, flag)| {
+            let value = match header.number(flag.at, flag.size.into())? {
                 number if flag.size == 1 => FlagValue::Switch(number != 0),
                 number => FlagValue::Number(number),
             };
             Ok((name.clone(), value))
         });
-        flags.collect::<Result<_, Misfit>>().map_err(|cause| self.named(self.misfit(cause)))
+        flags
+            .collect::<Result<_, Misfit>>()
+            .map_err(|cause| self.named(header.does_not_fit(&self.bytes, cause)))
     }
 
     /// The class path and module path of the training run.
@@ -156,21 +174,39 @@ impl Cache {
     ///
     /// If they are damaged. They are unavailable in a dynamic archive and before JDK 25.
     pub fn class_paths(&self) -> Result<ClassPaths> {
-        let Ok(body) = self.body() else {
-            let message = "the class path of this kind of file is not read";
-            return Err(self.named(Error::new(ErrorKind::Unavailable, message)));
+        let read = |header: &Header| {
+            self.decode(header, |objects| {
+                let field = objects.layout.header.class_location_config;
+                (!field.is_open()).then(|| class_path::read(objects, header, field)).transpose()
+            })
         };
-        self.decode(body, |objects| class_path::read(objects, &self.header))
-            .map_err(|error| self.named(error))
+        match self.read(read).0 {
+            Ok(Some(paths)) => Ok(paths),
+            Ok(None) | Err(ArchiveError::Untrained(_)) => Err(self.named(Error::new(
+                ErrorKind::Unavailable,
+                "the layout does not say where its class path is",
+            ))),
+            Err(error) => Err(self.named(error)),
+        }
     }
 
     /// The training data, with the given optional sections.
     ///
+    /// An inferred layout may leave [some facts](Training::unavailable) open.
+    ///
     /// # Errors
     ///
-    /// If the file holds none, is damaged, or does not fit the layout.
+    /// If the file holds none, is damaged, or no layout fits it and reads those sections.
     pub fn training(&self, sections: &[Section]) -> Result<Training> {
-        let training = self.read_training(&sections.iter().copied().collect());
+        let training = self.available_training(sections)?;
+        training.require(sections).map_err(|error| self.named(error))?;
+        Ok(training)
+    }
+
+    /// With those of the sections that the layout can read.
+    pub(crate) fn available_training(&self, sections: &[Section]) -> Result<Training> {
+        let sections = sections.iter().copied().collect();
+        let (training, _) = self.read(|header| self.read_training(header, &sections));
         let training = training.map_err(|error| self.named(error))?;
         refuse_amplification(&training, self.bytes.len()).map_err(|error| self.named(error))?;
         Ok(training)
@@ -178,60 +214,70 @@ impl Cache {
 
     /// Everything that `info` shows. With `verify`, damage is a result rather than an error.
     pub(crate) fn describe(&self, verify: bool) -> Result<Info> {
-        let mut info = Info {
+        let damaged = verify.then(|| self.damaged_parts());
+        let (training, header) = if damaged.as_ref().is_some_and(|parts| !parts.is_empty()) {
+            (TrainingState::NotReadForDamage, &self.headers.first)
+        } else {
+            match self.read(|header| self.read_training(header, &Sections::new())) {
+                (Ok(training), header) => {
+                    (TrainingState::Present { methods: training.methods.len() }, header)
+                }
+                (Err(ArchiveError::Untrained(why)), header) => (TrainingState::Absent(why), header),
+                (Err(error), _) => return Err(self.named(error)),
+            }
+        };
+        let is_readable = !matches!(training, TrainingState::NotReadForDamage);
+        let class_paths = match is_readable.then(|| self.class_paths()) {
+            Some(Err(error)) if error.kind() == ErrorKind::Unavailable => None,
+            paths => paths.transpose()?,
+        };
+        Ok(Info {
             kind: self.kind(),
             jvm: self.jvm().to_owned(),
-            layout: self.layout().name.clone(),
+            layout: header.layout.name.clone(),
+            is_inferred: header.layout.is_inferred(),
             size: self.size(),
-            training: TrainingState::NotReadForDamage,
-            flags: self.flags()?,
+            training,
+            flags: self.flags_in(header)?,
             regions: self.regions(),
-            class_paths: None,
-            damaged: verify.then(|| self.damaged_parts()),
-        };
-        if info.damaged.as_ref().is_some_and(|parts| !parts.is_empty()) {
-            return Ok(info);
-        }
-        info.training = match self.read_training(&Sections::new()) {
-            Ok(training) => TrainingState::Present { methods: training.methods.len() },
-            Err(ArchiveError::Untrained(why)) => TrainingState::Absent(why),
-            Err(error) => return Err(self.named(error)),
-        };
-        info.class_paths = match self.class_paths() {
-            Err(error) if error.kind() == ErrorKind::Unavailable => None,
-            paths => Some(paths?),
-        };
-        Ok(info)
+            class_paths,
+            damaged,
+        })
     }
 
-    fn read_training(&self, sections: &Sections) -> Result<Training, ArchiveError> {
-        self.header.require_whole(&self.bytes)?;
-        let body = self.body().map_err(ArchiveError::Untrained)?;
-        self.decode(body, |objects| dictionary::read(objects, &self.header, sections))?
+    fn read<T>(
+        &self,
+        part: impl Fn(&Header) -> Result<T, ArchiveError>,
+    ) -> (Result<T, ArchiveError>, &Header) {
+        self.headers.read(&self.bytes, part)
+    }
+
+    fn read_training(
+        &self,
+        header: &Header,
+        sections: &Sections,
+    ) -> Result<Training, ArchiveError> {
+        self.decode(header, |objects| dictionary::read(objects, header, sections))?
             .ok_or(ArchiveError::Untrained(Untrained::EmptyDictionary(self.kind())))
-    }
-
-    /// The layout of the objects, or why this file has none to read.
-    fn body(&self) -> Result<&Body, Untrained> {
-        // A dynamic archive's objects lean on those of its base.
-        if self.kind() == FileKind::DynamicArchive {
-            return Err(Untrained::Dynamic);
-        }
-        self.layout().body.as_ref().ok_or_else(|| Untrained::OldJdk(self.jvm().to_owned()))
     }
 
     fn decode<T>(
         &self,
-        body: &Body,
+        header: &Header,
         part: impl FnOnce(&Objects<'_>) -> Result<T, Misfit>,
     ) -> Result<T, ArchiveError> {
-        self.header.require_whole(&self.bytes)?;
-        let objects = Objects::new(&self.bytes, &self.header, body);
-        objects.and_then(|objects| part(&objects)).map_err(|cause| self.misfit(cause))
-    }
-
-    fn misfit(&self, cause: Misfit) -> ArchiveError {
-        self.header.does_not_fit(&self.bytes, cause)
+        header.require_whole(&self.bytes)?;
+        // A dynamic archive's objects lean on those of its base.
+        if header.kind == FileKind::DynamicArchive {
+            return Err(ArchiveError::Untrained(Untrained::Dynamic));
+        }
+        let Some(body) = &header.layout.body else {
+            return Err(ArchiveError::Untrained(Untrained::OldJdk(header.jvm.clone())));
+        };
+        let objects = Objects::new(&self.bytes, header, body);
+        objects
+            .and_then(|objects| part(&objects))
+            .map_err(|cause| header.does_not_fit(&self.bytes, cause))
     }
 
     fn named(&self, error: impl Into<Error>) -> Error {

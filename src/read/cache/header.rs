@@ -5,8 +5,10 @@ use std::io::Cursor;
 use binrw::{BinRead, binread};
 
 use super::error::{ArchiveError, Misfit, misfit};
-use super::layout::{Field, Layout};
+use super::infer;
+use super::layout::{BuiltIn, Field, Layout};
 use crate::model::file::{FileKind, Untrained};
+use crate::model::jvm;
 
 /// The first version that can hold training data.
 const FIRST_TRAINED_VERSION: u32 = 19;
@@ -31,23 +33,37 @@ fn kind_by_magic(magic: u32) -> Option<FileKind> {
 /// The part that every JDK since 18 starts with.
 #[derive(BinRead)]
 #[br(little)]
-struct Prefix {
+pub(super) struct Prefix {
     #[br(try_map = |magic| kind_by_magic(magic).ok_or("no magic number"))]
     kind: FileKind,
     crc: u32,
-    version: u32,
+    pub version: u32,
     header_size: u32,
     #[br(pad_after = 4)]
     base_archive_name_offset: u32,
 }
 
 impl Prefix {
+    pub fn of(file: &[u8]) -> Result<Self, ArchiveError> {
+        let cut = |_| ArchiveError::Cut { actual: file.len() as u64, needed: PREFIX_SIZE as u64 };
+        Self::read(&mut Cursor::new(file)).map_err(cut)
+    }
+
+    pub fn header_in<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], ArchiveError> {
+        let cut = ArchiveError::Cut { actual: file.len() as u64, needed: self.header_size.into() };
+        file.get(..self.header_size as usize).ok_or(cut)
+    }
+
+    pub fn crc_matches(&self, header: &[u8]) -> bool {
+        header.get(CRC_START..).is_some_and(|covered| crc32fast::hash(covered) == self.crc)
+    }
+
     /// A dynamic archive's header goes on with its base's CRCs, and may end with its base's name.
-    fn size_for(&self, layout: &Layout) -> u32 {
+    pub fn size_with(&self, regions: usize) -> u32 {
         if self.kind != FileKind::DynamicArchive {
             return self.header_size;
         }
-        let base_crcs = (4 * (1 + layout.header.regions.len() as u32)).next_multiple_of(8);
+        let base_crcs = (4 * (1 + regions as u32)).next_multiple_of(8);
         match self.base_archive_name_offset {
             0 => self.header_size,
             name_offset => name_offset,
@@ -57,7 +73,7 @@ impl Prefix {
 
     fn fits(&self, layout: &Layout) -> bool {
         self.version == layout.header.version
-            && self.size_for(layout) == u32::from(layout.header.size)
+            && self.size_with(layout.header.regions.len()) == u32::from(layout.header.size)
     }
 }
 
@@ -65,15 +81,20 @@ impl Prefix {
 #[derive(Debug, Clone, Copy)]
 #[br(little)]
 pub(crate) struct Region {
-    #[br(pad_after = 20)]
     pub crc: u32,
+    /// Whether it is read-only, executable and so on.
+    pub switches: [u32; 5],
     pub file_offset: u64,
     pub mapping_offset: u64,
     pub used: u64,
 }
 
 impl Region {
-    fn file_end(&self) -> u64 {
+    pub fn at(header: &[u8], index: usize, stride: u8) -> Option<Self> {
+        Self::read(&mut Cursor::new(header.get(PREFIX_SIZE + index * usize::from(stride)..)?)).ok()
+    }
+
+    pub fn file_end(&self) -> u64 {
         match self.used {
             0 => 0,
             used => self.file_offset.saturating_add(used),
@@ -88,7 +109,7 @@ impl Region {
 
 pub(crate) struct Header {
     bytes: Vec<u8>,
-    crc: u32,
+    prefix: Prefix,
     pub kind: FileKind,
     pub jvm: String,
     pub regions: Vec<Region>,
@@ -96,41 +117,56 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// `file` need hold no more than the header.
+    /// By the layout that is likeliest to fit. `file` need hold no more than the header.
     pub fn parse(file: &[u8], own_layout: Option<&Layout>) -> Result<Self, ArchiveError> {
-        let cut = |needed: u64| ArchiveError::Cut { actual: file.len() as u64, needed };
-        let prefix = Prefix::read(&mut Cursor::new(file)).map_err(|_| cut(PREFIX_SIZE as u64))?;
-        let layout = match own_layout {
-            Some(layout) => layout.clone(),
-            None => Layout::built_in()
-                .find(|layout| prefix.fits(layout))
-                .ok_or_else(|| unknown(file, &prefix))?,
+        if let Some(layout) = own_layout {
+            return Self::by_layout(file, layout.clone());
+        }
+        let prefix = Prefix::of(file)?;
+        let Some((base, layout)) = built_in_base(&prefix) else {
+            if prefix.version < FIRST_TRAINED_VERSION {
+                return Err(ArchiveError::Untrained(Untrained::OldJdk(find_jvm(file))));
+            }
+            return infer::header(file);
         };
+        let header = Self::by_layout(file, layout)?;
+        let platform = jvm::platform(&header.jvm).unwrap_or_default();
+        match base.variants().find(|variant| variant.is_meant_for(platform)) {
+            Some(variant) => Self::by_layout(file, variant.layout()),
+            None => Ok(header),
+        }
+    }
+
+    /// By each other built-in layout that has this header.
+    pub fn alternatives(&self, file: &[u8]) -> Vec<Self> {
+        let base = Prefix::of(file).ok().and_then(|prefix| built_in_base(&prefix));
+        let family =
+            base.into_iter().flat_map(|(base, _)| [base].into_iter().chain(base.variants()));
+        let others = family.map(BuiltIn::layout).filter(|layout| layout.name != self.layout.name);
+        others.filter_map(|layout| Self::by_layout(file, layout).ok()).collect()
+    }
+
+    pub fn by_layout(file: &[u8], layout: Layout) -> Result<Self, ArchiveError> {
+        let prefix = Prefix::of(file)?;
         let does_not_fit = |cause| ArchiveError::Misfit {
             layout: layout.name.clone(),
             jvm: find_jvm(file),
             cause,
-            is_damaged: false,
         };
         if !prefix.fits(&layout) {
-            let (version, size) = (prefix.version, prefix.size_for(&layout));
+            let (version, size) = (prefix.version, prefix.size_with(layout.header.regions.len()));
             return Err(does_not_fit(misfit!(
                 "the file's header has version {version} and {size} bytes"
             )));
         }
 
-        let bytes = file
-            .get(..prefix.header_size as usize)
-            .ok_or_else(|| cut(prefix.header_size.into()))?;
-        let region = |index: usize| {
-            let at = PREFIX_SIZE + index * usize::from(layout.header.region_size);
-            Region::read(&mut Cursor::new(bytes.get(at..)?)).ok()
-        };
+        let bytes = prefix.header_in(file)?;
+        let region = |index| Region::at(bytes, index, layout.header.region_size);
         let regions = (0..layout.header.regions.len()).map(region).collect::<Option<_>>();
         let regions =
             regions.ok_or_else(|| does_not_fit(misfit!("the regions lie outside the header")))?;
         let jvm = jvm_at(bytes, layout.header.jvm_ident.0.into());
-        Ok(Self { bytes: bytes.into(), crc: prefix.crc, kind: prefix.kind, jvm, regions, layout })
+        Ok(Self { bytes: bytes.into(), kind: prefix.kind, prefix, jvm, regions, layout })
     }
 
     /// An unsigned field of up to eight bytes.
@@ -147,8 +183,12 @@ impl Header {
         self.regions.iter().map(Region::file_end).max().unwrap_or(0)
     }
 
-    pub fn crc_matches(&self) -> bool {
-        self.bytes.get(CRC_START..).is_some_and(|covered| crc32fast::hash(covered) == self.crc)
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    fn crc_matches(&self) -> bool {
+        self.prefix.crc_matches(&self.bytes)
     }
 
     pub fn require_whole(&self, file: &[u8]) -> Result<(), ArchiveError> {
@@ -157,14 +197,8 @@ impl Header {
             Err(ArchiveError::DamagedHeader)
         } else if actual < needed {
             Err(ArchiveError::Cut { actual, needed })
-        } else if !is_jvm_ident(&self.jvm) {
-            let cause = misfit!("the JVM's name is not at jvm_ident");
-            Err(ArchiveError::Misfit {
-                layout: self.layout.name.clone(),
-                jvm: find_jvm(file),
-                cause,
-                is_damaged: !self.crc_matches(),
-            })
+        } else if !is_jvm_ident_at(&self.bytes, self.layout.header.jvm_ident.into()) {
+            Err(self.does_not_fit(file, misfit!("the JVM's name is not at jvm_ident")))
         } else {
             Ok(())
         }
@@ -180,23 +214,19 @@ impl Header {
         in_header.into_iter().chain(regions.map(|(name, _)| name.clone())).collect()
     }
 
+    /// The error for what made no sense: damage if a CRC shows any, or else a layout that does not fit.
     pub fn does_not_fit(&self, file: &[u8], cause: Misfit) -> ArchiveError {
-        ArchiveError::Misfit {
-            layout: self.layout.name.clone(),
-            jvm: self.jvm.clone(),
-            cause,
-            is_damaged: !self.damaged_parts(file).is_empty(),
+        let parts = self.damaged_parts(file);
+        if parts.is_empty() {
+            ArchiveError::Misfit { layout: self.layout.name.clone(), jvm: find_jvm(file), cause }
+        } else {
+            ArchiveError::Damaged { parts, cause }
         }
     }
 }
 
-fn unknown(file: &[u8], prefix: &Prefix) -> ArchiveError {
-    let jvm = find_jvm(file);
-    if prefix.version < FIRST_TRAINED_VERSION {
-        ArchiveError::Untrained(Untrained::OldJdk(jvm))
-    } else {
-        ArchiveError::UnknownHeader { jvm, version: prefix.version, size: prefix.header_size }
-    }
+fn built_in_base(prefix: &Prefix) -> Option<(BuiltIn, Layout)> {
+    BuiltIn::bases().map(|base| (base, base.layout())).find(|(_, layout)| prefix.fits(layout))
 }
 
 fn jvm_at(bytes: &[u8], start: usize) -> String {
@@ -209,9 +239,20 @@ fn is_jvm_ident(text: &str) -> bool {
 }
 
 /// Finds the JVM's name without a layout, to say whose file could not be read.
-fn find_jvm(file: &[u8]) -> String {
-    let start = &file[..file.len().min(4096)];
-    let texts = start.split(|byte| !matches!(byte, b' '..=b'~')).map(String::from_utf8_lossy);
-    let mut names = texts.filter(|text| is_jvm_ident(text));
-    names.next().map_or_else(|| "a JVM that it does not name".into(), Into::into)
+pub(crate) fn find_jvm(file: &[u8]) -> String {
+    let starts = (0..file.len().min(4096)).step_by(4).filter(|&at| file[at].is_ascii_uppercase());
+    let mut names =
+        starts.map(|at| jvm_at(file, at)).filter(|text| is_jvm_ident(text) && text.is_ascii());
+    names.next().unwrap_or_else(|| "a JVM that it does not name".into())
+}
+
+/// Whether the JVM's name starts exactly there.
+pub(super) fn is_jvm_ident_at(header: &[u8], start: usize) -> bool {
+    let is_text = |at: usize| header.get(at).is_some_and(|byte| matches!(byte, b' '..=b'~'));
+    is_text(start) && !is_text(start.wrapping_sub(1)) && is_jvm_ident(&jvm_at(header, start))
+}
+
+/// Whether a JVM on a big-endian CPU, such as s390x, wrote the file that starts with these bytes.
+pub(crate) fn is_big_endian(bytes: &[u8]) -> bool {
+    bytes.first_chunk().is_some_and(|&magic| kind_by_magic(u32::from_be_bytes(magic)).is_some())
 }

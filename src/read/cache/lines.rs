@@ -17,6 +17,11 @@ impl LineTable {
         Ok(Self(starts))
     }
 
+    /// Whether it could be that of a method with so many bytecodes.
+    pub fn suits(&self, code_size: usize) -> bool {
+        self.0.last().is_some_and(|&(bci, _)| usize::from(bci) < code_size)
+    }
+
     pub fn line_at(&self, bci: u16) -> Option<u16> {
         let after = self.0.partition_point(|&(start, _)| start <= bci);
         Some(self.0[after.checked_sub(1)?].1)

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::error::{Misfit, Result, ensure, misfit};
+use super::header::Header;
 use super::layout::Field;
 
 pub(super) const WORD: usize = 8;
@@ -32,8 +33,24 @@ pub(super) struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
+    pub fn new(file: &'a [u8], header: &Header, base: Address, offset_unit: u8) -> Result<Self> {
+        let region = |index: usize| {
+            let region = header.regions.get(index)?;
+            Some((Address(base.0.checked_add(region.mapping_offset)?), region.bytes(file)?))
+        };
+        let (Some(writable), Some(read_only)) = (region(0), region(1)) else {
+            return Err(misfit!("the first two regions have no place at the base address {base}"));
+        };
+        Ok(Self { base, offset_unit, regions: [writable, read_only] })
+    }
+
     pub fn resolve(&self, offset: Offset) -> Address {
         Address(self.base.0.saturating_add(offset.0.saturating_mul(self.offset_unit.into())))
+    }
+
+    pub fn holds(&self, address: Address) -> bool {
+        let (bytes, distance) = self.nearest_region(address);
+        distance < bytes.len()
     }
 
     /// The word at an address, or any word if there is none. Clamping, unlike a test, lets the
@@ -74,6 +91,11 @@ pub(super) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// An entry of the array at an address. Reads are bounded by the entry's end.
+    pub fn within(address: Address, what: &'static str, entry: &'a [u8]) -> Self {
+        Self { address, what, rest: entry }
+    }
+
     #[inline]
     pub fn bytes(&self, start: usize, length: usize) -> Result<&'a [u8]> {
         let bytes = self.rest.get(start..).and_then(|rest| rest.get(..length));
@@ -95,6 +117,12 @@ impl<'a> Object<'a> {
 
     #[inline]
     fn fixed<const N: usize>(&self, field: Field) -> Result<[u8; N]> {
+        // An open field is odd too.
+        ensure!(
+            usize::from(field).is_multiple_of(N),
+            "{self} can have no field of {N} bytes at {}",
+            field.0
+        );
         let mut value = [0; N];
         value.copy_from_slice(self.bytes(field.0.into(), N)?);
         Ok(value)
@@ -108,6 +136,10 @@ impl<'a> Object<'a> {
     #[inline]
     pub fn u32(&self, field: Field) -> Result<u32> {
         self.fixed(field).map(u32::from_le_bytes)
+    }
+
+    pub fn word(&self, field: Field) -> Result<u64> {
+        self.fixed(field).map(u64::from_le_bytes)
     }
 
     #[inline]

@@ -14,10 +14,17 @@ use crate::model::training::{Counts, Dependencies, Level, LevelSet, Method, Sect
 /// What the JVM reports for a counter that has overflowed.
 const COUNT_LIMIT: u32 = 1 << 30;
 
+/// What to decode of each record.
+pub(super) struct Plan {
+    pub sections: Sections,
+    pub has_counts: bool,
+    /// Present with the section of profiles.
+    pub profiles: Option<RecordFormat>,
+}
+
 pub(super) fn read<'a>(
     names: &mut Names<'_, 'a>,
-    format: &RecordFormat,
-    sections: &Sections,
+    plan: &Plan,
     record: Object<'a>,
 ) -> Result<Method> {
     let objects = names.objects;
@@ -32,7 +39,8 @@ pub(super) fn read<'a>(
     let levels_seen =
         LevelSet::from_mask(mask).ok_or_else(|| misfit!("{name} has the level mask {mask:#x}"))?;
     let compiles = compile_records(objects, record)?;
-    let (counts, data) = counts(objects, record, &declaration)?;
+    let counted = plan.has_counts.then(|| counts(objects, record, &declaration)).transpose()?;
+    let (counts, data) = (counted.map(|(counts, _)| counts), counted.and_then(|(_, data)| data));
     let mut method = Method {
         traits: declaration.traits(&code, &name)?,
         name,
@@ -46,7 +54,12 @@ pub(super) fn read<'a>(
         dependencies: Dependencies::new(),
         profile: None,
     };
-    let top = record.u32(layout.highest_top_level)?;
+    // It is stored only to be compared with the slots, so a layout may leave it open.
+    let top = if layout.highest_top_level.is_open() {
+        method.highest_top_level().number().into()
+    } else {
+        record.u32(layout.highest_top_level)?
+    };
     ensure!(
         top == u32::from(method.highest_top_level().number()) && (mask != 0 || top == 0),
         "the compiles of {} contradict its top level {top} or its level mask {mask:#x}",
@@ -57,15 +70,15 @@ pub(super) fn read<'a>(
         levels_seen.iter().chain(method.compiles().map(|compile| compile.level)).collect();
 
     if let [.., Some(c2)] = compiles {
-        if sections.contains(&Section::InlineSizes) {
+        if plan.sections.contains(&Section::InlineSizes) {
             method.inline_sizes = compile::inline_sizes(names, c2)?;
         }
-        if sections.contains(&Section::Dependencies) {
+        if plan.sections.contains(&Section::Dependencies) {
             method.dependencies = compile::dependencies(names, c2)?;
         }
     }
     if let Some((data, counts)) = data
-        && sections.contains(&Section::Profiles)
+        && let Some(format) = &plan.profiles
     {
         let profile = profile::read(names, format, &declaration, data, counts.invocations);
         let profile =
@@ -85,9 +98,14 @@ fn compile_records<'a>(
         if let Some(address) = record.nullable(field)? {
             *compile = Some(CompileRecord::at(objects, address, record.address, level)?);
         }
-        field = Field(field.0.saturating_add(WORD as u16));
+        field = field.plus(WORD);
     }
     Ok(compiles)
+}
+
+/// The value of a counter, whose low bit marks an overflow.
+pub(super) fn count(counter: u32) -> u32 {
+    if counter & 1 == 0 { counter >> 1 } else { COUNT_LIMIT }
 }
 
 /// The method's totals, and its MethodData with that one's own counts.
@@ -97,16 +115,17 @@ fn counts<'a>(
     method: &Declaration<'_, '_>,
 ) -> Result<(Counts, Option<(Object<'a>, Counts)>)> {
     let layout = objects.layout;
+    // Counts are read despite an open field only if the file has no object for it to point to.
+    let optional = |field: Field| if field.is_open() { Ok(None) } else { record.nullable(field) };
     let own_counts = |object: Object<'_>, owner: Field, invocations: Field, loops: Field| {
         ensure!(object.pointer(owner)? == method.address(), "{object} belongs to another method");
-        let count = |counter: u32| if counter & 1 == 0 { counter >> 1 } else { COUNT_LIMIT };
         Ok(Counts {
             invocations: count(object.u32(invocations)?),
             loops: count(object.u32(loops)?),
         })
     };
 
-    let data = record.nullable(layout.method_record.final_profile)?.map(|address| {
+    let data = optional(layout.method_record.final_profile)?.map(|address| {
         let (data, fields) = (objects.method_data(address)?, &layout.method_data);
         Ok((
             data,
@@ -125,7 +144,7 @@ fn counts<'a>(
         ));
     }
     let mut total = data.map_or(Counts::default(), |(_, counts)| counts);
-    if let Some(address) = record.nullable(layout.method_record.final_counters)? {
+    if let Some(address) = optional(layout.method_record.final_counters)? {
         let (counters, fields) = (objects.method_counters(address)?, &layout.counters);
         let counts = own_counts(
             counters,

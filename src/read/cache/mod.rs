@@ -8,9 +8,11 @@ mod compile;
 mod declaration;
 mod dictionary;
 mod error;
+mod fit;
 mod flow;
 mod handle;
 mod header;
+mod infer;
 mod layout;
 mod lines;
 mod memory;
@@ -29,5 +31,5 @@ pub(crate) mod trace;
 
 pub(crate) use self::error::ArchiveError;
 pub use self::handle::Cache;
-pub(crate) use self::header::{Header, kind_of};
+pub(crate) use self::header::{Header, find_jvm, is_big_endian, kind_of};
 pub use self::layout::Layout;

@@ -108,11 +108,13 @@ fn text(name: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 pub(super) fn loader(objects: &Objects<'_>, class: Object<'_>) -> Result<Loader> {
-    match class.u16(objects.layout.class.misc_flags)? >> 7 & 0b111 {
-        0b000 => Ok(Loader::Custom),
-        0b001 => Ok(Loader::Boot),
-        0b010 => Ok(Loader::Platform),
-        0b100 => Ok(Loader::App),
+    let (flags, bits) = (class.u16(objects.layout.class.misc_flags)?, &objects.layout.bits);
+    match [bits.boot_loader, bits.platform_loader, bits.app_loader].map(|bit| bit.is_set_in(flags))
+    {
+        [false, false, false] => Ok(Loader::Custom),
+        [true, false, false] => Ok(Loader::Boot),
+        [false, true, false] => Ok(Loader::Platform),
+        [false, false, true] => Ok(Loader::App),
         _ => Err(misfit!("{class} has two loaders")),
     }
 }

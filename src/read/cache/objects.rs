@@ -21,21 +21,8 @@ pub(super) struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn new(file: &'a [u8], header: &Header, layout: &'a Body) -> Result<Self> {
-        let base = header.number(layout.header.requested_base_address, 8)?;
-        let region = |index: usize| {
-            let region = header.regions.get(index)?;
-            Some((Address(base.checked_add(region.mapping_offset)?), region.bytes(file)?))
-        };
-        let (Some(writable), Some(read_only)) = (region(0), region(1)) else {
-            return Err(misfit!(
-                "the first two regions have no place at the base address {base:#x}"
-            ));
-        };
-        let memory = Memory {
-            base: Address(base),
-            offset_unit: layout.offset_unit,
-            regions: [writable, read_only],
-        };
+        let base = Address(header.number(layout.header.requested_base_address, 8)?);
+        let memory = Memory::new(file, header, base, layout.offset_unit)?;
         let start = Offset(header.number(layout.header.serialized_data, 4)?);
         let stream = Stream::read(&memory, layout, start)?;
         let budget =
@@ -49,6 +36,13 @@ impl<'a> Objects<'a> {
 
     pub fn is_a(&self, object: Object<'_>, kind: VtableKind) -> Result<bool> {
         Ok(Some(object.pointer(VTABLE)?) == self.vtable_pointer(kind))
+    }
+
+    /// The kind of the object at an address, if it has a vtable.
+    pub fn kind_at(&self, address: Address) -> Option<VtableKind> {
+        let vtable = Address(self.memory.peek(address));
+        let kind = self.stream.vtable_pointers.iter().position(|&known| known == vtable)?;
+        self.memory.holds(address).then_some(VtableKind(kind as u8))
     }
 
     /// Whether any object in the file is of this kind, reachable or not.
@@ -125,6 +119,21 @@ impl<'a> Objects<'a> {
         let array = self.memory.object(address, what)?;
         let size = (array.u32(ARRAY_LENGTH)? as usize).saturating_mul(element_size);
         array.bytes(if element_size == 1 { 4 } else { WORD }, size)
+    }
+
+    /// The structs of an array, each of `size` bytes.
+    pub fn entries(
+        &self,
+        owner: Object<'_>,
+        field: Field,
+        size: Field,
+        what: &'static str,
+    ) -> Result<impl ExactSizeIterator<Item = Object<'a>> + use<'a>> {
+        ensure!(size.0 >= 2 && !size.is_open(), "the entries of an {what} have no size");
+        let bytes = self.array(owner, field, size.into(), what)?;
+        self.budget.decode(bytes.len())?;
+        let address = owner.nullable(field)?.unwrap_or(Address(0));
+        Ok(bytes.chunks_exact(size.into()).map(move |entry| Object::within(address, what, entry)))
     }
 
     /// An array of pointers, none of them null.

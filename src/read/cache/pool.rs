@@ -5,12 +5,12 @@ use super::layout::{Field, ResolvedEntry};
 use super::memory::{Address, Object, WORD};
 use super::objects::Objects;
 
-const UTF8: &[u8] = &[1];
+pub(super) const UTF8: &[u8] = &[1];
 /// Resolved, unresolved, and failed to resolve.
 const CLASS: &[u8] = &[7, 100, 103];
-const METHOD_REFERENCE: &[u8] = &[10, 11];
+pub(super) const METHOD_REFERENCE: &[u8] = &[10, 11];
 const NAME_AND_TYPE: &[u8] = &[12];
-const INVOKE_DYNAMIC: &[u8] = &[18];
+pub(super) const INVOKE_DYNAMIC: &[u8] = &[18];
 
 /// The symbols of a method's name and descriptor. Equal symbols have one address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,8 +28,8 @@ pub(super) struct Reference {
 
 #[derive(Clone, Copy)]
 pub(super) struct Pool<'a> {
-    object: Object<'a>,
-    tags: &'a [u8],
+    pub object: Object<'a>,
+    pub tags: &'a [u8],
     entries_start: usize,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Pool<'a> {
         self.entry(index, tags).map(|entry| (entry as u16, (entry >> 16) as u16))
     }
 
-    fn symbol(&self, index: u16) -> Result<Address> {
+    pub fn symbol(&self, index: u16) -> Result<Address> {
         self.entry(index, UTF8).map(Address)
     }
 
@@ -113,7 +113,7 @@ impl<'a> Pool<'a> {
             .object(self.object.pointer(objects.layout.pool.cache)?, "ConstantPoolCache")?;
         let entries =
             objects.array(cache, entries, entry.size.into(), "array of resolved calls")?;
-        let at = usize::from(operand) * usize::from(entry.size) + usize::from(entry.cpool_index.0);
+        let at = usize::from(operand) * usize::from(entry.size) + usize::from(entry.cpool_index);
         let index = entries.get(at..).and_then(<[u8]>::first_chunk);
         let index = index.ok_or_else(|| misfit!("{cache} has no call number {operand}"))?;
         Ok(u16::from_le_bytes(*index))

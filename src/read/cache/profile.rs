@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bytecode::Instruction;
 use super::declaration::Declaration;
 use super::error::{Result, ensure, misfit};
-use super::flow::{self, Flow};
+use super::flow::{self, Flow, Step};
 use super::layout::{Profiles, RecordKind};
 use super::lines::LineTable;
 use super::memory::{self, Object};
@@ -16,8 +16,8 @@ use crate::model::training::{
     Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck,
 };
 
-const RECOMPILED: u32 = 1 << 31;
-const SEVERAL_REASONS: u32 = !RECOMPILED;
+pub(super) const RECOMPILED: u32 = 1 << 31;
+pub(super) const SEVERAL_REASONS: u32 = !RECOMPILED;
 
 pub(super) fn read<'a>(
     names: &mut Names<'_, 'a>,
@@ -34,13 +34,13 @@ pub(super) fn read<'a>(
     let steps = flow::pair(&code, format.split(bytes)?)?;
     let mut flow = Flow::new(&steps, invocations);
 
-    let histogram =
-        data.bytes(layout.trap_hist.0.into(), objects.layout.profiles.trap_hist_size.into())?;
-    let profile = Profile {
-        decompiles: data.u32(layout.nof_decompiles)?,
-        trap_counts: trap_counts(histogram, &objects.layout.profiles),
-        ..Profile::default()
-    };
+    let mut profile = Profile::default();
+    if !layout.trap_hist.is_open() && !layout.nof_decompiles.is_open() {
+        let histogram =
+            data.bytes(layout.trap_hist.into(), objects.layout.profiles.trap_hist_size.into())?;
+        profile.trap_counts = trap_counts(histogram, &objects.layout.profiles);
+        profile.decompiles = Some(data.u32(layout.nof_decompiles)?);
+    }
     let mut decoder =
         Decoder { names, format, pool: method.pool, lines: method.line_table()?, profile };
     for (index, step) in steps.iter().enumerate() {
@@ -50,7 +50,7 @@ pub(super) fn read<'a>(
             decoder.site(&step.instruction, record, |call| {
                 flow::missing_calls(reached, call, &steps[index + 1..])
             })?;
-            decoder.trap(&step.instruction, record)?;
+            decoder.trap(step, record)?;
         }
     }
     Ok(decoder.profile)
@@ -174,7 +174,7 @@ impl Decoder<'_, '_, '_> {
         Ok(receivers)
     }
 
-    fn trap(&mut self, instruction: &Instruction, record: &Record<'_>) -> Result<()> {
+    fn trap(&mut self, step: &Step<'_>, record: &Record<'_>) -> Result<()> {
         if record.trap_state == 0 {
             return Ok(());
         }
@@ -185,14 +185,10 @@ impl Decoder<'_, '_, '_> {
                 .get(index as usize)
                 .ok_or_else(|| misfit!("a trap has the unknown reason {index}"))?,
         };
-        // A record has room for few reasons, so a pruned branch borrows that of an intrinsic.
-        let is_branch =
-            matches!(instruction, Instruction::Branch { .. } | Instruction::Switch { .. });
         self.profile.traps.push(Trap {
             bci: record.bci,
             line: self.lines.line_at(record.bci),
-            reason: if is_branch && reason == "intrinsic" { "unstable_if" } else { reason }
-                .to_owned(),
+            reason: step.trap_name(reason).to_owned(),
             recompiled: record.trap_state & RECOMPILED != 0,
         });
         Ok(())

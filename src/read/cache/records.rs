@@ -44,17 +44,25 @@ pub(super) struct RecordFormat {
 
 impl RecordFormat {
     pub fn new(header: &Header, layout: &Body) -> Result<Self> {
-        let mut kinds = [None; 256];
-        for (&kind, &tag) in &layout.profiles.tags {
-            kinds[usize::from(tag)] = Some(kind);
-        }
         let width = |field| {
             let width = header.number(field, 8)?;
             ensure!(width <= u16::MAX.into(), "the header gives profiles {width} rows");
             Ok(width as usize)
         };
-        let receiver_rows = width(layout.header.type_profile_width)?;
-        Ok(Self { kinds, receiver_rows, ret_rows: width(layout.header.bci_profile_width)? })
+        let fields = &layout.header;
+        Ok(Self::with_rows(
+            layout,
+            width(fields.type_profile_width)?,
+            width(fields.bci_profile_width)?,
+        ))
+    }
+
+    pub fn with_rows(layout: &Body, receiver_rows: usize, ret_rows: usize) -> Self {
+        let mut kinds = [None; 256];
+        for (&kind, &tag) in &layout.profiles.tags {
+            kinds[usize::from(tag)] = Some(kind);
+        }
+        Self { kinds, receiver_rows, ret_rows }
     }
 
     pub fn split<'a>(&self, data: &'a [u8]) -> Result<Vec<Record<'a>>> {

@@ -6,21 +6,24 @@ use binrw::BinRead;
 
 use super::error::{Result, ensure, misfit};
 use super::layout::Body;
-use super::memory::{Address, Memory, Offset, WORD};
+use super::memory::{Address, Memory, Object, Offset, WORD};
 use super::table::Table;
 
+pub(super) const END_OF_VTABLES: i64 = -2;
 const TABLES_TAG: i64 = -4;
-const FIRST_VTABLE_WORD: usize = 9;
+pub(super) const FIRST_VTABLE_WORD: usize = 9;
 /// The tag is some 1,500 words in.
 const MAX_WORDS: usize = 1 << 16;
 
 #[derive(BinRead)]
 #[br(little, magic = -1i64, import(vtable_count: u8))]
 struct Opening {
-    #[br(pad_before = 8, pad_after = 8)]
+    method_size: u64,
+    #[br(pad_after = 8)]
     const_method_size: u64,
-    #[br(pad_after = 32)]
     constant_pool_size: u64,
+    #[br(pad_after = 24)]
+    pool_cache_size: u64,
     #[br(count = vtable_count)]
     vtables: Vec<u64>,
     #[br(magic = -2i64)]
@@ -28,7 +31,9 @@ struct Opening {
 }
 
 pub(super) struct Stream {
+    pub method_size: usize,
     pub const_method_size: usize,
+    pub pool_cache_size: usize,
     pub constant_pool_size: usize,
     /// The first word of an object of each kind.
     pub vtable_pointers: Vec<Address>,
@@ -52,9 +57,7 @@ impl Stream {
             Ok(size as usize)
         };
 
-        let mut words = stream.rest().as_chunks::<WORD>().0.iter().take(MAX_WORDS);
-        let tag = words.position(|word| *word == TABLES_TAG.to_le_bytes());
-        let tag = tag.ok_or_else(|| misfit!("{stream} has no tag {TABLES_TAG}"))?;
+        let tag = tables_tag(stream)?;
         let table = |word: usize| {
             Table::from_words(stream.bytes((tag + word) * WORD, Table::WORDS * WORD)?)
         };
@@ -64,6 +67,8 @@ impl Stream {
         let vtable_pointer =
             |&offset| Address(memory.resolve(Offset(offset)).0.saturating_add(WORD as u64));
         Ok(Self {
+            method_size: struct_size(opening.method_size)?,
+            pool_cache_size: struct_size(opening.pool_cache_size)?,
             const_method_size: struct_size(opening.const_method_size)?,
             constant_pool_size: struct_size(opening.constant_pool_size)?,
             vtable_pointers: opening.vtables.iter().map(vtable_pointer).collect(),
@@ -71,4 +76,11 @@ impl Stream {
             training: table(layout.tables.training.into())?,
         })
     }
+}
+
+/// The position, in words, of the tag that the hash tables follow.
+pub(super) fn tables_tag(stream: Object<'_>) -> Result<usize> {
+    let mut words = stream.rest().as_chunks::<WORD>().0.iter().take(MAX_WORDS);
+    let tag = words.position(|word| *word == TABLES_TAG.to_le_bytes());
+    tag.ok_or_else(|| misfit!("{stream} has no tag {TABLES_TAG}"))
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::pattern::Pattern;
 use crate::model::printable::Printable;
 use crate::model::snapshot::Document;
-use crate::model::training::{Loader, Method, Section, Sections, Training};
+use crate::model::training::{Fact, Loader, Method, Origin, Section, Sections, Training};
 use crate::model::typed::Line;
 
 impl Training {
@@ -44,7 +44,12 @@ impl Training {
             declared_methods: document.declared_methods,
             methods: methods.map(|(record, position)| record.into_method(position)).collect(),
             classes,
+            unavailable: document.unavailable,
+            origin: Origin::default(),
         };
+        if training.unavailable.contains(&Fact::Counts) {
+            training.methods.iter_mut().for_each(|method| method.counts = None);
+        }
         let filled: Sections =
             Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());

@@ -36,7 +36,8 @@ impl TryFrom<Record> for Checked {
 }
 
 fn complete(record: Record) -> Result<Method, String> {
-    let counts = Counts { invocations: record.invocations, loops: record.loops };
+    let counts =
+        Counts { invocations: record.invocations.unwrap_or(0), loops: record.loops.unwrap_or(0) };
     let mut method = Method {
         slots: slots(&record)?,
         name: record.method,
@@ -44,7 +45,7 @@ fn complete(record: Record) -> Result<Method, String> {
         bytecode_size: record.bytecode_size,
         traits: Traits::default(),
         levels_seen: LevelSet::default(),
-        counts,
+        counts: Some(counts),
         profile_counts: record.profile_counts.or(record.profile.is_some().then_some(counts)),
         inline_sizes: record.inline_sizes,
         dependencies: record.dependencies,

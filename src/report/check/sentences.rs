@@ -6,6 +6,7 @@ use crate::model::pattern::Filter;
 use crate::model::rule::CodeLevel;
 use crate::model::share::percent;
 use crate::model::tolerance::Tolerance;
+use crate::report::listing::profiled_count;
 use crate::report::page::joined;
 use crate::report::prose::{counted, listed, listed_up_to};
 use crate::report::wording;
@@ -102,7 +103,7 @@ fn judgement(Judged { method, outcome }: &Judged<'_>) -> String {
         "{} was {}, with a profiled count of {}; {}",
         method.name,
         wording::history(method),
-        method.profiled_count(),
+        profiled_count(method),
         wording::outcome(outcome)
     )
 }

@@ -5,7 +5,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use crate::analysis::check::{Obstacle, Starter};
 use crate::error::{Error, Result};
 use crate::model::pattern::{Filter, Pattern};
-use crate::model::training::Training;
+use crate::model::training::{Fact, Training};
 use crate::report::prose::{counted, listed};
 use crate::report::{Page, Report, json};
 
@@ -16,6 +16,7 @@ impl Starter {
     ///
     /// If the runs have no such C2 compile in common, or differ too much to be trainings of one kind.
     pub fn of(runs: &[&Training], only: &Filter) -> Result<Self> {
+        runs.iter().try_for_each(|run| run.require_facts(&[Fact::Counts]))?;
         Self::plan(runs, only).map_err(|obstacle| {
             Error::invalid(match obstacle {
                 Obstacle::NothingToGuard => "there is nothing to guard: no method of the application, or none that a \

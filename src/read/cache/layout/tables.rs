@@ -1,72 +1,21 @@
-//! Where one build of the JVM keeps each field. The values are in `formats/layouts/`.
+//! The tables of a layout file.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::model::typed::FormatVersion;
-use crate::read::text;
-
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
-
-/// A distance in bytes from the start of a struct.
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-pub(crate) struct Field(pub u16);
+use super::Field;
 
 /// A position in the list of C++ classes whose vtables the file keeps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub(crate) struct VtableKind(pub u8);
-
-/// Where one build of the JVM keeps each field in its AOT caches.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Layout {
-    #[serde(default, rename = "format_version")]
-    _format_version: FormatVersion,
-    pub(crate) name: String,
-    pub(crate) header: Header,
-    /// Absent for a JDK that records no training data.
-    pub(crate) body: Option<Body>,
-}
-
-impl Layout {
-    /// Reads a layout file.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read or is no layout.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        text::load(path.as_ref(), Self::from_toml)
-    }
-
-    /// Parses the text of a layout file.
-    ///
-    /// # Errors
-    ///
-    /// If the text is no layout. The error has the line.
-    pub fn from_toml(toml: &str) -> Result<Self> {
-        text::parse_toml(toml)
-    }
-
-    /// Parsed one by one, so that a search stops paying at its match.
-    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
-        let parse =
-            |(_, text): &(&str, &str)| text::parse_toml(text).expect("a test parses each one");
-        BUILT_IN.iter().map(parse)
-    }
-
-    /// What errors and `info` call it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-}
 
 macro_rules! tables {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
-        #[derive(Debug, Clone, Deserialize, JsonSchema)]
+        #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
         pub(crate) struct $name {
             $($(#[$attribute])* pub $field: $type),*
@@ -93,6 +42,8 @@ tables! {
         vtables: Vtables,
         bytecodes: Bytecodes,
         profiles: Profiles,
+        #[serde(default)] bits: Bits,
+        #[serde(rename = "InlineSize", default)] size_entry: InlineSizeEntry,
         #[serde(rename = "FileMapHeader")] header: FileMapHeader,
         #[serde(rename = "MethodTrainingData")] method_record: MethodTrainingData,
         #[serde(rename = "CompileTrainingData")] compile_record: CompileTrainingData,
@@ -129,7 +80,7 @@ tables! {
     }
     Bytecodes {
         invokehandle: u8,
-        /// The Java opcode behind each of HotSpot's own, from 203 up.
+        /// The Java opcode behind each of HotSpot's own, from 203 up. Empty if they are not known.
         rewritten: Vec<u8>,
     }
     Profiles {
@@ -161,7 +112,8 @@ tables! {
         level: Field,
         compile_id: Field,
         init_deps: Field,
-        init_deps_left: Field,
+        /// Not used. Layout files of the first release have it.
+        #[serde(rename = "init_deps_left", skip_serializing)] _init_deps_left: Option<Field>,
         inline_sizes: Field,
     }
     KlassTrainingData { key: Field, holder: Field }
@@ -176,7 +128,19 @@ tables! {
     }
     ConstantPool { tags: Field, cache: Field, pool_holder: Field }
     ConstantPoolCache { resolved_indy_entries: Field, resolved_method_entries: Field }
-    ResolvedEntry { size: u8, cpool_index: Field }
+    ResolvedEntry { size: Field, cpool_index: Field }
+    InlineSizeEntry { size: Field, value: Field, callee: Field }
+    Bits {
+        /// In InstanceKlass.misc_flags, counted from 0.
+        boot_loader: Field,
+        platform_loader: Field,
+        app_loader: Field,
+        /// In Method.flags.
+        force_inline: Field,
+        dont_inline: Field,
+        /// In ConstMethod.flags.
+        has_line_numbers: Field,
+    }
     InstanceKlass {
         name: Field,
         super_klass: Field,
@@ -196,11 +160,39 @@ tables! {
         data: Field,
     }
     ClassLocationConfig { class_locations: Field, boot_classpath_end: Field, app_classpath_end: Field }
-    ClassLocation { size: u16, path_length: Field }
+    ClassLocation {
+        size: u16,
+        path_length: Field,
+        /// If it is given, it checks the two ends above.
+        group: Option<Field>,
+    }
+}
+
+/// Layout files of the first release have no such table.
+impl Default for Bits {
+    fn default() -> Self {
+        Self {
+            boot_loader: Field(7),
+            platform_loader: Field(8),
+            app_loader: Field(9),
+            force_inline: Field(11),
+            dont_inline: Field(12),
+            has_line_numbers: Field(0),
+        }
+    }
+}
+
+/// Nor this one.
+impl Default for InlineSizeEntry {
+    fn default() -> Self {
+        Self { size: Field(24), value: Field(0), callee: Field(8) }
+    }
 }
 
 /// The kinds of record in a profile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum RecordKind {
     Bit,
@@ -216,17 +208,4 @@ pub(crate) enum RecordKind {
     ArrayStore,
     ArrayLoad,
     ReferenceCompare,
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn built_in_layouts_parse_and_each_has_its_own_header() {
-        let headers = Layout::built_in().map(|layout| (layout.header.version, layout.header.size));
-        assert_eq!(headers.collect::<BTreeSet<_>>().len(), BUILT_IN.len());
-    }
 }

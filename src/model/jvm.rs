@@ -1,0 +1,13 @@
+//! What a JVM's name says: `OpenJDK 64-Bit Server VM (25.0.2+10) for linux-amd64 JRE (25.0.2+10), built on …`.
+
+/// 25. A debug build has a word before its version.
+pub(crate) fn feature_release(jvm: &str) -> Option<u32> {
+    let (_, version) = jvm.split_once(" VM (").or_else(|| jvm.split_once('('))?;
+    let (version, _) = version.split_once(')').unwrap_or((version, ""));
+    version.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+/// `linux-amd64`
+pub(crate) fn platform(jvm: &str) -> Option<&str> {
+    jvm.split_once(") for ")?.1.split(' ').next()
+}
