@@ -14,13 +14,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let load = |name| Ok(RuleText::of(&Rule::built_in(name)?, Rule::built_in_file(name)?));
+    let load = |name: &str| Ok(RuleText::of(&Rule::built_in(name)?, Rule::built_in_file(name)?));
     let rules = match &args.name {
         Some(name) if context.format == Format::Text => {
             return output::text_to_stdout(Rule::built_in_file(name)?);
         }
         Some(name) => vec![load(name)?],
-        None => Rule::built_in_names().map(|name| load(name)).collect::<Result<_>>()?,
+        None => Rule::built_in_names().map(load).collect::<Result<_>>()?,
     };
     context.print_list(RuleList { rules }, Rows::default())
 }
