@@ -1,11 +1,11 @@
-//! Embeds the layout and rule files, so that adding one needs no change to the code.
+//! Embeds the data files in `formats/`, so that adding one needs no change to the code.
 
 use std::path::Path;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    for kind in ["layouts", "rules"] {
+    for kind in ["acceptance", "layouts", "rules"] {
         let folder = env::current_dir()?.join("formats").join(kind);
         println!("cargo::rerun-if-changed=formats/{kind}");
         let mut entries = Vec::new();

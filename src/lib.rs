@@ -203,6 +203,25 @@ pub mod check {
     pub use crate::read::CheckOptions;
 }
 
+/// Whether a launch will use a cache. `Launch::read` looks at files, and `Diagnosis::of` only compares.
+///
+/// ```no_run
+/// use aotscope::Cache;
+/// use aotscope::doctor::{Diagnosis, Launch, Outcome, Site};
+///
+/// let requirements = Cache::open("app.aot")?.requirements()?;
+/// let launch = Launch::read(&["java", "-jar", "app.jar"], &Site::of_this_process(), &requirements)?;
+/// let diagnosis = Diagnosis::of(&requirements, &launch);
+/// diagnosis.problems().iter().for_each(|problem| println!("{problem}"));
+/// assert_eq!(diagnosis.outcome(), Outcome::Used);
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod doctor {
+    pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
+    pub use crate::model::acceptance::{Launch, Requirements};
+    pub use crate::read::Site;
+}
+
 /// Everything as one self-contained page.
 ///
 /// ```

@@ -14,16 +14,19 @@ use std::sync::Arc;
 use crate::Error;
 use crate::analysis::diff::{Diff, Side};
 use crate::analysis::directives::BigCallees;
+use crate::analysis::doctor::Diagnosis;
 use crate::analysis::explain::Explanations;
 use crate::analysis::listing::{InlineSizes, Methods};
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::overview::Overview;
 use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::model::acceptance::{Launch, Requirements, Runtime};
 use crate::model::pattern::{Filter, Pattern};
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Section, Training};
 use crate::read::cache::{Cache, Header, trace};
+use crate::read::launch::{Site, manifest, words};
 use crate::read::{bytes::Bytes, source};
 use crate::report::directives::Directives;
 use crate::report::json;
@@ -108,6 +111,22 @@ pub fn analyse(training: &Training, rule: &Rule) {
     overview.replay.iter().for_each(print_list);
     #[cfg(feature = "html")]
     assert!(overview.to_html().ends_with("</html>"));
+}
+
+/// Takes the input as a jar, a manifest, an argument file and a variable, and judges each launch that results.
+pub fn launch(input: &[u8], cache: &Requirements) {
+    manifest::class_path_of(io::Cursor::new(input));
+    manifest::class_path_in(input);
+    let text = String::from_utf8_lossy(input);
+    // No path that the input names can leave this folder.
+    let site = Site::default().with_root(concat!(env!("CARGO_MANIFEST_DIR"), "/formats"));
+    let image_size = cache.locations.runtime_image_size;
+    let runtime = Runtime { home: String::new(), jvm: cache.jvm.clone(), image_size };
+    let launches = [
+        Launch::of(runtime.clone(), words::of_argument_file(&text), &site, cache),
+        Launch::of(runtime, Vec::new(), &site.with_variable("JDK_JAVA_OPTIONS", &text), cache),
+    ];
+    launches.iter().flatten().for_each(|launch| print_list(&Diagnosis::of(cache, launch)));
 }
 
 /// Checks that a run comes back whole from its own snapshot.

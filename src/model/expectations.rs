@@ -1,5 +1,6 @@
 //! What a training run must achieve, as an expectations file states it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::acceptance::{Launch, Requirements};
 use super::finding_kind::Kind;
 use super::pattern::Filter;
 use super::production::ProductionRun;
@@ -42,6 +44,12 @@ pub(crate) struct ExpectationsFile {
     /// The most methods that the old rule may drop.
     #[schemars(with = "Option<usize>")]
     pub max_disqualified: Option<Spanned<usize>>,
+    /// No stored code can crash on an older CPU.
+    #[schemars(with = "Option<bool>")]
+    pub portable: Option<Spanned<bool>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Used>")]
+    pub launch: Vec<Spanned<Used>>,
     #[serde(default)]
     #[schemars(with = "Vec<Selected>")]
     pub selected: Vec<Spanned<Selected>>,
@@ -135,8 +143,26 @@ pub(crate) struct NoFinding {
     pub methods: Filter,
 }
 
+/// The JVM that this command starts uses the cache.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Used {
+    /// From `java` on: a list of words, or one string in which quotes group them.
+    pub command: OneOrMore<String>,
+    /// Its environment variables, besides those of the check.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// An unpacked container image, inside which its paths are resolved.
+    pub root: Option<PathBuf>,
+    /// Its working folder. By default, that of this file, or `/` with `root`.
+    #[serde(default)]
+    pub workdir: PathBuf,
+}
+
 #[derive(Debug)]
 pub(crate) enum Expectation {
+    Launch(Used, Arc<Requirements>, Box<Launch>),
+    Portable(Arc<Requirements>),
     Selected(Selected),
     NotSelected(Selected),
     AtLeast(AtLeast),
@@ -148,6 +174,11 @@ pub(crate) enum Expectation {
 }
 
 impl Expectation {
+    /// The others are about the file, and hold or fail without training data.
+    pub fn is_about_training(&self) -> bool {
+        !matches!(self, Self::Launch(..) | Self::Portable(_))
+    }
+
     /// The earlier runs that it compares with, each with its path as the file gives it.
     pub fn baselines(&self) -> Vec<(&PathBuf, &Training)> {
         match self {
@@ -167,7 +198,7 @@ impl Expectation {
             | Self::StillHot(StillHot { methods, .. }, _)
             | Self::NotBlocked(NotBlocked { methods, .. }, _)
             | Self::NoFinding(NoFinding { methods, .. }) => Some(methods),
-            Self::MaxDisqualified(_) => None,
+            Self::MaxDisqualified(_) | Self::Launch(..) | Self::Portable(_) => None,
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use super::acceptance::Requirements;
 
 /// What a JVM wrote a file as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -18,7 +20,7 @@ pub enum FileKind {
 }
 
 /// The value that a JVM flag had in training.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum FlagValue {
@@ -96,6 +98,8 @@ pub(crate) struct Info {
     pub flags: BTreeMap<String, FlagValue>,
     pub regions: Vec<Region>,
     pub class_paths: Option<ClassPaths>,
+    /// `None` where the checks of its JVM are not known, and for a file that no JVM runs from.
+    pub requirements: Option<Requirements>,
     /// The parts whose CRC does not match. `None` unless they were verified.
     pub damaged: Option<Vec<String>>,
 }
@@ -124,6 +128,34 @@ pub(crate) enum Untrained {
         if *.0 == FileKind::Configuration { "an AOT configuration " } else { "a static CDS archive (-Xshare:dump), or an AOT cache " }
     )]
     EmptyDictionary(FileKind),
+
+    #[error("it has linked classes, so it was made with -XX:-AOTRecordTraining or -Xint")]
+    NotRecorded,
+
+    #[error(
+        "{NO_LINKED_CLASSES} It is a static CDS archive (-Xshare:dump), or was made with -XX:-AOTClassLinking"
+    )]
+    NotLinked,
+
+    #[error(
+        "{NO_LINKED_CLASSES} On JDK 25, ZGC causes that. Train with another collector, or read the .aotconf, which has the training"
+    )]
+    Zgc,
+
+    #[error("{NO_LINKED_CLASSES} -XX:-UseCompressedClassPointers causes that. Train without it")]
+    WideClassPointers,
+
+    #[error("{NO_LINKED_CLASSES} An option kept the module graph out of it, such as {}. Train without that option", .0.join(" or "))]
+    NoModuleGraph(Vec<String>),
+}
+
+const NO_LINKED_CLASSES: &str = "it has no linked classes, without which the JVM stores none.";
+
+impl Untrained {
+    /// Whether the usual command for training would end the same way.
+    pub fn has_own_remedy(&self) -> bool {
+        matches!(self, Self::Zgc | Self::WideClassPointers | Self::NoModuleGraph(_))
+    }
 }
 
 /// A layout as the text of a file.

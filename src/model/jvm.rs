@@ -11,3 +11,11 @@ pub(crate) fn feature_release(jvm: &str) -> Option<u32> {
 pub(crate) fn platform(jvm: &str) -> Option<&str> {
     jvm.split_once(") for ")?.1.split(' ').next()
 }
+
+/// 2, of 25.0.2. A first release has none.
+pub(crate) fn update(jvm: &str) -> u32 {
+    let version = jvm.split_once(" VM (").map_or("", |(_, version)| version);
+    let version = version.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let numbers = version.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or("");
+    numbers.split('.').nth(2).and_then(|update| update.parse().ok()).unwrap_or(0)
+}

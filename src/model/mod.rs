@@ -1,5 +1,6 @@
 //! Plain data without addresses. Every other floor knows it, and it knows none of them.
 
+pub(crate) mod acceptance;
 pub(crate) mod expectations;
 pub(crate) mod file;
 pub(crate) mod finding_kind;

@@ -6,13 +6,17 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::cache::Layout;
-use super::{Source, text};
-use crate::error::{Error, Remedy, Result};
-use crate::model::expectations::{Expectation, Expectations, ExpectationsFile};
+use super::launch::words;
+use super::{Site, Source, text};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::model::acceptance::{Launch, Requirements};
+use crate::model::expectations::{Expectation, Expectations, ExpectationsFile, Used};
 use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
 use crate::model::typed::Line;
+
+type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
 
 /// What goes before an expectations file's own settings.
 #[derive(Debug, Default)]
@@ -20,6 +24,7 @@ pub struct CheckOptions {
     pub(crate) rule: Option<Rule>,
     pub(crate) log: Option<Arc<ProductionRun>>,
     pub(crate) layout: Option<Layout>,
+    pub(crate) requirements: Option<Arc<Requirements>>,
 }
 
 impl CheckOptions {
@@ -33,6 +38,12 @@ impl CheckOptions {
     #[must_use]
     pub fn with_log(self, log: ProductionRun) -> Self {
         Self { log: Some(Arc::new(log)), ..self }
+    }
+
+    /// Those of the cache that is checked. `[[launch]]` and `portable` need them.
+    #[must_use]
+    pub fn with_requirements(self, requirements: Requirements) -> Self {
+        Self { requirements: Some(Arc::new(requirements)), ..self }
     }
 
     /// For baselines that are caches.
@@ -49,17 +60,37 @@ impl Expectations {
     ///
     /// If one of them cannot be read or is not valid, or if the file could never fail.
     pub fn open(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let folder = path.parent().unwrap_or(path);
-        text::load(path, |text| Self::parse(text, folder, options))
+        let lacks = || Error::new(ErrorKind::Unavailable, "this needs the cache's requirements");
+        Self::open_for(path.as_ref(), options, &|| options.requirements.clone().ok_or_else(lacks))
     }
 
-    fn parse(text: &str, folder: &Path, options: &CheckOptions) -> Result<Self> {
+    /// `cache` is called only for an expectation that needs it.
+    pub(crate) fn open_for(
+        path: &Path,
+        options: &CheckOptions,
+        cache: ReadRequirements<'_>,
+    ) -> Result<Self> {
+        let folder = path.parent().unwrap_or(path);
+        text::load(path, |text| Self::parse(text, folder, options, cache))
+    }
+
+    fn parse(
+        text: &str,
+        folder: &Path,
+        options: &CheckOptions,
+        cache: ReadRequirements<'_>,
+    ) -> Result<Self> {
         let file: ExpectationsFile = text::parse_toml(text)?;
         let open_run =
             |path: &Path| Source::File(folder.join(path)).training(options.layout.as_ref(), &[]);
         let mut list = List { text, entries: Vec::new() };
         list.add(file.max_disqualified, |most| Ok(Expectation::MaxDisqualified(most)))?;
+        list.add(file.portable.filter(|it| *it.get_ref()), |_| cache().map(Expectation::Portable))?;
+        list.add(file.launch, |it| {
+            let cache = cache()?;
+            let launch = read_launch(&it, folder, &cache)?;
+            Ok(Expectation::Launch(it, cache, Box::new(launch)))
+        })?;
         list.add(file.selected, |it| {
             names_methods(&it.methods).map(|()| Expectation::Selected(it))
         })?;
@@ -106,6 +137,21 @@ impl Expectations {
             (None, None) => Rule::current().clone(),
         };
         Ok(Self { rule, list: list.entries })
+    }
+}
+
+fn read_launch(expected: &Used, folder: &Path, cache: &Requirements) -> Result<Launch> {
+    let site = match &expected.root {
+        Some(root) => {
+            Site::of_this_process().with_root(folder.join(root)).with_workdir(&expected.workdir)
+        }
+        None => Site::of_this_process().with_workdir(folder.join(&expected.workdir)),
+    };
+    let site =
+        expected.env.iter().fold(site, |site, (name, value)| site.with_variable(name, value));
+    match &expected.command.0[..] {
+        [line] => Launch::read(&words::of_variable(line)?, &site, cache),
+        words => Launch::read(words, &site, cache),
     }
 }
 

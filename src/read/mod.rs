@@ -4,6 +4,7 @@ pub(crate) mod bytes;
 pub(crate) mod cache;
 mod content;
 mod expectations;
+pub(crate) mod launch;
 mod log;
 mod rule;
 mod snapshot;
@@ -11,4 +12,5 @@ pub(crate) mod source;
 pub(crate) mod text;
 
 pub use self::expectations::CheckOptions;
+pub use self::launch::Site;
 pub(crate) use self::source::Source;

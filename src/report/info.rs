@@ -5,8 +5,11 @@ use serde::{Serialize, Serializer};
 use super::page::Column::{Left, Right};
 use super::page::{BAD, GOOD, row};
 use super::prose::{counted, listed};
-use super::{Page, Report};
+use super::{Page, Report, requirements};
 use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState};
+
+/// A product build does not start with these.
+const DEBUG_ONLY: [&str; 3] = ["BciProfileWidth", "ProfileTraps", "TypeProfileCasts"];
 
 impl Report for Info {
     fn text(&self, page: &mut Page) {
@@ -29,32 +32,9 @@ impl Report for Info {
         ];
         page.whole_table([Left(""), Left("")], facts);
 
-        page.heading(if self.is_inferred {
-            "Flags that production must match, as far as an inferred layout finds them"
-        } else {
-            "Flags that production must match"
-        });
-        page.indented(|page| {
-            for (name, value) in &self.flags {
-                match value {
-                    FlagValue::Switch(is_on) => {
-                        page.line(format_args!("-XX:{}{name}", if *is_on { '+' } else { '-' }))
-                    }
-                    FlagValue::Number(number) => page.line(format_args!("-XX:{name}={number}")),
-                }
-            }
-        });
-
-        if let Some(paths) = &self.class_paths {
-            let lists = [
-                ("Boot class path", &paths.boot_class_path),
-                ("Class path", &paths.class_path),
-                ("Module path", &paths.module_path),
-            ];
-            for (title, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
-                page.heading(title);
-                page.indented(|page| paths.iter().for_each(|path| page.line(path)));
-            }
+        match &self.requirements {
+            Some(requirements) => requirements::text(requirements, page),
+            None => self.flags_and_paths(page),
         }
 
         page.heading("Regions");
@@ -68,7 +48,7 @@ impl Report for Info {
         if let Some(damaged) = &self.damaged {
             page.gap();
             if damaged.is_empty() {
-                page.styled(GOOD, "Verified: the header and every region match their CRCs.");
+                page.styled(GOOD, "Intact: the header and every region match their CRCs. `aotscope doctor` checks the jars.");
             } else {
                 page.styled(
                     BAD,
@@ -78,6 +58,32 @@ impl Report for Info {
                     ),
                 );
             }
+        }
+    }
+}
+
+impl Info {
+    /// For a file of which it is not known what a JVM requires.
+    fn flags_and_paths(&self, page: &mut Page) {
+        page.heading(if self.is_inferred {
+            "Flags of the training run, as far as an inferred layout finds them"
+        } else {
+            "Flags of the training run"
+        });
+        let flags = self.flags.iter().filter(|(name, _)| !DEBUG_ONLY.contains(&name.as_str()));
+        page.indented(|page| {
+            flags.for_each(|(name, &value)| page.line(requirements::flag(name, value)))
+        });
+
+        let Some(paths) = &self.class_paths else { return };
+        let lists = [
+            ("Boot class path", &paths.boot_class_path),
+            ("Class path", &paths.class_path),
+            ("Module path", &paths.module_path),
+        ];
+        for (title, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
+            page.heading(title);
+            page.indented(|page| paths.iter().for_each(|path| page.line(path)));
         }
     }
 }
@@ -97,6 +103,7 @@ impl Serialize for Info {
             regions: &'a [Region],
             #[serde(flatten)]
             class_paths: &'a Option<ClassPaths>,
+            requirements: Option<requirements::Json<'a>>,
             damaged: &'a Option<Vec<String>>,
         }
         let (has_training_data, trained_methods, why_no_training_data) = match &self.training {
@@ -115,6 +122,7 @@ impl Serialize for Info {
             flags: &self.flags,
             regions: &self.regions,
             class_paths: &self.class_paths,
+            requirements: self.requirements.as_ref().map(Into::into),
             damaged: &self.damaged,
         };
         json.serialize(serializer)

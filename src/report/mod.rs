@@ -5,6 +5,7 @@ mod csv;
 mod diff;
 pub(crate) mod directives;
 mod disqualified;
+mod doctor;
 mod explain;
 pub(crate) mod findings;
 #[cfg(feature = "html")]
@@ -19,6 +20,7 @@ mod profile;
 pub(crate) mod prose;
 pub(crate) mod remedy;
 mod replay;
+mod requirements;
 mod rules;
 mod select;
 mod snapshot;

@@ -29,7 +29,7 @@ pub(crate) fn with_remedy(error: &Error) -> String {
         Remedy::StartFromBuiltInRule => {
             format!("{error}. `aotscope rules {CURRENT_RULE}` prints one to start from")
         }
-        Remedy::DescribeTheCache => format!("{error}. Give `info` the cache, or try `summary`"),
+        Remedy::DescribeTheCache => format!("{error}. Give the cache itself, or try `summary`"),
         Remedy::PassLog => format!("{error}, or pass --log"),
     }
 }

@@ -7,9 +7,10 @@ use serde_json::json;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 18] = [
     "summary",
     "info",
+    "doctor",
     "layout",
     "methods",
     "select",

@@ -13,12 +13,12 @@ use crate::replay::assert_only_the_harness_is_blamed;
 use crate::support::*;
 
 /// A JDK, and a folder in which it has built one of the fixtures' programs.
-struct Jvm {
-    home: PathBuf,
-    work: Scratch,
+pub struct Jvm {
+    pub home: PathBuf,
+    pub work: Scratch,
 }
 
-fn each_jdk(program: &str) -> impl Iterator<Item = Jvm> {
+pub fn each_jdk(program: &str) -> impl Iterator<Item = Jvm> {
     let homes =
         env::var_os("AOTSCOPE_JDKS").expect("set AOTSCOPE_JDKS to the homes of JDKs 25 or later");
     env::split_paths(&homes).collect::<Vec<_>>().into_iter().map(move |home| {
@@ -34,7 +34,7 @@ fn each_jdk(program: &str) -> impl Iterator<Item = Jvm> {
 }
 
 impl Jvm {
-    fn tool(&self, name: &str, args: &[&str]) -> String {
+    pub fn tool(&self, name: &str, args: &[&str]) -> String {
         let mut command = Command::new(self.home.join("bin").join(name));
         let output = command
             .args(args)
@@ -187,6 +187,20 @@ fn files_without_training_data_name_their_possible_causes() {
             &error(&["summary", &jvm.work.path("static.jsa")]),
             &["no training data", "static CDS"],
         );
+        for flag in ["--illegal-native-access", "--show-module-resolution"] {
+            let option = flag.replace("access", "access=deny");
+            assert_has(
+                &error(&["summary", &jvm.train(&[&option], &["9000"])]),
+                &["no linked classes", flag],
+            );
+        }
+        let zgc = jvm.train(&["-XX:+UseZGC"], &["9000"]);
+        if text(&["info", &zgc]).contains(" VM (25") {
+            let error = error(&["summary", &zgc]);
+            assert_has(&error, &["no linked classes", "ZGC", ".aotconf"]);
+            assert!(!error.contains("-XX:"), "{error}");
+            assert_has(&text(&["summary", &jvm.work.path("app.aotconf")]), &["Verdict"]);
+        }
         for flag in ["-XX:-AOTClassLinking", "-XX:-AOTRecordTraining", "-Xint"] {
             for file in [jvm.train(&[flag], &["9000"]), jvm.work.path("app.aotconf")] {
                 assert_has(&error(&["summary", &file]), &["no training data", flag]);

@@ -10,6 +10,7 @@ mod starter;
 pub(crate) use self::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 pub(crate) use self::starter::Obstacle;
 pub use self::starter::Starter;
+use super::doctor::{Diagnosis, cpu_risk};
 use super::findings::Findings;
 use super::no_match::NoMatch;
 use crate::error::Result;
@@ -126,10 +127,12 @@ impl<'a> Run<'a> {
         {
             return Ok(NoEvidence::NoMatch(miss).into());
         }
-        if self.training.methods.is_empty() {
+        if self.training.methods.is_empty() && expectation.is_about_training() {
             return Ok(NoEvidence::NoMethods.into());
         }
         Ok(match expectation {
+            Expectation::Launch(_, cache, launch) => Outcome::Launch(Diagnosis::of(cache, launch)),
+            Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
             Expectation::Selected(it) => self.selected(it, true),
             Expectation::NotSelected(it) => self.selected(it, false),
             Expectation::AtLeast(it) => self.at_least(it),

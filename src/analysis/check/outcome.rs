@@ -1,5 +1,6 @@
 //! What a run had to say to one expectation.
 
+use crate::analysis::doctor::{self, Diagnosis, Problem};
 use crate::analysis::findings::Finding;
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::precompiler::RuleOutcome;
@@ -32,6 +33,8 @@ pub(crate) enum Outcome<'a> {
         blocked: Vec<Blocked<'a>>,
     },
     Findings(Vec<Finding<'a>>),
+    Launch(Diagnosis<'a>),
+    Portable(Option<Problem<'a>>),
 }
 
 #[derive(Debug)]
@@ -110,13 +113,15 @@ impl<'a> Outcome<'a> {
             Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),
+            Self::Launch(diagnosis) => diagnosis.outcome() == doctor::Outcome::Used,
+            Self::Portable(risk) => risk.is_none(),
         }
     }
 
     pub fn offenders(&self) -> Vec<&'a Method> {
         match self {
             Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
-            Self::NoEvidence(_) => Vec::new(),
+            Self::NoEvidence(_) | Self::Launch(_) | Self::Portable(_) => Vec::new(),
             Self::Selected { wrong: judged, .. } | Self::AtLeast { nearest: judged, .. } => {
                 judged.iter().map(|it| it.method).collect()
             }

@@ -23,6 +23,7 @@ pub(super) fn require_enough(
     let is_enough = match expectation {
         // Narrowing can only lower its count.
         Expectation::AtLeast(_) => true,
+        Expectation::Launch(..) | Expectation::Portable(_) => true,
         // A finding rests on the callers and callees of its method too.
         Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) => {
             scope.covers(&Filter::default())

@@ -1,5 +1,6 @@
 //! `aotscope check`
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::cli::{Context, Status, output};
 use crate::error::{Error, Result};
 use crate::model::expectations::Expectations;
 use crate::model::pattern::Pattern;
+use crate::model::training::Training;
 use crate::read::{CheckOptions, Source};
 use crate::report::Report;
 use crate::report::check::Worded;
@@ -58,9 +60,24 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         rule: args.rule.as_deref().map(find_rule).transpose()?,
         log: args.log.open(source)?.map(Arc::new),
         layout: context.layout.clone(),
+        requirements: None,
     };
-    let expectations = Expectations::open(expect, &options)?;
-    let training = context.read_available(source, &expectations.sections())?;
+    // Standard input can be read only once.
+    let cache = OnceCell::new();
+    let requirements = || {
+        let cache = cache.get_or_init(|| context.open_cache(source));
+        cache.as_ref().map_err(Error::clone)?.requirements().map(Arc::new)
+    };
+    let expectations = Expectations::open_for(expect, &options, &requirements)?;
+    let training = match cache.get() {
+        Some(Ok(cache)) if expectations.list.iter().any(|(_, it)| it.is_about_training()) => {
+            let training = cache.available_training(&expectations.sections())?;
+            note_origin(source, &training);
+            &{ training }
+        }
+        Some(_) => &Training::empty(),
+        None => context.read_available(source, &expectations.sections())?,
+    };
     for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
         note_origin(&path.display(), baseline);
     }

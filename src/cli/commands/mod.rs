@@ -5,6 +5,7 @@ mod completions;
 mod diff;
 mod directives;
 mod disqualified;
+mod doctor;
 mod explain;
 mod findings;
 mod info;
@@ -36,6 +37,9 @@ pub(super) enum Command {
     /// Describe the file: its kind, JVM, flags, regions and class path
     #[command(after_help = example!("info app.aot --verify"))]
     Info(info::Args),
+    /// Say whether a launch will use the cache, and if not, every reason; exit with 1 unless it will
+    #[command(after_help = example!("doctor app.aot -- java -Xmx2g -jar app.jar", "doctor image/app/app.aot --root image --workdir /app -- java -jar app.jar"))]
+    Doctor(doctor::Args),
     /// Print the layout that reads the file, built in or inferred, as a file for --layout
     #[command(after_help = example!("layout app.aot -o mine.toml"))]
     Layout(layout::Args),
@@ -88,6 +92,7 @@ impl Command {
         match self {
             Self::Summary(args) => summary::run(args, context),
             Self::Info(args) => info::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
             Self::Layout(args) => layout::run(args, context),
             Self::Methods(args) => methods::run(args, context),
             Self::Select(args) => select::run(args, context),

@@ -44,6 +44,20 @@ pub struct Training {
 }
 
 impl Training {
+    /// Of a run without any method.
+    pub(crate) fn empty() -> Self {
+        Self {
+            jvm: None,
+            sections: Sections::new(),
+            narrowed_to: Vec::new(),
+            declared_methods: None,
+            methods: Vec::new(),
+            classes: Vec::new(),
+            unavailable: BTreeSet::new(),
+            origin: Origin::default(),
+        }
+    }
+
     /// The JVM that wrote the cache, in its own words. A hand-written snapshot may name none.
     pub fn jvm(&self) -> Option<&str> {
         self.jvm.as_deref()

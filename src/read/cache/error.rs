@@ -2,7 +2,7 @@ use crate::error::{Error, ErrorKind, Remedy};
 use crate::model::file::Untrained;
 use crate::model::printable::Printable;
 
-const HOW_TO_RECORD: &str = "To record a cache with training data, use JDK 25 or later:\n    \
+const HOW_TO_RECORD: &str = ". To record a cache with training data, use JDK 25 or later:\n    \
                              java -XX:AOTCacheOutput=app.aot -jar app.jar";
 
 /// What was read where a layout said to, and made no sense.
@@ -62,7 +62,7 @@ pub(crate) enum ArchiveError {
     )]
     Misfit { layout: String, jvm: String, cause: Misfit },
 
-    #[error("no training data: {}. {HOW_TO_RECORD}", Printable(&.0.to_string()))]
+    #[error("no training data: {}{}", Printable(&.0.to_string()), if .0.has_own_remedy() { "" } else { HOW_TO_RECORD })]
     Untrained(Untrained),
 }
 

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+use super::class_path::Stored;
 use super::error::{ArchiveError, Misfit};
 use super::fit::Candidates;
 use super::header::Header;
 use super::layout::Layout;
 use super::objects::Objects;
-use super::{class_path, dictionary};
+use super::release::Release;
+use super::{dictionary, requirements};
 use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::model::acceptance::Requirements;
 use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState, Untrained};
+use crate::model::printable::Printable;
 use crate::model::training::{Section, Sections, Training};
 use crate::read::Source;
 use crate::read::bytes::Bytes;
@@ -177,7 +181,9 @@ impl Cache {
         let read = |header: &Header| {
             self.decode(header, |objects| {
                 let field = objects.layout.header.class_location_config;
-                (!field.is_open()).then(|| class_path::read(objects, header, field)).transpose()
+                (!field.is_open())
+                    .then(|| Stored::read(objects, header, field).map(Stored::into_paths))
+                    .transpose()
             })
         };
         match self.read(read).0 {
@@ -187,6 +193,49 @@ impl Cache {
                 "the layout does not say where its class path is",
             ))),
             Err(error) => Err(self.named(error)),
+        }
+    }
+
+    /// What a launch must have for the JVM to use it.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, is a configuration or a dynamic archive, or comes from a build whose checks are not known.
+    pub fn requirements(&self) -> Result<Requirements> {
+        let unavailable = |why: &str| Err(self.named(Error::new(ErrorKind::Unavailable, why)));
+        let release = match (self.kind(), Release::of(&self.headers.first)) {
+            (FileKind::Cache, Some(release)) => release,
+            (FileKind::Cache, None) => {
+                return unavailable(&format!(
+                    "the checks of this build are not known: {}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected",
+                    Printable(self.jvm())
+                ));
+            }
+            (FileKind::Configuration, _) => {
+                return unavailable(
+                    "it is an AOT configuration, which no launch uses. Give the cache that -XX:AOTMode=create makes of it",
+                );
+            }
+            (FileKind::DynamicArchive, _) => {
+                return unavailable(
+                    "it is a dynamic CDS archive, and the checks of those are not known",
+                );
+            }
+        };
+        let flags = self.flags_in(&self.headers.first)?;
+        let (requirements, _) = self.read(|header| {
+            self.decode(header, |objects| {
+                requirements::read(&self.bytes, objects, header, &release, flags.clone())
+            })
+        });
+        requirements.map_err(|error| self.named(error))
+    }
+
+    /// The size that its header states, if it has fewer bytes.
+    pub(crate) fn size_before_cut(&self) -> Option<u64> {
+        match self.headers.first.require_whole(&self.bytes) {
+            Err(ArchiveError::Cut { needed, .. }) => Some(needed),
+            _ => None,
         }
     }
 
@@ -231,6 +280,8 @@ impl Cache {
             Some(Err(error)) if error.kind() == ErrorKind::Unavailable => None,
             paths => paths.transpose()?,
         };
+        // Without them the rest is still worth showing, and `doctor` tells what is wrong.
+        let requirements = is_readable.then(|| self.requirements().ok()).flatten();
         Ok(Info {
             kind: self.kind(),
             jvm: self.jvm().to_owned(),
@@ -241,6 +292,7 @@ impl Cache {
             flags: self.flags_in(header)?,
             regions: self.regions(),
             class_paths,
+            requirements,
             damaged,
         })
     }
@@ -258,7 +310,7 @@ impl Cache {
         sections: &Sections,
     ) -> Result<Training, ArchiveError> {
         self.decode(header, |objects| dictionary::read(objects, header, sections))?
-            .ok_or(ArchiveError::Untrained(Untrained::EmptyDictionary(self.kind())))
+            .ok_or_else(|| ArchiveError::Untrained(requirements::why_untrained(header)))
     }
 
     fn decode<T>(

@@ -183,6 +183,12 @@ impl Header {
         self.regions.iter().map(Region::file_end).max().unwrap_or(0)
     }
 
+    /// Whether its fields are where a built-in layout has them.
+    pub fn has_built_in_layout(&self) -> bool {
+        built_in_base(&self.prefix)
+            .is_some_and(|(_, layout)| is_jvm_ident_at(&self.bytes, layout.header.jvm_ident.into()))
+    }
+
     pub fn size(&self) -> usize {
         self.bytes.len()
     }

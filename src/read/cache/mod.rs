@@ -4,6 +4,7 @@ mod budget;
 mod bytecode;
 mod class_path;
 mod classes;
+mod code;
 mod compile;
 mod declaration;
 mod dictionary;
@@ -24,6 +25,8 @@ mod pool;
 mod prefetch;
 mod profile;
 mod records;
+mod release;
+mod requirements;
 mod stream;
 mod table;
 #[cfg(any(test, fuzzing))]

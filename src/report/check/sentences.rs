@@ -1,6 +1,7 @@
 //! What was expected, what was found, and why it failed.
 
 use crate::analysis::check::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
+use crate::analysis::doctor::Effect;
 use crate::model::expectations::Expectation;
 use crate::model::pattern::Filter;
 use crate::model::rule::CodeLevel;
@@ -23,6 +24,8 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         level.map(|level| format!(" at level {}", level.number())).unwrap_or_default()
     };
     match expectation {
+        Expectation::Launch(it, ..) => format!("`{}` uses the cache", it.command.0.join(" ")),
+        Expectation::Portable(_) => "no stored code can crash on an older CPU".into(),
         Expectation::Selected(it) => format!("every method{matching} is selected{}", at(it.level)),
         Expectation::NotSelected(it) => format!("no method{matching} is selected{}", at(it.level)),
         Expectation::AtLeast(it) => format!(
@@ -68,6 +71,9 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
             format!("{} of {} blocked", blocked.len(), counted(*early_compiles, "early C2 compile"))
         }
         Outcome::Findings(findings) => counted(findings.len(), "finding"),
+        Outcome::Launch(diagnosis) => diagnosis.outcome().to_string(),
+        Outcome::Portable(None) => "no such code".into(),
+        Outcome::Portable(Some(_)) => "code for the training CPU".into(),
     }
 }
 
@@ -91,6 +97,11 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
             .map(|method| format!("{} was {}", method.name, wording::history(method)))
             .collect(),
         Outcome::Lost(loss) => what_was_lost(loss),
+        Outcome::Launch(diagnosis) => {
+            let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
+            reasons.map(ToString::to_string).collect()
+        }
+        Outcome::Portable(risk) => risk.iter().map(ToString::to_string).collect(),
         Outcome::Blocked { blocked, .. } => blocked.iter().map(waiting).collect(),
         Outcome::Findings(findings) => {
             findings.iter().map(|finding| format!("{}: {finding}", finding.method.name)).collect()

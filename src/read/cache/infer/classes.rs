@@ -131,7 +131,7 @@ pub(super) const CLASS_PATH: Probe = probe!(
     header.class_location_config,
     Need::Nothing,
     |e| steps(4, e.header.size()),
-    |e, at| class_path::read(e.objects, e.header, at).is_ok(),
+    |e, at| class_path::Stored::read(e.objects, e.header, at).is_ok(),
 );
 
 /// Three bits in a row. A built-in loader's class has one of them, Object the first, and a custom

@@ -1,0 +1,153 @@
+//! One thing that stands between a launch and its cache.
+
+use serde::Serialize;
+
+use super::ergonomics::WideOops;
+use crate::model::acceptance::{Collector, Compiler, FileState, ModuleOption};
+use crate::model::file::FlagValue;
+
+/// What a problem leads to, the gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Effect {
+    /// The JVM does not use the cache.
+    Rejected,
+    /// The JVM runs classes from the cache, although their class path has changed.
+    Stale,
+    /// The JVM uses all but the stored machine code, and does not say so.
+    CodeDropped,
+    /// The JVM uses the cache, and something may go wrong.
+    Risk,
+}
+
+/// One difference between what a cache requires and what a launch has. It displays as a sentence.
+#[derive(Debug)]
+pub struct Problem<'a> {
+    pub(crate) effect: Effect,
+    pub(crate) cause: Cause<'a>,
+}
+
+impl Problem<'_> {
+    /// What it leads to.
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Cause<'a> {
+    Cut {
+        size: u64,
+        needed: u64,
+    },
+    OtherBuild {
+        trained: &'a str,
+        now: &'a str,
+    },
+    OtherImage {
+        trained: u64,
+        now: u64,
+    },
+    /// The launch names a file that cannot be this cache.
+    OtherCache {
+        path: &'a str,
+        now: FileState,
+    },
+    /// `-XX:AOTMode`, or the like.
+    Mode {
+        flag: &'static str,
+        value: &'a str,
+    },
+    /// With it the JVM uses no cache at all.
+    Disabled(&'a str),
+    /// With it and `-XX:AOTCache` the JVM does not start.
+    Conflict(&'a str),
+    TwoCollectors(Collector, Collector),
+    NoJar(&'a str),
+    Flag {
+        name: &'a str,
+        trained: FlagValue,
+        now: FlagValue,
+    },
+    /// Training had compressed oops if the launch has a reason not to.
+    Oops(Option<WideOops>),
+    Verification,
+    Preview {
+        trained: bool,
+    },
+    Compiler {
+        trained: Compiler,
+    },
+    File {
+        path: String,
+        trained: FileState,
+        now: FileState,
+    },
+    Path {
+        which: Which,
+        trained: Vec<&'a str>,
+        now: &'a [String],
+        at: Option<String>,
+    },
+    Modules {
+        option: ModuleOption,
+        trained: Vec<&'a str>,
+        now: Vec<&'a str>,
+        implied: Vec<(&'a str, &'a str)>,
+    },
+    /// The option rules out linked classes.
+    AgainstLinking(&'a str),
+    /// The property does.
+    PropertyAgainstLinking(&'static str),
+    CodeCollector {
+        trained: Collector,
+        now: Collector,
+    },
+    CodeHeap,
+    CodeAssertions {
+        trained: (bool, bool),
+        now: (bool, bool),
+    },
+    CodeFeature {
+        feature: &'a str,
+        avx_level: u64,
+    },
+    TiedToCpu,
+    NativeAgent(&'a str),
+    OwnSystemLoader,
+    /// With the jar whose manifest names it.
+    MissingEntry {
+        path: &'a str,
+        named_by: Option<&'a str>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Which {
+    Boot,
+    Class,
+    Module,
+}
+
+impl<'a> Cause<'a> {
+    pub fn with(self, effect: Effect) -> Problem<'a> {
+        Problem { effect, cause: self }
+    }
+}
+
+/// What the answer takes for granted.
+#[derive(Debug)]
+pub(crate) enum Assumption<'a> {
+    NoLaunch,
+    NotFound(Vec<&'a str>),
+    CacheIsNamed,
+    Variables(&'a [&'static str]),
+    LargeEnoughForG1,
+    /// In bytes.
+    MemoryBelow(u64),
+    HeapAsInTraining,
+    CpuHasFeatures,
+    CodeSettingsUnknown,
+    WildcardOrder(&'a str),
+}

@@ -1,0 +1,56 @@
+//! The machine code that a cache stores.
+
+/// What the code region holds, and what that code was generated for.
+#[derive(Debug, Clone)]
+pub(crate) struct StoredCode {
+    /// How many there are of each kind, such as `adapters`.
+    pub counts: Vec<(String, u32)>,
+    /// `None` for a CPU family whose settings are at unknown places.
+    pub settings: Option<CodeSettings>,
+    pub cpu: Cpu,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CodeSettings {
+    pub collector: Option<Collector>,
+    pub has_oop_base: bool,
+    pub oop_shift: u32,
+    /// `-ea` and `-esa`, where the JDK compares them.
+    pub assertions: Option<(bool, bool)>,
+}
+
+/// What the cache says of the CPU that it was made on.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Cpu {
+    /// The JVM runs the code on any CPU, whether it can or not.
+    NotRecorded,
+    /// The JVM compares them. `None` if they cannot be read for this CPU family.
+    Features(Option<Vec<String>>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Collector {
+    Serial,
+    Parallel,
+    G1,
+    Epsilon,
+    Z,
+    Shenandoah,
+}
+
+impl Collector {
+    /// In the order of their numbers in a cache, which start at 1.
+    pub const ALL: [Self; 6] =
+        [Self::Serial, Self::Parallel, Self::G1, Self::Epsilon, Self::Z, Self::Shenandoah];
+
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Serial => "UseSerialGC",
+            Self::Parallel => "UseParallelGC",
+            Self::G1 => "UseG1GC",
+            Self::Epsilon => "UseEpsilonGC",
+            Self::Z => "UseZGC",
+            Self::Shenandoah => "UseShenandoahGC",
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The files on a class path: as training recorded them, and as they are now.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(crate) enum FileState {
+    /// `modified` is in seconds since 1970, and `None` where the JVM does not compare it.
+    File {
+        size: u64,
+        modified: Option<i64>,
+    },
+    /// The JVM accepts only an empty one, and records no other.
+    Folder {
+        #[serde(skip)]
+        is_empty: bool,
+    },
+    Missing,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Location {
+    pub path: String,
+    #[serde(flatten)]
+    pub state: FileState,
+    /// A jar's `Class-Path` named it.
+    #[serde(rename = "from_manifest")]
+    pub is_from_manifest: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub(crate) struct Locations {
+    /// Of the JDK's `lib/modules`.
+    pub runtime_image_size: u64,
+    pub boot_class_path: Vec<Location>,
+    pub class_path: Vec<Location>,
+    pub module_path: Vec<Location>,
+    /// The length of the folder that the boot and class path entries share.
+    #[serde(skip)]
+    pub prefix_length: usize,
+    /// The header says that no class came from the class path, so the JVM does not check it.
+    #[serde(skip)]
+    pub is_class_path_unused: bool,
+}
+
+impl Locations {
+    pub fn all(&self) -> impl Iterator<Item = &Location> {
+        self.boot_class_path.iter().chain(&self.class_path).chain(&self.module_path)
+    }
+
+    /// Where the JVM looks for an entry when all of them have moved to the folder `prefix`.
+    pub fn moved(&self, location: &Location, prefix: &str) -> String {
+        match location.path.get(self.prefix_length..) {
+            Some(rest) if self.prefix_length > 0 => [prefix, rest].concat(),
+            _ => location.path.clone(),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FoundFile {
+    pub state: FileState,
+    /// The same for every path to one file.
+    pub identity: String,
+}
+
+/// What is at each path that a comparison can ask for.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Files(pub BTreeMap<String, FoundFile>);
+
+impl Files {
+    pub fn state(&self, path: &str) -> FileState {
+        self.0.get(path).map_or(FileState::Missing, |file| file.state)
+    }
+
+    /// The JVM passes over a file of no bytes as it does over a missing one.
+    pub fn has(&self, path: &str) -> bool {
+        !matches!(self.state(path), FileState::Missing | FileState::File { size: 0, .. })
+    }
+
+    pub fn are_same(&self, one: &str, other: &str) -> bool {
+        let identity = |path| self.0.get(path).map(|file| &file.identity);
+        one == other || identity(one).is_some_and(|one| Some(one) == identity(other))
+    }
+}

@@ -1,0 +1,73 @@
+//! What a cache requires of the JVM that uses it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Locations, ModuleOptions, StoredCode};
+use crate::model::file::FlagValue;
+
+/// What a launch must have for the JVM to use a cache.
+#[derive(Debug, Clone)]
+pub struct Requirements {
+    pub(crate) jvm: String,
+    pub(crate) file_size: u64,
+    pub(crate) checks: Checks,
+    pub(crate) flags: BTreeMap<String, FlagValue>,
+    pub(crate) locations: Locations,
+    pub(crate) modules: ModuleOptions,
+    pub(crate) has_linked_classes: bool,
+    pub(crate) has_application_classes: bool,
+    /// Training had `-Xverify:all`.
+    pub(crate) verifies_all: bool,
+    /// `--enable-preview`, where the JDK compares it.
+    pub(crate) preview: Option<bool>,
+    /// Where the JDK compares it, and training had one of the two.
+    pub(crate) compiler: Option<Compiler>,
+    pub(crate) code: Option<StoredCode>,
+}
+
+impl Requirements {
+    /// Whether classes are linked ahead of time. Such a cache requires the module options of training.
+    pub fn has_linked_classes(&self) -> bool {
+        self.has_linked_classes
+    }
+
+    /// Whether none of its stored code can crash on an older CPU.
+    pub fn is_portable(&self) -> bool {
+        self.code.as_ref().is_none_or(|code| code.cpu != super::Cpu::NotRecorded)
+    }
+
+    /// The flags that the JVM compares, and that a product build accepts.
+    pub(crate) fn flags_to_match(&self) -> impl Iterator<Item = (&String, &FlagValue)> {
+        self.flags.iter().filter(|(name, _)| self.checks.default_of(name).is_some())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compiler {
+    C2,
+    Graal,
+}
+
+/// What differs between JDK releases. `formats/acceptance/` has the values.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checks {
+    /// Earlier updates can record that no class came from the class path, although some did.
+    pub checks_class_path_from_update: u32,
+    pub reads_max_ram: bool,
+    pub one_cpu_gets_serial: bool,
+    /// Linked classes need the cache's Java objects.
+    pub zgc_loads_objects: bool,
+    pub options_against_linking: Vec<String>,
+    pub flags: BTreeMap<String, FlagValue>,
+    pub profile_flags: BTreeMap<String, FlagValue>,
+}
+
+impl Checks {
+    /// `None` for a flag that is not compared.
+    pub fn default_of(&self, flag: &str) -> Option<FlagValue> {
+        self.flags.get(flag).or_else(|| self.profile_flags.get(flag)).copied()
+    }
+}

@@ -1,0 +1,137 @@
+//! What the `java` program does with its arguments before it starts the JVM.
+
+use std::collections::VecDeque;
+
+use super::{Site, words};
+use crate::error::{Error, Result};
+use crate::model::printable::Printable;
+
+/// Options whose value may be the next word, each with the spelling that takes it after `=`.
+const WITH_VALUE: [(&str, &str); 16] = [
+    ("-cp", "--class-path"),
+    ("-classpath", "--class-path"),
+    ("--class-path", "--class-path"),
+    ("-p", "--module-path"),
+    ("--module-path", "--module-path"),
+    ("-m", "--module"),
+    ("--module", "--module"),
+    ("--upgrade-module-path", "--upgrade-module-path"),
+    ("--add-modules", "--add-modules"),
+    ("--enable-native-access", "--enable-native-access"),
+    ("--limit-modules", "--limit-modules"),
+    ("--add-exports", "--add-exports"),
+    ("--add-opens", "--add-opens"),
+    ("--add-reads", "--add-reads"),
+    ("--patch-module", "--patch-module"),
+    ("--source", "--source"),
+];
+const CLASS_PATH: &str = "-Djava.class.path=";
+
+/// What the launcher hands to the JVM.
+#[derive(Default)]
+pub(super) struct Launcher {
+    pub options: Vec<String>,
+    pub jar: Option<String>,
+    pub wildcards: Vec<String>,
+}
+
+impl Launcher {
+    /// `separator` divides the entries of a path.
+    pub fn run(arguments: Vec<String>, site: &Site, separator: char) -> Result<Self> {
+        let mut launcher = Self::default();
+        let mut arguments = Arguments::new(arguments, site);
+        if let Some(path) = site.variable("CLASSPATH") {
+            launcher.set_class_path(path, site, separator);
+        }
+        let (mut wants_jar, mut is_source) = (false, false);
+        while let Some(word) = arguments.next_option()? {
+            if let Some(path) = word.strip_prefix("--class-path=") {
+                launcher.set_class_path(path, site, separator);
+            } else if let Some(main) = word.strip_prefix("--module=") {
+                let module = main.split('/').next().unwrap_or(main);
+                launcher.options.push(format!("-Djdk.module.main={module}"));
+                return Ok(launcher);
+            } else if word.starts_with('-') {
+                wants_jar |= word == "-jar";
+                is_source |= word.starts_with("--source=");
+                launcher.options.push(word);
+            } else if wants_jar {
+                launcher.wildcards.clear();
+                launcher.options.push(format!("{CLASS_PATH}{word}"));
+                launcher.jar = Some(word);
+                return Ok(launcher);
+            } else {
+                is_source |= word.ends_with(".java");
+                break;
+            }
+        }
+        if wants_jar {
+            return Err(Error::invalid("-jar needs a file"));
+        } else if is_source {
+            launcher.options.push("--add-modules=ALL-DEFAULT".into());
+        } else if !launcher.options.iter().any(|option| option.starts_with(CLASS_PATH)) {
+            launcher.options.push(format!("{CLASS_PATH}."));
+        }
+        Ok(launcher)
+    }
+
+    fn set_class_path(&mut self, path: &str, site: &Site, separator: char) {
+        self.wildcards.clear();
+        let mut entries = Vec::new();
+        for entry in path.split(separator) {
+            let jars = jars_of_wildcard(entry, site);
+            if jars.len() > 1 {
+                self.wildcards.push(entry.into());
+            }
+            entries.extend(if jars.is_empty() { vec![entry.to_owned()] } else { jars });
+        }
+        self.options.push(format!("{CLASS_PATH}{}", entries.join(&separator.to_string())));
+    }
+}
+
+fn jars_of_wildcard(entry: &str, site: &Site) -> Vec<String> {
+    let folder = entry.strip_suffix('*').filter(|it| it.is_empty() || it.ends_with(['/', '\\']));
+    let Some(folder) = folder.filter(|_| site.on_host(entry).is_err()) else { return Vec::new() };
+    let names = site.names_in(&format!("{folder}.")).into_iter();
+    let jars = names.filter(|name| name.ends_with(".jar") || name.ends_with(".JAR"));
+    jars.map(|name| format!("{folder}{name}")).collect()
+}
+
+/// The words of a command. An `@file` is read when its turn comes, since one after the main class is the program's.
+struct Arguments<'a> {
+    typed: std::vec::IntoIter<String>,
+    from_file: VecDeque<String>,
+    reads_files: bool,
+    site: &'a Site,
+}
+
+impl<'a> Arguments<'a> {
+    fn new(typed: Vec<String>, site: &'a Site) -> Self {
+        Self { typed: typed.into_iter(), from_file: VecDeque::new(), reads_files: true, site }
+    }
+
+    /// An option and its value become one word.
+    fn next_option(&mut self) -> Result<Option<String>> {
+        let Some(word) = self.next_word()? else { return Ok(None) };
+        self.reads_files &= word != "--disable-@files";
+        let Some((_, long)) = WITH_VALUE.iter().find(|(spelling, _)| *spelling == word) else {
+            return Ok(Some(word));
+        };
+        let lacks_value = || Error::invalid(format!("{} needs a value", Printable(&word)));
+        Ok(Some(format!("{long}={}", self.next_word()?.ok_or_else(lacks_value)?)))
+    }
+
+    fn next_word(&mut self) -> Result<Option<String>> {
+        while self.from_file.is_empty() {
+            let Some(word) = self.typed.next() else { break };
+            match word.strip_prefix('@').filter(|path| self.reads_files && !path.is_empty()) {
+                Some(literal) if literal.starts_with('@') => return Ok(Some(literal.into())),
+                Some(path) => {
+                    self.from_file = words::of_argument_file(&self.site.options_in(path)?).into();
+                }
+                None => return Ok(Some(word)),
+            }
+        }
+        Ok(self.from_file.pop_front())
+    }
+}

@@ -1,0 +1,76 @@
+//! The `Class-Path` of a jar's manifest.
+
+use std::collections::BTreeSet;
+use std::io::{BufReader, Read, Seek};
+
+use super::Site;
+use crate::read::text;
+
+/// The JVM's own limit for a signed manifest.
+const MAX_BYTES: u64 = 16_000_000;
+
+/// Each entry that the jars lead to, directly or not, after the jar that names it.
+pub(super) fn entries_from(class_path: &[String], site: &Site) -> Vec<(String, String)> {
+    let mut entries = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut waiting: Vec<_> = class_path.iter().rev().cloned().collect();
+    while let Some(jar) = waiting.pop() {
+        let path =
+            site.on_host(&jar).ok().filter(|path| path.is_file() && seen.insert(path.clone()));
+        // What is no jar has no manifest, and the JVM passes over it too.
+        let file = path.and_then(|path| text::open(&path).ok());
+        let folder = jar.rfind('/').map_or("", |at| &jar[..=at]);
+        for url in file.and_then(|file| class_path_of(BufReader::new(file))).unwrap_or_default() {
+            let path = percent_encoding::percent_decode_str(url.trim_start_matches("file:"));
+            let path = path.decode_utf8_lossy();
+            let path = if path.starts_with('/') { path.into() } else { format!("{folder}{path}") };
+            waiting.push(path.clone());
+            entries.push((jar.clone(), path));
+        }
+    }
+    entries
+}
+
+pub(crate) fn class_path_of(jar: impl Read + Seek) -> Option<Vec<String>> {
+    let mut archive = zip::ZipArchive::new(jar).ok()?;
+    let bytes =
+        text::read_limited(archive.by_name("META-INF/MANIFEST.MF").ok()?, MAX_BYTES).ok()?;
+    Some(class_path_in(&bytes))
+}
+
+/// A line that starts with a space goes on from the one before, and an empty one ends the main section.
+pub(crate) fn class_path_in(manifest: &[u8]) -> Vec<String> {
+    let mut lines: Vec<Vec<u8>> = Vec::new();
+    let stored = manifest.split(|&byte| byte == b'\n');
+    let stored =
+        stored.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&it| it == b'\r'));
+    for line in stored.take_while(|line| !line.is_empty()) {
+        match (line.strip_prefix(b" "), lines.last_mut()) {
+            (Some(more), Some(last)) => last.extend(more),
+            _ => lines.push(line.into()),
+        }
+    }
+    let urls = lines.iter().rev().find_map(|line| {
+        let line = String::from_utf8_lossy(line);
+        let (name, value) = line.split_once(": ")?;
+        name.eq_ignore_ascii_case("Class-Path")
+            .then(|| value.split_ascii_whitespace().map(String::from).collect())
+    });
+    urls.unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_joined_and_only_the_main_section_counts() {
+        for end in ["\n", "\r\n", "\r"] {
+            let manifest = "A: b\nclass-path: a.jar li\n b/c.jar\n\nName: x\nClass-Path: no.jar\n";
+            assert_eq!(
+                class_path_in(manifest.replace('\n', end).as_bytes()),
+                ["a.jar", "lib/c.jar"]
+            );
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Where a launch happens: its file system, its working folder and its environment.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{env, fs, io};
+
+use crate::error::{Error, Result};
+use crate::model::acceptance::{FileState, Files, FoundFile};
+use crate::model::printable::Printable;
+use crate::read::text;
+
+/// As Linux allows.
+const MAX_LINKS: usize = 40;
+const MAX_OPTION_FILE_BYTES: u64 = 16 << 20;
+
+/// Where a launch happens. By default: here, with no environment variables.
+#[derive(Debug, Clone, Default)]
+pub struct Site {
+    root: Option<PathBuf>,
+    workdir: PathBuf,
+    variables: BTreeMap<String, String>,
+}
+
+impl Site {
+    /// With the environment variables of this process.
+    pub fn of_this_process() -> Self {
+        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        let variables = env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
+        Self { variables, ..Self::default() }
+    }
+
+    /// Resolves every path and link inside this folder, such as an unpacked container image.
+    #[must_use]
+    pub fn with_root(self, root: impl Into<PathBuf>) -> Self {
+        Self { root: Some(root.into()), ..self }
+    }
+
+    /// Where relative paths start. With a root, it is a path inside that.
+    #[must_use]
+    pub fn with_workdir(self, workdir: impl Into<PathBuf>) -> Self {
+        Self { workdir: workdir.into(), ..self }
+    }
+
+    /// Sets an environment variable.
+    #[must_use]
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.insert(name.into(), value.into());
+        self
+    }
+
+    pub(crate) fn has_root(&self) -> bool {
+        self.root.is_some()
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    pub(crate) fn require_folders(&self) -> Result<()> {
+        let missing = |what, path: &Path| {
+            Err(Error::invalid(format!("the {what} is not a folder")).at(path.display()))
+        };
+        match &self.root {
+            Some(root) if !root.is_dir() => missing("root", root),
+            _ if !self.on_host(".").is_ok_and(|path| path.is_dir()) => {
+                missing("working folder", &self.workdir)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The absolute path without links, as the launch would see it.
+    pub(super) fn real_path(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
+        let path = self.workdir.join(path);
+        let Some(root) = &self.root else { return fs::canonicalize(path) };
+        let mut resolved = PathBuf::new();
+        follow(root, &mut resolved, &path, &mut 0)?;
+        Ok(Path::new("/").join(resolved))
+    }
+
+    pub(super) fn on_host(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
+        let real = self.real_path(path)?;
+        Ok(match &self.root {
+            Some(root) => root.join(real.strip_prefix("/").unwrap_or(&real)),
+            None => real,
+        })
+    }
+
+    /// In the file system's order, which is the order in which `java` expands a wildcard.
+    pub(super) fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.on_host(folder).and_then(fs::read_dir).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    }
+
+    /// The text of a file of options.
+    pub(super) fn options_in(&self, path: &str) -> Result<String> {
+        let read = || {
+            let file = text::open(&self.on_host(path).map_err(text::unreadable)?)?;
+            let bytes = text::read_limited(file, MAX_OPTION_FILE_BYTES)?;
+            if encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0) {
+                return Err(Error::invalid(
+                    "java would misread it. Save it as UTF-8 without a byte-order mark",
+                ));
+            }
+            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        };
+        read().map_err(|error| error.at(Printable(path)))
+    }
+
+    /// A path that may not be looked at is an error: it may well exist for the JVM.
+    pub(crate) fn survey<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<Files> {
+        let mut files = Files::default();
+        for path in paths {
+            match self.look_at(path) {
+                Ok(file) => drop(files.0.insert(path.into(), file)),
+                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                    return Err(text::unreadable(error).at(Printable(path)));
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(files)
+    }
+
+    fn look_at(&self, path: &str) -> io::Result<FoundFile> {
+        let path = self.on_host(path)?;
+        let metadata = fs::metadata(&path)?;
+        let state = if metadata.is_dir() {
+            FileState::Folder { is_empty: fs::read_dir(&path)?.next().is_none() }
+        } else {
+            let since_1970 = metadata.modified()?.duration_since(UNIX_EPOCH);
+            let modified = since_1970.map_or_else(
+                |before| -before.duration().as_secs().cast_signed(),
+                |after| after.as_secs().cast_signed(),
+            );
+            FileState::File { size: metadata.len(), modified: Some(modified) }
+        };
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            format!("{}:{}", metadata.dev(), metadata.ino())
+        };
+        #[cfg(not(unix))]
+        let identity = path.display().to_string();
+        Ok(FoundFile { state, identity })
+    }
+}
+
+/// Walks `path` from `resolved`, a path below `root`. Neither `..` nor a link can leave the root.
+fn follow(root: &Path, resolved: &mut PathBuf, path: &Path, links: &mut usize) -> io::Result<()> {
+    for component in path.components() {
+        match component {
+            Component::Prefix(_) | Component::RootDir => resolved.clear(),
+            Component::CurDir => {}
+            Component::ParentDir => drop(resolved.pop()),
+            Component::Normal(name) => {
+                let on_host = root.join(&resolved).join(name);
+                if !fs::symlink_metadata(&on_host)?.is_symlink() {
+                    resolved.push(name);
+                    continue;
+                }
+                *links += 1;
+                if *links > MAX_LINKS {
+                    return Err(io::Error::other("its links form a loop"));
+                }
+                follow(root, resolved, &fs::read_link(on_host)?, links)?;
+            }
+        }
+    }
+    Ok(())
+}

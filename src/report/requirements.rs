@@ -1,0 +1,150 @@
+//! What a cache needs, as `info` and `doctor` show it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Page;
+use super::page::Column::Left;
+use super::page::row;
+use super::prose::listed;
+use crate::model::acceptance::{
+    Cpu, FileState, Locations, ModuleOption, ModuleOptions, Requirements, StoredCode,
+};
+use crate::model::file::FlagValue;
+
+const FEATURES_PER_LINE: usize = 12;
+
+pub(super) fn text(cache: &Requirements, page: &mut Page) {
+    page.heading("Flags that production must match");
+    page.indented(|page| must_match(cache).iter().for_each(|flag| page.line(flag)));
+
+    if cache.has_linked_classes {
+        page.heading("Module options that production must match, since classes are linked");
+        page.indented(|page| module_options(&cache.modules, page));
+    } else {
+        page.heading("No classes are linked, so module options may differ");
+    }
+
+    let Locations { boot_class_path, class_path, module_path, .. } = &cache.locations;
+    let lists = [
+        ("Boot class path", boot_class_path),
+        ("Class path", class_path),
+        ("Module path", module_path),
+    ];
+    for (title, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        page.heading(title);
+        let rows = list.iter().map(|it| {
+            let origin = if it.is_from_manifest { ", from a manifest" } else { "" };
+            row![it.path, format!("{}{origin}", file_state(it.state))]
+        });
+        page.indented(|page| page.whole_table([Left(""), Left("")], rows));
+    }
+
+    page.heading("Stored code");
+    page.indented(|page| match &cache.code {
+        Some(code) => stored_code(code, page),
+        None => page.line("none"),
+    });
+}
+
+/// As it is typed, with what unlocks it.
+pub(super) fn flag(name: &str, value: FlagValue) -> String {
+    let unlock =
+        if name == "SpecTrapLimitExtraEntries" { "-XX:+UnlockExperimentalVMOptions " } else { "" };
+    match value {
+        FlagValue::Switch(is_on) => format!("{unlock}-XX:{}{name}", if is_on { '+' } else { '-' }),
+        FlagValue::Number(number) => format!("{unlock}-XX:{name}={number}"),
+    }
+}
+
+pub(super) fn file_state(state: FileState) -> String {
+    match state {
+        FileState::File { size, modified } => {
+            let time = modified.map(|seconds| match jiff::Timestamp::from_second(seconds) {
+                Ok(time) => format!(", modified {time}"),
+                Err(_) => format!(", modified {seconds} seconds after 1970"),
+            });
+            format!("{size} bytes{}", time.unwrap_or_default())
+        }
+        FileState::Folder { is_empty: true } => "an empty folder".into(),
+        FileState::Folder { is_empty: false } => "a folder with files".into(),
+        FileState::Missing => "no such file".into(),
+    }
+}
+
+fn must_match(cache: &Requirements) -> Vec<String> {
+    let flags = cache.flags_to_match().map(|(name, &value)| flag(name, value));
+    flags.chain((cache.preview == Some(true)).then(|| "--enable-preview".into())).collect()
+}
+
+fn module_options(options: &ModuleOptions, page: &mut Page) {
+    let given = ModuleOption::ALL.map(|option| (option.spelling(), options.values(option)));
+    let given: Vec<_> = given.into_iter().filter(|(_, values)| !values.is_empty()).collect();
+    if given.is_empty() {
+        page.line("none");
+    }
+    for (name, values) in given {
+        page.line(format_args!("{name} {}", values.join(",")));
+    }
+}
+
+fn stored_code(code: &StoredCode, page: &mut Page) {
+    let counts = listed(code.counts.iter().map(|(kind, count)| format!("{count} {kind}")));
+    let collector = code.settings.as_ref().and_then(|settings| settings.collector);
+    let collector = collector.map(|it| format!(", for -XX:+{}", it.flag()));
+    page.line(format_args!("{counts}{}", collector.unwrap_or_default()));
+    match &code.cpu {
+        Cpu::NotRecorded => page.line(
+            "Its CPU features are not recorded, so it can crash an older CPU. \
+             -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching avoids that.",
+        ),
+        Cpu::Features(None) => {
+            page.line("Its CPU features are recorded, and cannot be read for this CPU family.")
+        }
+        Cpu::Features(Some(features)) => {
+            page.line("CPU features, without which the JVM drops it:");
+            page.indented(|page| {
+                features.chunks(FEATURES_PER_LINE).for_each(|it| page.line(it.join(" ")))
+            });
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Json<'a> {
+    must_match: Vec<String>,
+    has_linked_classes: bool,
+    module_options: &'a ModuleOptions,
+    #[serde(flatten)]
+    locations: &'a Locations,
+    portable: bool,
+    code: Option<CodeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct CodeJson<'a> {
+    counts: BTreeMap<&'a str, u32>,
+    collector: Option<&'static str>,
+    cpu_features: Option<&'a [String]>,
+}
+
+impl<'a> From<&'a Requirements> for Json<'a> {
+    fn from(cache: &'a Requirements) -> Self {
+        Self {
+            must_match: must_match(cache),
+            has_linked_classes: cache.has_linked_classes,
+            module_options: &cache.modules,
+            locations: &cache.locations,
+            portable: cache.is_portable(),
+            code: cache.code.as_ref().map(|code| CodeJson {
+                counts: code.counts.iter().map(|(kind, count)| (kind.as_str(), *count)).collect(),
+                collector: code.settings.as_ref().and_then(|it| Some(it.collector?.flag())),
+                cpu_features: match &code.cpu {
+                    Cpu::Features(features) => features.as_deref(),
+                    Cpu::NotRecorded => None,
+                },
+            }),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! `doctor`'s rules, on the fixtures' caches inside an image with a JDK of the right name and size.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::time::{Duration, UNIX_EPOCH};
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Image {
+    root: Scratch,
+    cache: &'static str,
+    info: Value,
+}
+
+impl Image {
+    fn new(jdk: u32) -> Self {
+        let image =
+            Self { root: Scratch::new(), cache: cache(jdk), info: json(&["info", cache(jdk)]) };
+        for folder in ["jdk/bin", "jdk/lib/server", "app"] {
+            fs::create_dir_all(image.root.path(folder)).unwrap();
+        }
+        image.root.file("jdk/bin/java", "never run");
+        image.root.file(
+            "jdk/lib/server/libjvm.so",
+            format!("\0{}\0", image.info["jvm"].as_str().unwrap()),
+        );
+        image.put(
+            "jdk/lib/modules",
+            image.info["requirements"]["runtime_image_size"].as_u64().unwrap(),
+            0,
+        );
+        image.put_jar(0, 0);
+        image
+    }
+
+    fn put(&self, path: &str, size: u64, seconds: u64) {
+        let file = File::create(self.root.path(path)).unwrap();
+        file.set_len(size).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    }
+
+    fn put_jar(&self, more_bytes: u64, more_seconds: u64) {
+        let recorded =
+            |key: &str| self.info["requirements"]["class_path"][0][key].as_u64().unwrap();
+        self.put(
+            "app/planted.jar",
+            recorded("size") + more_bytes,
+            recorded("modified") + more_seconds,
+        );
+    }
+
+    fn run(&self, format: &str, launch: &str) -> Run {
+        let root = self.root.path("");
+        let args =
+            ["doctor", self.cache, "--root", &root, "--workdir", "/app", "--format", format, "--"];
+        run(&args.into_iter().chain(launch.split_whitespace()).collect::<Vec<_>>())
+    }
+
+    /// The outcome, and then the kind of each problem.
+    fn answer(&self, launch: &str) -> String {
+        let run = self.run("json", launch);
+        let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
+        assert_eq!(run.code, i32::from(answer["outcome"] != "used"));
+        let outcome = vec![answer["outcome"].as_str().unwrap()];
+        [outcome, strings(&answer["problems"], "kind")].concat().join(" ")
+    }
+
+    fn java(&self, words: &str) -> String {
+        self.answer(&format!("/jdk/bin/java {words}"))
+    }
+}
+
+#[test]
+fn each_option_has_its_effect() {
+    let image = Image::new(27);
+    for (options, expected) in [
+        ("", "used"),
+        ("-Xmx40g -Xmx8g", "used"),
+        ("-Xmx32737m", "rejected compressed-oops"),
+        ("-Xmx32736m", "used code-heap"),
+        ("-XX:+UseZGC", "rejected compressed-oops code-collector"),
+        ("-XX:+UseSerialGC -XX:+UseG1GC", "rejected does-not-start code-collector"),
+        ("-XX:-UseCompactObjectHeaders", "rejected flag"),
+        ("-XX:TypeProfileWidth=4", "rejected flag"),
+        ("-XX:TypeProfileWidth=4 -XX:-AOTReplayTraining", "used"),
+        ("--add-opens java.base/java.lang=ALL-UNNAMED", "rejected module-option"),
+        ("-XX:StartFlightRecording=filename=a.jfr", "rejected module-option"),
+        ("-agentlib:jdwp=server=y", "rejected linked-classes"),
+        ("-agentpath:/a.so", "used native-agent"),
+        ("-Djava.system.class.loader=Mine", "rejected linked-classes"),
+        ("--patch-module a=b", "rejected disabling-option"),
+        ("-Xbootclasspath/a:planted.jar", "rejected boot-class-path"),
+        ("-p planted.jar", "rejected module-path"),
+        ("-XX:AOTMode=off", "rejected aot-mode"),
+        ("-XX:AOTCache=other.aot", "rejected cache-path"),
+        ("-Xverify:all", "rejected verification"),
+        ("--enable-preview", "used"),
+        ("-ea", "used code-assertions"),
+        ("-XX:UseAVX=0", "used code-cpu"),
+    ] {
+        assert_eq!(image.java(&format!("{options} -jar planted.jar")), expected, "{options}");
+    }
+    assert_eq!(Image::new(28).java("--enable-preview -jar planted.jar"), "rejected preview");
+}
+
+#[test]
+fn a_launch_is_read_as_java_reads_it() {
+    let image = Image::new(28);
+    image.root.file("app/big", "# a heap\r\n\"-Xmx40g\"\r\n");
+    for (words, expected) in [
+        ("-cp ./planted.jar Planted -Xmx40g @none", "used"),
+        ("-cp big --class-path=/app/* Planted", "used"),
+        ("-Djava.class.path=planted.jar:big Planted", "used"),
+        ("-classpath planted.jar:none.jar Planted", "used missing-entry"),
+        ("-cp big:planted.jar Planted", "rejected class-path"),
+        ("Planted", "rejected class-path"),
+        ("@big -jar planted.jar", "rejected compressed-oops"),
+        ("-jar none.jar", "rejected does-not-start class-path"),
+    ] {
+        assert_eq!(image.java(words), expected, "{words}");
+    }
+    for (variable, expected) in [
+        ("CLASSPATH=planted.jar JAVA_TOOL_OPTIONS=-Xmx40g", "used"),
+        ("CLASSPATH=planted.jar _JAVA_OPTIONS=-Xmx40g", "rejected compressed-oops"),
+        ("JDK_JAVA_OPTIONS=--class-path=planted.jar", "used"),
+    ] {
+        assert_eq!(
+            image.answer(&format!("PATH=/jdk/bin {variable} java -Xmx8g Planted")),
+            expected
+        );
+    }
+
+    image.root.file("app/marked", "\u{feff}-Xmx8g");
+    for (launch, cause) in [
+        ("/jdk/bin/java @marked Planted", "byte-order mark"),
+        ("/jdk/bin/java -Xmxlots Planted", "no value for MaxHeapSize"),
+        ("/app/big Planted", "not the `java` of a JDK"),
+        ("/none/java", "no such program"),
+    ] {
+        assert_has(&image.run("text", launch).stderr, &[cause]);
+    }
+}
+
+#[test]
+fn a_manifests_missing_entry_is_a_risk() {
+    let image = Image::new(28);
+    let mut jar = zip::ZipWriter::new(File::create(image.root.path("app/more.jar")).unwrap());
+    jar.start_file("META-INF/MANIFEST.MF", zip::write::SimpleFileOptions::default()).unwrap();
+    jar.write_all(b"Class-Path: more.jar planted.jar a%20b.jar\r\n").unwrap();
+    jar.finish().unwrap();
+    let launch = "/jdk/bin/java -cp planted.jar:more.jar Planted";
+    assert_eq!(image.answer(launch), "used missing-entry");
+    assert_has(
+        &image.run("text", launch).stdout,
+        &["a b.jar, which the manifest of more.jar names"],
+    );
+}
+
+#[test]
+fn a_changed_jar_is_stale_where_the_jvm_does_not_check_it() {
+    for (jdk, expected) in [(25, "stale file cpu-specific-code"), (27, "rejected file")] {
+        for (bytes, seconds) in [(1, 0), (0, 1)] {
+            let image = Image::new(jdk);
+            image.put_jar(bytes, seconds);
+            assert_eq!(image.java("-jar planted.jar"), expected);
+            assert_eq!(image.answer(""), expected);
+        }
+    }
+}
+
+#[test]
+fn every_reason_comes_at_once() {
+    let image = Image::new(26);
+    image.put_jar(7, 60);
+    image.put("jdk/lib/modules", 1000, 0);
+    let launch = "/jdk/bin/java -Xmx40g -javaagent:apm.jar -jar planted.jar";
+    assert_snapshot!("doctor", image.run("text", launch).stdout);
+    image.root.file(
+        "jdk/lib/server/libjvm.so",
+        "\0A Server VM (26) for linux-aarch64 JRE (26), built on 1\0",
+    );
+    assert!(image.answer(launch).starts_with("rejected jvm-build "));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_stay_inside_the_root() {
+    let image = Image::new(28);
+    fs::create_dir_all(image.root.path("usr/bin")).unwrap();
+    for (target, link) in [
+        ("/jdk/bin/java", "usr/bin/java"),
+        ("../../../app/planted.jar", "app/link.jar"),
+        ("loop", "app/loop"),
+    ] {
+        std::os::unix::fs::symlink(target, image.root.path(link)).unwrap();
+    }
+    assert_eq!(image.answer("java -jar link.jar"), "used");
+    assert_eq!(
+        image.answer("java -cp planted.jar:loop:/etc/hostname Planted"),
+        "used missing-entry missing-entry"
+    );
+}
+
+#[test]
+fn adapters_without_a_record_of_their_cpu_are_a_risk() {
+    let image = Image::new(25);
+    assert_eq!(image.java("-jar planted.jar"), "used cpu-specific-code");
+    assert_eq!(image.java("-XX:-AOTAdapterCaching -jar planted.jar"), "used");
+    assert_has(&text(&["info", cache(25)]), &["363 adapters", "-XX:-AOTAdapterCaching"]);
+    assert_has(&text(&["info", cache(27)]), &["20 C2 blobs", " avx2 "]);
+    assert!(!text(&["info", cache(25)]).contains("BciProfileWidth"));
+}
+
+#[test]
+fn a_cut_file_is_rejected_and_an_unknown_build_is_not_judged() {
+    let scratch = Scratch::new();
+    let mut bytes = fs::read(cache(27)).unwrap();
+    let cut = run(&["doctor", &scratch.file("cut.aot", &bytes[..100_000])]);
+    assert_has(&cut.stdout, &["Rejected", "cut short"]);
+    let version = bytes.windows(6).position(|it| it == b"VM (27").unwrap();
+    bytes[version + 4] = b'3';
+    reseal(&mut bytes);
+    assert_has(
+        &error(&["doctor", &scratch.file("37.aot", bytes)]),
+        &["checks of this build are not known"],
+    );
+}
+
+#[test]
+fn check_gates_on_a_launch_and_on_portable_code() {
+    let file = "portable = true\n[[launch]]\nroot = '.'\nworkdir = '/app'\ncommand = '/jdk/bin/java -jar planted.jar'\n\
+                [[launch]]\nroot = '.'\ncommand = ['/jdk/bin/java', '-Xmx40g', '-jar', 'app/planted.jar']\n\
+                [[selected]]\nmethods = 'java.lang.String::hashCode'\n";
+    for (jdk, passed) in [(25, [false, true, false, true]), (27, [true, true, false, true])] {
+        let image = Image::new(jdk);
+        let args =
+            ["check", "-", "--expect", &image.root.file("training.toml", file), "--format", "json"];
+        let run = run_with_input(&args, &fs::read(image.cache).unwrap());
+        let results: Value =
+            serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
+        let found: Vec<_> =
+            items(&results["expectations"]).iter().map(|it| &it["passed"]).collect();
+        assert_eq!((run.code, json!(found)), (1, json!(passed)));
+        assert_has(&error(&["check", CASES, "--expect", args[3]]), &["snapshot"]);
+    }
+}
