@@ -48,7 +48,7 @@ impl Report for Info {
         if let Some(damaged) = &self.damaged {
             page.gap();
             if damaged.is_empty() {
-                page.styled(GOOD, "Intact: the header and every region match their CRCs. `aotscope doctor` checks the jars.");
+                page.styled(GOOD, "Verified the CRCs: the header and every region match theirs. `aotscope doctor` checks the jars.");
             } else {
                 page.styled(
                     BAD,

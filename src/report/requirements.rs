@@ -14,6 +14,20 @@ use crate::model::acceptance::{
 use crate::model::file::FlagValue;
 
 const FEATURES_PER_LINE: usize = 12;
+const EXPERIMENTAL: [&str; 4] = [
+    "SpecTrapLimitExtraEntries",
+    "FlatteningBudget",
+    "UseNullFreeAtomicValueFlattening",
+    "UseNullFreeNonAtomicValueFlattening",
+];
+const DIAGNOSTIC: [&str; 6] = [
+    "UseArrayFlattening",
+    "UseFieldFlattening",
+    "UseNullableAtomicValueFlattening",
+    "UseNullableNonAtomicValueFlattening",
+    "ValueTypePassFieldsAsArgs",
+    "ValueTypeReturnedAsFields",
+];
 
 pub(super) fn text(cache: &Requirements, page: &mut Page) {
     page.heading("Flags that production must match");
@@ -50,8 +64,11 @@ pub(super) fn text(cache: &Requirements, page: &mut Page) {
 
 /// As it is typed, with what unlocks it.
 pub(super) fn flag(name: &str, value: FlagValue) -> String {
-    let unlock =
-        if name == "SpecTrapLimitExtraEntries" { "-XX:+UnlockExperimentalVMOptions " } else { "" };
+    let unlock = match name {
+        _ if EXPERIMENTAL.contains(&name) => "-XX:+UnlockExperimentalVMOptions ",
+        _ if DIAGNOSTIC.contains(&name) => "-XX:+UnlockDiagnosticVMOptions ",
+        _ => "",
+    };
     match value {
         FlagValue::Switch(is_on) => format!("{unlock}-XX:{}{name}", if is_on { '+' } else { '-' }),
         FlagValue::Number(number) => format!("{unlock}-XX:{name}={number}"),
@@ -67,7 +84,7 @@ pub(super) fn file_state(state: FileState) -> String {
             });
             format!("{size} bytes{}", time.unwrap_or_default())
         }
-        FileState::Folder { is_empty: true } => "an empty folder".into(),
+        FileState::Folder { is_empty: true } => "a folder".into(),
         FileState::Folder { is_empty: false } => "a folder with files".into(),
         FileState::Missing => "no such file".into(),
     }

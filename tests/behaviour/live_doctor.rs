@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -15,6 +16,7 @@ use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
 const LAUNCHES_PER_TRAINING: usize = 12;
+const OWN_LOADER: &str = "-Djava.system.class.loader=Probe$Loader";
 const ALL: (u32, u32) = (25, u32::MAX);
 
 /// Options for either side, with the releases that accept them.
@@ -45,6 +47,8 @@ const OPTIONS: &[(&str, (u32, u32))] = &[
     ("-XX:-AOTClassLinking", ALL),
     ("-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching", ALL),
     ("--enable-preview", ALL),
+    ("--enable-preview -XX:+UnlockDiagnosticVMOptions -XX:-UseFieldFlattening", (28, 28)),
+    ("--enable-final-field-mutation=ALL-UNNAMED", (26, u32::MAX)),
     ("-ea", ALL),
     ("-Xverify:all", ALL),
     ("--add-opens java.base/java.lang=ALL-UNNAMED", ALL),
@@ -68,6 +72,7 @@ const IN_PRODUCTION: &[&str] = &[
     "-Djava.security.manager=allow",
     "--patch-module java.logging=boot.jar",
     "--limit-modules java.base,java.instrument,java.sql,jdk.jfr,jdk.management.agent",
+    OWN_LOADER,
     "-XX:AOTMode=off",
     "-XX:AOTMode=on",
     "-Xshare:auto",
@@ -84,6 +89,7 @@ const PROGRAMS: &[&str] = &[
     "-Djava.class.path=lib/app.jar:empty Probe",
     "-cp none.jar:lib/app.jar Probe",
     "-cp lib/* Probe",
+    "-cp lib/app.jar:first Probe",
     "-p mods -m probe/probe.Probe",
 ];
 
@@ -95,6 +101,9 @@ enum Disturbance {
     Remove(&'static str),
     Add(&'static str),
     Move,
+    CutCache,
+    /// A copy of the JDK in which this file differs.
+    Jdk(&'static str),
 }
 
 const DISTURBANCES: &[Disturbance] = &[
@@ -109,10 +118,15 @@ const DISTURBANCES: &[Disturbance] = &[
     Disturbance::Add("empty/late.jar"),
     Disturbance::Add("mods/late.jar"),
     Disturbance::Move,
+    Disturbance::CutCache,
+    Disturbance::Jdk("lib/modules"),
+    Disturbance::Jdk("lib/server/libjvm.so"),
 ];
 
 struct Lab {
     jvm: Jvm,
+    /// Of the JDK that is started.
+    home: PathBuf,
     release: u32,
     rng: Rng,
 }
@@ -138,7 +152,7 @@ impl Lab {
         jvm.tool("jar", &["cf", "plain.jar", "agent"]);
         let version = jvm.tool("java", &["--version"]);
         let release = version.split([' ', '.', '-']).nth(1).unwrap().parse().unwrap();
-        Self { jvm, release, rng }
+        Self { home: jvm.home.clone(), jvm, release, rng }
     }
 
     fn put(&self, from: &str, to: &str, seconds: u64) {
@@ -162,7 +176,10 @@ impl Lab {
             .iter()
             .for_each(|to| self.put("plain.jar", to, 0));
         match disturbance {
-            Disturbance::None => {}
+            Disturbance::None | Disturbance::Jdk(_) => {}
+            Disturbance::CutCache => {
+                fs::write(path("cut.aot"), &fs::read(path("app.aot")).unwrap()[..1 << 20]).unwrap()
+            }
             Disturbance::Rebuild => self.put("second.jar", "lib/app.jar", 9),
             Disturbance::Touch(file) => {
                 fs::copy(path(file), path("copy")).unwrap();
@@ -174,6 +191,27 @@ impl Lab {
         }
     }
 
+    /// The JVM finds its home through the files that are copied. The rest can be links.
+    fn jdk_with_other(&self, file: &str) -> PathBuf {
+        let home = PathBuf::from(self.jvm.work.path(&file.replace('/', "-")));
+        if !home.exists() {
+            let original = self.jvm.home.canonicalize().unwrap();
+            assert!(
+                Command::new("cp").arg("-rs").args([&original, &home]).status().unwrap().success()
+            );
+            for copied in ["bin/java", "lib/libjli.so", "lib/server/libjvm.so", file] {
+                fs::remove_file(home.join(copied)).unwrap();
+                fs::copy(original.join(copied), home.join(copied)).unwrap();
+            }
+            let mut bytes = fs::read(home.join(file)).unwrap();
+            let years: Vec<_> = memchr::memmem::find_iter(&bytes, "), built on 2").collect();
+            years.iter().for_each(|at| bytes[at + 12] = b'1');
+            bytes.push(0);
+            fs::write(home.join(file), bytes).unwrap();
+        }
+        home
+    }
+
     fn option(&mut self) -> &'static str {
         let accepted =
             OPTIONS.iter().filter(|(_, (first, last))| (*first..=*last).contains(&self.release));
@@ -182,7 +220,7 @@ impl Lab {
 
     /// Runs `java`, or `doctor` on the same command.
     fn run(&self, before: &[&str], variable: Option<(&str, &str)>, words: &str) -> Output {
-        let java = self.jvm.home.join("bin/java");
+        let java = self.home.join("bin/java");
         let all: Vec<_> = before.iter().copied().chain([java.to_str().unwrap()]).collect();
         let mut command = Command::new(all[0]);
         command.args(&all[1..]).args(words.split_whitespace()).current_dir(self.jvm.work.path(""));
@@ -217,7 +255,13 @@ impl Lab {
                 _ => disturbance = *self.rng.choice(DISTURBANCES).unwrap(),
             }
         }
+        // The module has no class of that name.
+        options.retain(|&option| option != OWN_LOADER || !program.contains("-m "));
         self.arrange(disturbance);
+        if let Disturbance::Jdk(file) = disturbance {
+            self.home = self.jdk_with_other(file);
+        }
+        let cache = if disturbance == Disturbance::CutCache { "cut.aot" } else { "app.aot" };
         let may_be_stale = disturbance != Disturbance::None || program != trained_program;
         let program = program
             .replace("lib/", if disturbance == Disturbance::Move { "moved/lib/" } else { "lib/" });
@@ -233,13 +277,14 @@ impl Lab {
             _ => (None, options.as_str()),
         };
         let words = format!(
-            "-XX:AOTCache=app.aot -Xlog:class+load,aot+codecache+init=debug {typed} {program}"
+            "-XX:AOTCache={cache} -Xlog:class+load,aot+codecache+init=debug {typed} {program}"
         );
-        let doctor =
-            self.run(&[BINARY, "doctor", "app.aot", "--format=json", "--"], variable, &words);
+        let doctor = self.run(&[BINARY, "doctor", cache, "--format=json", "--"], variable, &words);
         let answer: Value =
             serde_json::from_slice(&doctor.stdout).unwrap_or_else(|_| panic!("{doctor:?}"));
         let printed = String::from_utf8_lossy(&self.run(&[], variable, &words).stdout).into_owned();
+
+        self.home = self.jvm.home.clone();
 
         let is_used = printed.contains("concurrent.Exchanger source: shared");
         let ran_old_code = disturbance == Disturbance::Rebuild

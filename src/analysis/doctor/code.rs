@@ -68,7 +68,9 @@ fn other_settings<'a>(
         cache.flags.get("UseCompressedOops") == Some(&FlagValue::Switch(true));
     if had_compressed_oops && jvm.wide_oops().is_none() {
         match jvm.oop_encoding() {
-            Some(now) if now != (settings.has_oop_base, settings.oop_shift) => {
+            Some((has_base, shift))
+                if settings.has_oop_base == Some(!has_base) || settings.oop_shift != shift =>
+            {
                 causes.push(Cause::CodeHeap)
             }
             Some(_) => {}

@@ -92,7 +92,11 @@ fn flags<'a>(
         && options.value("SharedArchiveFile").is_none();
     let compared =
         cache.checks.flags.iter().chain(cache.checks.profile_flags.iter().filter(|_| replays));
-    for (name, &default) in compared {
+    let has_preview = options.other("--enable-preview").is_some();
+    let both_have_preview = has_preview && cache.preview == Some(true);
+    for (name, &default) in
+        compared.chain(cache.checks.preview_flags.iter().filter(|_| both_have_preview))
+    {
         let Some(&trained) = cache.flags.get(name) else { continue };
         if name == "UseCompressedOops" {
             let wide = jvm.wide_oops();
@@ -107,7 +111,6 @@ fn flags<'a>(
     if options.switch("BytecodeVerificationLocal") == Some(true) && !cache.verifies_all {
         causes.push(Cause::Verification);
     }
-    let has_preview = options.other("--enable-preview").is_some();
     causes.extend(
         cache.preview.filter(|&it| it != has_preview).map(|trained| Cause::Preview { trained }),
     );

@@ -13,7 +13,8 @@ pub(crate) struct StoredCode {
 #[derive(Debug, Clone)]
 pub(crate) struct CodeSettings {
     pub collector: Option<Collector>,
-    pub has_oop_base: bool,
+    /// Where the JDK compares it.
+    pub has_oop_base: Option<bool>,
     pub oop_shift: u32,
     /// `-ea` and `-esa`, where the JDK compares them.
     pub assertions: Option<(bool, bool)>,

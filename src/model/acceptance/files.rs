@@ -12,7 +12,7 @@ pub(crate) enum FileState {
         size: u64,
         modified: Option<i64>,
     },
-    /// The JVM accepts only an empty one, and records no other.
+    /// The JVM requires a recorded one to be empty.
     Folder {
         #[serde(skip)]
         is_empty: bool,

@@ -40,7 +40,12 @@ impl Requirements {
 
     /// The flags that the JVM compares, and that a product build accepts.
     pub(crate) fn flags_to_match(&self) -> impl Iterator<Item = (&String, &FlagValue)> {
-        self.flags.iter().filter(|(name, _)| self.checks.default_of(name).is_some())
+        let Checks { flags, profile_flags, preview_flags, .. } = &self.checks;
+        self.flags.iter().filter(move |&(name, _)| {
+            flags.contains_key(name)
+                || profile_flags.contains_key(name)
+                || (self.preview == Some(true) && preview_flags.contains_key(name))
+        })
     }
 }
 
@@ -63,11 +68,6 @@ pub(crate) struct Checks {
     pub options_against_linking: Vec<String>,
     pub flags: BTreeMap<String, FlagValue>,
     pub profile_flags: BTreeMap<String, FlagValue>,
-}
-
-impl Checks {
-    /// `None` for a flag that is not compared.
-    pub fn default_of(&self, flag: &str) -> Option<FlagValue> {
-        self.flags.get(flag).or_else(|| self.profile_flags.get(flag)).copied()
-    }
+    #[serde(default)]
+    pub preview_flags: BTreeMap<String, FlagValue>,
 }

@@ -57,7 +57,7 @@ fn settings(region: Object<'_>, fields: &SettingFields) -> Result<CodeSettings> 
     let collector = (region.u32(fields.collector)? as usize).checked_sub(1);
     Ok(CodeSettings {
         collector: collector.and_then(|index| Collector::ALL.get(index).copied()),
-        has_oop_base: region.word(fields.oop_base)? != 0,
+        has_oop_base: fields.oop_base.map(|field| Ok(region.word(field)? != 0)).transpose()?,
         oop_shift: region.u32(fields.oop_shift)?,
         assertions: assertions
             .map(|(user, system)| Ok((is_on(user)?, is_on(system)?)))

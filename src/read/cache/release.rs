@@ -60,7 +60,7 @@ pub(super) struct SettingFields {
     /// By default, all.
     pub cpus: Option<Vec<String>>,
     pub collector: Field,
-    pub oop_base: Field,
+    pub oop_base: Option<Field>,
     pub oop_shift: Field,
     pub assertions: Option<Field>,
     pub system_assertions: Option<Field>,

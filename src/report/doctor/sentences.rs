@@ -225,7 +225,7 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             says(
                 "missing-entry",
                 &format!("The entry {path}{} does not exist.", source.unwrap_or_default()),
-                "Remove the entry, or add the file before training. If it appears afterwards, the cache no longer fits.",
+                "Remove the entry, or add the file before training.",
             )
         }
     }
@@ -297,9 +297,10 @@ fn file_change(trained: FileState, now: FileState) -> (&'static str, &'static st
         (FileState::Missing, _) => {
             ("did not exist in training", "Remove it, or train again with it.")
         }
-        (FileState::Folder { .. }, FileState::Folder { .. }) => {
-            ("is no longer empty", "Empty it, or move it to the end and train without it.")
-        }
+        (FileState::Folder { .. }, FileState::Folder { .. }) => (
+            "is not empty, as a folder must be",
+            "Train without it, and add it at the end of the class path in production.",
+        ),
         _ => ("is another kind of file now", "Train again."),
     }
 }
