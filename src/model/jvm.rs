@@ -19,3 +19,7 @@ pub(crate) fn update(jvm: &str) -> u32 {
     let numbers = version.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or("");
     numbers.split('.').nth(2).and_then(|update| update.parse().ok()).unwrap_or(0)
 }
+
+pub(crate) fn is_windows(jvm: &str) -> bool {
+    platform(jvm).is_some_and(|platform| platform.starts_with("windows"))
+}

@@ -77,7 +77,7 @@ pub(super) fn flag(name: &str, value: FlagValue) -> String {
 
 pub(super) fn file_state(state: FileState) -> String {
     match state {
-        FileState::File { size, modified } => {
+        FileState::File { size, modified, .. } => {
             let time = modified.map(|seconds| match jiff::Timestamp::from_second(seconds) {
                 Ok(time) => format!(", modified {time}"),
                 Err(_) => format!(", modified {seconds} seconds after 1970"),

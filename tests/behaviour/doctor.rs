@@ -247,3 +247,9 @@ fn check_gates_on_a_launch_and_on_portable_code() {
         assert_has(&error(&["check", CASES, "--expect", args[3]]), &["snapshot"]);
     }
 }
+
+#[test]
+fn a_windows_cache_records_times_in_its_own_way() {
+    let info = text(&["info", "tests/fixtures/windows/planted.aot.gz"]);
+    assert_has(&info, &[" bytes, modified 2026-12-25T"]);
+}

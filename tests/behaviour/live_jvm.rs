@@ -187,19 +187,20 @@ fn files_without_training_data_name_their_possible_causes() {
             &error(&["summary", &jvm.work.path("static.jsa")]),
             &["no training data", "static CDS"],
         );
-        for flag in ["--illegal-native-access", "--show-module-resolution"] {
-            let option = flag.replace("access", "access=deny");
-            assert_has(
-                &error(&["summary", &jvm.train(&[&option], &["9000"])]),
-                &["no linked classes", flag],
-            );
-        }
         let zgc = jvm.train(&["-XX:+UseZGC"], &["9000"]);
         if text(&["info", &zgc]).contains(" VM (25") {
-            let error = error(&["summary", &zgc]);
-            assert_has(&error, &["no linked classes", "ZGC", ".aotconf"]);
-            assert!(!error.contains("-XX:"), "{error}");
+            let refusal = error(&["summary", &zgc]);
+            assert_has(&refusal, &["no linked classes", "ZGC", ".aotconf"]);
+            assert!(!refusal.contains("-XX:"), "{refusal}");
             assert_has(&text(&["summary", &jvm.work.path("app.aotconf")]), &["Verdict"]);
+            // JDK 28 makes no cache at all with the first of these.
+            for flag in ["--illegal-native-access", "--show-module-resolution"] {
+                let option = flag.replace("access", "access=deny");
+                assert_has(
+                    &error(&["summary", &jvm.train(&[&option], &["9000"])]),
+                    &["no linked classes", flag],
+                );
+            }
         }
         for flag in ["-XX:-AOTClassLinking", "-XX:-AOTRecordTraining", "-Xint"] {
             for file in [jvm.train(&[flag], &["9000"]), jvm.work.path("app.aotconf")] {

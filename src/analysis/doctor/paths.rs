@@ -138,12 +138,6 @@ impl<'a> Paths<'a> {
 
     fn changed(&self, location: &Location, path: &str, effect: Effect) -> Option<Problem<'a>> {
         let (trained, now) = (location.state, self.files.state(path));
-        let is_unchanged = match (trained, now) {
-            (FileState::File { size, modified: None }, FileState::File { size: now, .. }) => {
-                size == now
-            }
-            _ => trained == now,
-        };
-        (!is_unchanged).then(|| Cause::File { path: path.into(), trained, now }.with(effect))
+        (!trained.admits(now)).then(|| Cause::File { path: path.into(), trained, now }.with(effect))
     }
 }

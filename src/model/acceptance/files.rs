@@ -11,6 +11,9 @@ pub(crate) enum FileState {
     File {
         size: u64,
         modified: Option<i64>,
+        /// Tenths of a microsecond past that second. Only a JVM on Windows compares them.
+        #[serde(skip)]
+        ticks: Option<u32>,
     },
     /// The JVM requires a recorded one to be empty.
     Folder {
@@ -18,6 +21,23 @@ pub(crate) enum FileState {
         is_empty: bool,
     },
     Missing,
+}
+
+impl FileState {
+    /// Whether a JVM that recorded this takes `now` for the same.
+    pub fn admits(self, now: Self) -> bool {
+        match (self, now) {
+            (
+                Self::File { size, modified, ticks },
+                Self::File { size: size_now, modified: modified_now, ticks: ticks_now },
+            ) => {
+                let has_its_time =
+                    modified == modified_now && (ticks.is_none() || ticks == ticks_now);
+                size == size_now && (modified.is_none() || has_its_time)
+            }
+            _ => self == now,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]

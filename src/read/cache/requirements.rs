@@ -14,9 +14,13 @@ use crate::model::acceptance::{
     Compiler, FileState, Location, Locations, ModuleOption, ModuleOptions, Requirements,
 };
 use crate::model::file::{FileKind, FlagValue, Untrained};
+use crate::model::jvm;
 
 const EARLY_STREAM_END: u64 = 666;
 const HEAP_REGION: usize = 3;
+/// A JVM on Windows records a file's time as Windows does.
+const TICKS_PER_SECOND: i64 = 10_000_000;
+const FROM_1601_TO_1970: i64 = 11_644_473_600;
 
 pub(super) fn read(
     file: &[u8],
@@ -33,7 +37,7 @@ pub(super) fn read(
         file_size: file.len() as u64,
         checks: release.checks.clone(),
         flags,
-        locations: locations(&stored, &release.class_paths)?,
+        locations: locations(&stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
         modules: module_options(objects, Offset(header.number(fields.early_stream, 4)?))?,
         has_linked_classes: switch(header, fields.has_linked_classes)?,
         has_application_classes: switch(header, fields.has_application_classes)?,
@@ -78,14 +82,21 @@ fn switch(header: &Header, field: Field) -> Result<bool> {
     Ok(byte == 1)
 }
 
-fn locations(stored: &Stored<'_>, fields: &ClassPathFields) -> Result<Locations> {
+fn locations(stored: &Stored<'_>, fields: &ClassPathFields, is_windows: bool) -> Result<Locations> {
     let location = |(path, object): &(String, Object<'_>)| {
         let is_on = |field: Field| Ok(object.bytes(field.into(), 1)? != [0]);
-        let time = object.word(fields.time)?.cast_signed();
+        let (time, ticks) = match object.word(fields.time)?.cast_signed() {
+            ticks if is_windows => (
+                ticks / TICKS_PER_SECOND - FROM_1601_TO_1970,
+                Some((ticks % TICKS_PER_SECOND) as u32),
+            ),
+            seconds => (seconds, None),
+        };
         let state = match object.u32(fields.file_type)? {
             0 => FileState::File {
                 size: object.word(fields.file_size)?,
                 modified: is_on(fields.checks_time)?.then_some(time),
+                ticks,
             },
             1 => FileState::Folder { is_empty: true },
             2 => FileState::Missing,

@@ -40,8 +40,7 @@ impl Launch {
         site: &Site,
         cache: &Requirements,
     ) -> Result<Self> {
-        let is_windows = jvm::platform(&runtime.jvm).is_some_and(|it| it.starts_with("windows"));
-        let separator = if is_windows { ';' } else { ':' };
+        let separator = if jvm::is_windows(&runtime.jvm) { ';' } else { ':' };
         let mut variables = Vec::new();
         let mut options_in = |name| {
             let words = words::of_variable(site.variable(name).unwrap_or_default());

@@ -130,11 +130,12 @@ impl Site {
             FileState::Folder { is_empty: fs::read_dir(&path)?.next().is_none() }
         } else {
             let since_1970 = metadata.modified()?.duration_since(UNIX_EPOCH);
+            let ticks = since_1970.as_ref().ok().map(|after| after.subsec_nanos() / 100);
             let modified = since_1970.map_or_else(
                 |before| -before.duration().as_secs().cast_signed(),
                 |after| after.as_secs().cast_signed(),
             );
-            FileState::File { size: metadata.len(), modified: Some(modified) }
+            FileState::File { size: metadata.len(), modified: Some(modified), ticks }
         };
         #[cfg(unix)]
         let identity = {
