@@ -14,7 +14,7 @@ COMMANDS = [
     "select {} --format json", "select {}", "summary {}", "info {} --verify", "methods {} --format json",
     "disqualified {} --format json", "explain {} java.lang.String::hashCode", "inline-sizes {} --format json",
     "snapshot {}", "snapshot {} --all", "diff {} {} --new-rule highest-level --format json", "check {} --expect expect.toml",
-    "findings {} --format json", "directives {}", "replay {} --format json", "report {} -o report.html",
+    "findings {} --format json", "directives {}", "replay {} --format json", "report {} -o report.html", "layout {}", "doctor {}",
 ]
 
 

@@ -206,9 +206,12 @@ fn marks_only(e: &Evidence<'_, '_>, flags: Field, bit: Field, marked: &[Known]) 
 fn marks_line_tables(e: &Evidence<'_, '_>, flags: Field, bit: Field) -> bool {
     let is_marked =
         |it: &Declaration<'_, '_>| it.constant.u32(flags).is_ok_and(|flags| bit.is_set_in(flags));
-    all(["hashCode", "getClass", "clone"], |name| Ok(!is_marked(&e.method(OBJECT, name)?)))
+    let with_tables = || e.declarations().filter(has_line_table);
+    // Nearly every wrong bit fails on a few methods, which saves a pass over all of them.
+    at_least(50, with_tables().take(16), |it| Ok(is_marked(&it)))
+        && all(["hashCode", "getClass", "clone"], |name| Ok(!is_marked(&e.method(OBJECT, name)?)))
         && all(e.declarations().filter(is_marked), |it| Ok(has_line_table(&it)))
-        && at_least(90, e.declarations().filter(has_line_table), |it| Ok(is_marked(&it)))
+        && at_least(90, with_tables(), |it| Ok(is_marked(&it)))
 }
 
 fn has_line_table(method: &Declaration<'_, '_>) -> bool {
