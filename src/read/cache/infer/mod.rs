@@ -35,6 +35,8 @@ use crate::model::training::{Fact, Part, Section, Sections};
 
 /// So many records and classes show nearly any wrong offset. A doubt is settled on more of them.
 const SAMPLE: usize = 64;
+/// A search starts on so many, which is more than a short run has in all.
+const SEARCH_SAMPLE: usize = 1024;
 
 /// What names a method, and finds its code.
 const BEFORE_OPCODES: [&[Probe]; 4] =
@@ -125,14 +127,22 @@ struct Search<'s> {
 
 impl Search<'_> {
     fn with_evidence<T>(&self, look: impl FnOnce(&Evidence<'_, '_>) -> T) -> Result<T> {
+        self.with_sample(usize::MAX, look)
+    }
+
+    fn with_sample<T>(&self, most: usize, look: impl FnOnce(&Evidence<'_, '_>) -> T) -> Result<T> {
         let objects = Objects::new(self.file, self.header, &self.body)?;
-        Ok(look(&Evidence::new(&objects, self.header, self.population, usize::MAX)))
+        Ok(look(&Evidence::new(&objects, self.header, self.population, most)))
     }
 
     /// Takes a value only if it alone satisfies the invariant.
     fn run(&mut self, probe: &Probe) -> Result<()> {
-        let passing =
-            self.with_evidence(|evidence| probe.passing(evidence).take(2).collect::<Vec<_>>())?;
+        let look =
+            |evidence: &Evidence<'_, '_>| probe.passing(evidence).take(2).collect::<Vec<_>>();
+        let mut passing = self.with_sample(SEARCH_SAMPLE, look)?;
+        if passing.len() != 1 {
+            passing = self.with_evidence(look)?;
+        }
         let value = match passing[..] {
             [only] => only,
             [] if probe.need == Need::Essential => {
