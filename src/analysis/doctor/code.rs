@@ -3,7 +3,6 @@
 use super::ergonomics::Ergonomics;
 use super::problem::{Assumption, Cause, Effect, Problem};
 use crate::model::acceptance::{CodeSettings, Cpu, Requirements, StoredCode};
-use crate::model::file::FlagValue;
 
 /// Each with the least `-XX:UseAVX` that keeps it.
 const AVX_FEATURES: [(&str, u64); 3] = [("avx", 1), ("avx2", 2), ("avx512f", 3)];
@@ -64,9 +63,7 @@ fn other_settings<'a>(
     let trained = settings.assertions.filter(|&trained| trained != now);
     causes.extend(trained.map(|trained| Cause::CodeAssertions { trained, now }));
 
-    let had_compressed_oops =
-        cache.flags.get("UseCompressedOops") == Some(&FlagValue::Switch(true));
-    if had_compressed_oops && jvm.wide_oops().is_none() {
+    if cache.has_compressed_oops() && jvm.wide_oops().is_none() {
         match jvm.oop_encoding() {
             Some((has_base, shift))
                 if settings.has_oop_base == Some(!has_base) || settings.oop_shift != shift =>

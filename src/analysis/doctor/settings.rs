@@ -140,7 +140,7 @@ fn linking<'a>(
     let against = cache.checks.options_against_linking.iter().map(String::as_str).chain(JDWP);
     causes.extend(against.filter_map(|start| options.other(start)).map(Cause::AgainstLinking));
     // With compressed oops in training, those are the first reason.
-    let had_wide_oops = cache.flags.get("UseCompressedOops") == Some(&FlagValue::Switch(false));
+    let had_wide_oops = !cache.has_compressed_oops();
     if jvm.collector() == Collector::Z && !cache.checks.zgc_loads_objects && had_wide_oops {
         causes.push(Cause::AgainstLinking("-XX:+UseZGC"));
     }

@@ -1,6 +1,6 @@
 //! `aotscope check`
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -64,11 +64,11 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     };
     // Standard input can be read only once.
     let cache = OnceCell::new();
-    let requirements = || {
+    let requirements = LazyCell::new(|| {
         let cache = cache.get_or_init(|| context.open_cache(source));
         cache.as_ref().map_err(Error::clone)?.requirements().map(Arc::new)
-    };
-    let expectations = Expectations::open_for(expect, &options, &requirements)?;
+    });
+    let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
     let training = match cache.get() {
         Some(Ok(cache)) if expectations.list.iter().any(|(_, it)| it.is_about_training()) => {
             let training = cache.available_training(&expectations.sections())?;

@@ -38,6 +38,10 @@ impl Requirements {
         self.code.as_ref().is_none_or(|code| code.cpu != super::Cpu::NotRecorded)
     }
 
+    pub(crate) fn has_compressed_oops(&self) -> bool {
+        self.flags.get("UseCompressedOops") == Some(&FlagValue::Switch(true))
+    }
+
     /// The flags that the JVM compares, and that a product build accepts.
     pub(crate) fn flags_to_match(&self) -> impl Iterator<Item = (&String, &FlagValue)> {
         let Checks { flags, profile_flags, preview_flags, .. } = &self.checks;

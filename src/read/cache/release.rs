@@ -12,7 +12,6 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/acceptance.rs
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Release {
-    release: u32,
     header_size: usize,
     pub checks: Checks,
     pub header: HeaderFields,
@@ -80,6 +79,6 @@ impl Release {
         let (_, text) = FILES.iter().find(|(name, _)| *name == format!("jdk{number}"))?;
         let release: Self = toml::from_str(text).expect("the tests read each of these files");
         let is_known = header.has_built_in_layout() && header.size() == release.header_size;
-        (is_known && release.release == number).then_some(release)
+        is_known.then_some(release)
     }
 }

@@ -33,7 +33,7 @@ use super::objects::Objects;
 use crate::model::file::FileKind;
 use crate::model::training::{Fact, Part, Section, Sections};
 
-/// So many records and classes show nearly any wrong offset. A doubt is settled on more of them.
+/// So many records and classes show nearly any wrong offset. A doubt is then settled on all of them.
 const SAMPLE: usize = 64;
 /// A search starts on so many, which is more than a short run has in all.
 const SEARCH_SAMPLE: usize = 1024;
@@ -183,8 +183,8 @@ pub(super) fn verify(
     if header.layout.is_inferred() {
         return Ok(());
     }
-    let [sample, larger, whole] = [SAMPLE, 32 * SAMPLE, usize::MAX]
-        .map(|most| Evidence::new(objects, header, population, most));
+    let [sample, whole] =
+        [SAMPLE, usize::MAX].map(|most| Evidence::new(objects, header, population, most));
     ensure!(
         objects.layout.bytecodes.rewritten.is_empty()
             || opcodes::fit(&sample, &objects.layout.bytecodes),
@@ -194,8 +194,7 @@ pub(super) fn verify(
         probes().filter(|probe| probe.need.is_used_with(sections) && !probe.is_carried_over)
     {
         let given = (probe.get)(objects.layout);
-        if given.is_open() || [&sample, &larger, &whole].iter().any(|it| probe.holds_for(it, given))
-        {
+        if given.is_open() || probe.holds_for(&sample, given) || probe.holds_for(&whole, given) {
             continue;
         }
         if let Some(better) = probe.passing(&whole).next() {
