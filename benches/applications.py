@@ -1,0 +1,132 @@
+"""The real programs of the warm-up benchmark: how each is built, trained and put to work."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jvm
+
+EXAMPLE = jvm.ROOT / "examples/spring-boot"
+PROGRAMS = jvm.ROOT / "benches/programs"
+MODULES = ("java.net.http", "jdk.httpserver", "java.logging", "java.prefs")
+FULL = "full"
+
+
+@dataclass(frozen=True)
+class Load:
+    """A tool's arguments, or the kind and number of a service's requests. Neither starts only the JVM."""
+
+    arguments: Sequence[str] = ()
+    requests: tuple[str, int] | None = None
+
+
+@dataclass(frozen=True)
+class Application:
+    name: str
+    class_path: Sequence[Path]
+    main: str
+    trainings: dict[str, Load]
+    work: Load
+
+    def run(self, machine: jvm.Jvm, load: Load, flags: Sequence[str], *, before: Sequence[str] = (),
+            launch: Sequence[str] = ()) -> tuple[float, float]:
+        """Seconds to start, and seconds until the work is done. A tool's start is not told apart."""
+        launch = launch or ["-cp", os.pathsep.join(map(str, self.class_path)), self.main]
+        command = [*before, str(machine.home / "bin/java"), "-XX:+UnlockDiagnosticVMOptions", *flags]
+        if load.requests:
+            command = [str(EXAMPLE / "serve.sh"), *map(str, load.requests), *command, *launch]
+        else:
+            command += [*launch, *load.arguments] if load.arguments else [*launch[:2], "-version"]
+        shutil.rmtree(machine.work / "classes", ignore_errors=True)
+        began = time.perf_counter()
+        done = subprocess.run(command, cwd=machine.work, capture_output=True, text=True, timeout=600, check=False)
+        if done.returncode != 0:
+            raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout[-1000:]}{done.stderr[-1000:]}")
+        if not load.requests:
+            return 0.0, time.perf_counter() - began
+        start, work = (int(it) / 1000 for it in re.findall(r"(\d+) ms", done.stdout))
+        return start, start + work
+
+
+def built(machine: jvm.Jvm, project: Path, *goals: str) -> Path:
+    """A copy of a Maven project's `target`, so that a later build cannot make the caches stale."""
+    copy = machine.work / project.name
+    if not copy.exists():
+        if not (project / "target").exists():
+            subprocess.run(["mvn", "-B", "-q", *goals], cwd=project, check=True)
+        shutil.copytree(project / "target", copy)
+    return copy
+
+
+def sources(machine: jvm.Jvm, module: str) -> list[str]:
+    if not (machine.work / "src" / module).exists():
+        with zipfile.ZipFile(machine.sources) as archive:
+            archive.extractall(machine.work / "src", [it for it in archive.namelist() if it.startswith(f"{module}/")])
+    files = (machine.work / "src" / module).rglob("*.java")
+    return sorted(str(it.relative_to(machine.work)) for it in files if it.name != "module-info.java")
+
+
+def service(name: str, class_path: Sequence[Path]) -> Application:
+    trainings = {
+        "java -version": Load(),
+        "start only": Load(requests=("health", 0)),
+        "health checks": Load(requests=("health", 6000)),
+        "20 requests": Load(requests=("shopping", 20)),
+        FULL: Load(requests=("shopping", 12000)),
+    }
+    return Application(name, class_path, "com.example.shop.Shop", trainings, Load(requests=("shopping", 1000)))
+
+
+def tool(name: str, class_path: Sequence[Path], main: str, empty: list[str], small: list[str], full: list[str],
+         work: list[str]) -> Application:
+    trainings = {
+        "java -version": Load(),
+        "--version": Load(["--version"]),
+        "an empty class": Load(empty),
+        "a small input": Load(small),
+        FULL: Load(full),
+    }
+    return Application(name, class_path, main, trainings, Load(work))
+
+
+def spring_boot(machine: jvm.Jvm) -> Application:
+    return service("Spring Boot", [built(machine, EXAMPLE, "package") / "app/shop.jar"])
+
+
+def is_jdk_25(machine: jvm.Jvm) -> bool:
+    return 'JAVA_VERSION="25' in (machine.home / "release").read_text()
+
+
+def all_of_them(machine: jvm.Jvm) -> list[Application]:
+    """A tool is timed on other input than it was trained on."""
+    (machine.work / "Empty.java").write_text("class Empty {}\n")
+    machine.jar("Initialise", (PROGRAMS / "Initialise.java").read_text())
+    http, server, logging, prefs = (sources(machine, module) for module in MODULES)
+
+    def compiling(module: str, files: list[str]) -> list[str]:
+        return ["-d", "classes", "-nowarn", "--patch-module", f"{module}=src/{module}", *files]
+
+    def jars(folder: Path) -> list[Path]:
+        return sorted((folder / "dependency").glob("*.jar"))
+
+    micronaut = built(machine, PROGRAMS / "micronaut", "compile", "jar:jar", "dependency:copy-dependencies", "-DincludeScope=runtime")
+    checkstyle = built(machine, PROGRAMS / "checkstyle", "dependency:copy-dependencies")
+
+    def checking(name: str, rules: str) -> Application:
+        return tool(name, jars(checkstyle), "com.puppycrawl.tools.checkstyle.Main", ["-c", rules, "Empty.java"],
+                    ["-c", rules, *logging[:2]], ["-c", rules, *logging, *server], ["-c", rules, *prefs[:6]])
+
+    return [
+        spring_boot(machine),
+        service("Micronaut", [micronaut / "shop.jar", *jars(micronaut)]),
+        tool("javac", [machine.work / "Initialise.jar"], "com.sun.tools.javac.Main", ["-d", "classes", "Empty.java"],
+             compiling("java.logging", logging[:2]), compiling("java.net.http", http), compiling("jdk.httpserver", server)),
+        checking("Checkstyle", str(PROGRAMS / "checkstyle/checks.xml")),
+        *([checking("Checkstyle with Google's rules", "/google_checks.xml")] if is_jdk_25(machine) else []),
+    ]
