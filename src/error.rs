@@ -82,6 +82,11 @@ impl Error {
         Self::new(ErrorKind::Unavailable, message).with_remedy(Remedy::AddSections(missing))
     }
 
+    pub(crate) fn snapshot_has_no_header() -> Self {
+        Self::new(ErrorKind::NotACache, "a snapshot has no header to describe")
+            .with_remedy(Remedy::DescribeTheCache)
+    }
+
     pub(crate) fn nothing_compared() -> Self {
         let message =
             "nothing was compared: no trained method lies within what both sides were narrowed to";
@@ -93,6 +98,20 @@ impl Error {
             "{log} is of another program: it reports classes that this cache does not hold, such as {}",
             Printable(class)
         ))
+    }
+
+    pub(crate) fn log_without_initialisations() -> Self {
+        Self::invalid(
+            "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM \
+             then says on standard output, or it was not logged with -Xlog:training=debug",
+        )
+    }
+
+    pub(crate) fn log_lacks_start() -> Self {
+        Self::invalid(
+            "the log lacks its start, where java.lang.Object is reported, so the wrong classes would be named. \
+             Give the whole of it; if it was rotated, give every part",
+        )
     }
 
     /// `line` is that of the expectation, and `baseline` the narrowed run, unless it is the checked one.

@@ -85,6 +85,40 @@ pub mod profile {
     };
 }
 
+/// What is in a cache, and what takes its space.
+///
+/// ```
+/// use aotscope::Cache;
+/// use aotscope::contents::{GroupBy, Size};
+///
+/// let contents = Cache::open("tests/fixtures/jdk25/planted.aot.gz")?.contents()?;
+/// let planted = contents.classes().iter().find(|class| class.name() == "Planted").unwrap();
+/// assert_eq!(planted.source(), Some("planted.jar"));
+/// assert_eq!(Size::of(&contents, GroupBy::Source, None).rows()[0].name(), "java.base");
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod contents {
+    pub use crate::analysis::size::{GroupBy, Size, SizeRow};
+    pub use crate::model::contents::{CachedClass, Contents, MappedObject};
+}
+
+/// What production needed that the cache lacks.
+///
+/// ```
+/// use aotscope::coverage::{Cause, Coverage};
+/// use aotscope::{ProductionRun, Training};
+///
+/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Coverage::SECTIONS)?;
+/// let run = ProductionRun::from_reader(&b"  812  170       3       Planted$Stub::area (2 bytes)"[..])?;
+/// let coverage = Coverage::of(&training, &run)?;
+/// let method = &coverage.untrained_methods().unwrap()[0];
+/// assert_eq!((method.source(), method.cause()), (Some("planted.jar"), Cause::NeverTrained));
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod coverage {
+    pub use crate::analysis::coverage::{Cause, Coverage, Missed};
+}
+
 /// Whether the training was good.
 ///
 /// ```
@@ -97,7 +131,9 @@ pub mod profile {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod summary {
-    pub use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount, Verdict};
+    pub use crate::analysis::summary::{
+        Grade, SelectedCount, SourceRow, Summary, TierCount, Verdict,
+    };
 }
 
 /// All that is known of a method, and why each rule takes or leaves it.

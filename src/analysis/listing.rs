@@ -1,9 +1,10 @@
-//! The plain lists: training records, and stored inline sizes.
+//! The plain lists: training records, classes, and stored inline sizes.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use crate::model::contents::{CachedClass, Contents};
 use crate::model::pattern::Filter;
 use crate::model::training::{Method, MethodName, Training};
 
@@ -19,6 +20,22 @@ impl<'t> Methods<'t> {
         let mut methods: Vec<_> = training.methods.iter().filter(|method| wanted(method)).collect();
         methods.sort_by_cached_key(|method| method.hottest_first());
         Self { total: methods.len(), methods }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Classes<'c> {
+    pub total: usize,
+    pub bytes: u64,
+    pub classes: Vec<&'c CachedClass>,
+}
+
+impl<'c> Classes<'c> {
+    /// Biggest first.
+    pub fn of(contents: &'c Contents, wanted: impl Fn(&CachedClass) -> bool) -> Self {
+        let mut classes: Vec<_> = contents.classes.iter().filter(|class| wanted(class)).collect();
+        classes.sort_by_key(|class| Reverse(class.bytes));
+        Self { total: classes.len(), bytes: classes.iter().map(|class| class.bytes).sum(), classes }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pure functions from the model to typed results. A result holds facts, never sentences.
 
 pub(crate) mod check;
+pub(crate) mod coverage;
 pub(crate) mod diff;
 pub(crate) mod directives;
 pub(crate) mod doctor;
@@ -11,5 +12,6 @@ pub(crate) mod no_match;
 pub(crate) mod overview;
 pub(crate) mod precompiler;
 pub(crate) mod replay;
+pub(crate) mod size;
 pub(crate) mod summary;
 pub(crate) mod terms;

@@ -35,6 +35,7 @@ pub struct Overview<'t> {
 pub(crate) struct MethodRow<'t> {
     pub method: &'t Method,
     pub is_disqualified: bool,
+    pub is_application: bool,
     pub old_rule: RuleOutcome<'static>,
     pub current_rule: RuleOutcome<'static>,
     pub prediction: Prediction,
@@ -91,15 +92,20 @@ impl<'t> Overview<'t> {
             packages: packages(&training.methods),
             findings: Findings::of(training, Kind::ALL, &all, thresholds),
             replay: Replay::of(training, &all, log),
-            methods: Methods::of(training, |_| true).methods.into_iter().map(method_row).collect(),
+            methods: Methods::of(training, |_| true)
+                .methods
+                .into_iter()
+                .map(|it| method_row(training, it))
+                .collect(),
         })
     }
 }
 
-fn method_row(method: &Method) -> MethodRow<'_> {
+fn method_row<'t>(training: &Training, method: &'t Method) -> MethodRow<'t> {
     MethodRow {
         method,
         is_disqualified: is_disqualified(method),
+        is_application: training.is_application_method(method),
         old_rule: Rule::old().outcome(method),
         current_rule: Rule::current().outcome(method),
         prediction: Prediction::of(method),

@@ -1,6 +1,6 @@
 //! The one definition of each word that several analyses use.
 //!
-//! *Blocked* is in `replay::wait`, and *application* is `Loader::is_application`.
+//! *Blocked* is in `replay::wait`, and *application* is `Training::is_application`.
 
 use crate::model::thresholds::Thresholds;
 use crate::model::training::{Level, Loader, Method};

@@ -78,7 +78,7 @@ pub(super) struct Output {
 
 #[derive(Args)]
 pub(super) struct Log {
-    /// The -Xlog:training=debug output of a production run, plain or gzipped; - for standard input. Repeat it for the parts of a rotated log
+    /// A production run's log, plain or gzipped; - for standard input. Repeat it for several logs of one run, or their parts
     #[arg(id = "log", long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub sources: Vec<Source>,
 }

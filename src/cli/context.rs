@@ -12,6 +12,7 @@ use crate::model::pattern::Filter;
 use crate::model::training::{Section, Training};
 use crate::read::Source;
 use crate::read::cache::{Cache, Layout};
+use crate::read::source::Input;
 use crate::report::{List, Report};
 
 pub(super) struct Context {
@@ -30,6 +31,28 @@ impl Context {
         Cache::from_source(source, self.layout.as_ref())
     }
 
+    pub fn open(&self, source: &Source) -> Result<Input> {
+        source.open(self.layout.as_ref())
+    }
+
+    /// What `of_cache` decodes, or all that a snapshot holds. The process is about to end, and
+    /// freeing every record would only slow it.
+    pub fn decode(
+        &self,
+        source: &Source,
+        input: Input,
+        of_cache: impl FnOnce(&Cache) -> Result<Training>,
+    ) -> Result<&'static Training> {
+        let training = input.read(of_cache)?;
+        note_origin(source, &training);
+        Ok(Box::leak(Box::new(training)))
+    }
+
+    /// As `read_available`, but a file without training data gives what it has.
+    pub fn read_any(&self, source: &Source, wanted: &[Section]) -> Result<&'static Training> {
+        self.decode(source, self.open(source)?, |cache| cache.training_if_any(wanted))
+    }
+
     /// With those of the `wanted` sections that the input has.
     pub fn read_owned(&self, source: &Source, wanted: &[Section]) -> Result<Training> {
         let training = source.training(self.layout.as_ref(), wanted)?;
@@ -37,9 +60,9 @@ impl Context {
         Ok(training)
     }
 
-    /// As `read_owned`. The process is about to end, and freeing every record would only slow it.
+    /// As `read_owned`, for the rest of the process.
     pub fn read_available(&self, source: &Source, wanted: &[Section]) -> Result<&'static Training> {
-        Ok(Box::leak(Box::new(self.read_owned(source, wanted)?)))
+        self.decode(source, self.open(source)?, |cache| cache.available_training(wanted))
     }
 
     /// As `read_available`, but an input that lacks a section is an error.

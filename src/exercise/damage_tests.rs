@@ -89,10 +89,11 @@ fn damaged(cache: &Cache, hits: Vec<([Index; 3], Damage)>) -> Vec<u8> {
     bytes
 }
 
-fn survives(bytes: &[u8]) {
-    match read(bytes) {
-        Ok(training) => exercise::analyse(&training, Rule::old()),
-        Err(error) => assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
+fn survives(bytes: Vec<u8>) {
+    let file = Arc::new(bytes);
+    let analysed = exercise::read(&file).map(|training| exercise::analyse(&training, Rule::old()));
+    for error in [analysed, exercise::contents(&file)].into_iter().filter_map(Result::err) {
+        assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
     }
 }
 
@@ -104,7 +105,7 @@ proptest! {
     fn inference_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
         let mut bytes = damaged(&CACHES[cache], hits);
         exercise::pass_as_new_build(&mut bytes);
-        survives(&bytes);
+        survives(bytes);
     }
 }
 
@@ -113,7 +114,7 @@ proptest! {
 
     #[test]
     fn damage_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
-        survives(&damaged(&CACHES[cache], hits));
+        survives(damaged(&CACHES[cache], hits));
     }
 
     #[test]
@@ -231,4 +232,17 @@ fn a_run_without_any_inline_size_is_no_misfit() {
     }
     let training = read(&bytes).unwrap();
     assert!(training.methods().iter().all(|method| method.inline_sizes().is_empty()));
+}
+
+#[test]
+fn objects_that_overlap_are_refused_and_not_counted_twice() {
+    let file = &CACHES[0].bytes;
+    exercise::contents(file).unwrap();
+    let sizes =
+        trace::followed(file, || drop(exercise::contents(file)))[&("ConstMethod", 24)].clone();
+    let mut bytes = file.to_vec();
+    let longer = get(&bytes, &sizes[100]) + 1;
+    set(&mut bytes, &sizes[100], longer);
+    let error = exercise::contents(&Arc::new(bytes)).unwrap_err().to_string();
+    assert!(error.contains("damaged") && error.contains("overlaps another object"), "{error}");
 }

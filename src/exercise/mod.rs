@@ -12,22 +12,25 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Error;
+use crate::analysis::coverage::Coverage;
 use crate::analysis::diff::{Diff, Side};
 use crate::analysis::directives::BigCallees;
 use crate::analysis::doctor::Diagnosis;
 use crate::analysis::explain::Explanations;
-use crate::analysis::listing::{InlineSizes, Methods};
+use crate::analysis::listing::{Classes, InlineSizes, Methods};
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::overview::Overview;
 use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::analysis::size::{GroupBy, Size};
+use crate::analysis::summary::Summary;
 use crate::model::acceptance::{Launch, Requirements, Runtime};
 use crate::model::pattern::{Filter, Pattern};
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Section, Training};
+use crate::model::training::{Loader, Section, Training};
 use crate::read::cache::{Cache, Header, trace};
 use crate::read::launch::{Site, manifest, words};
-use crate::read::{bytes::Bytes, source};
+use crate::read::{bytes::Bytes, source::Input};
 use crate::report::directives::Directives;
 use crate::report::json;
 use crate::report::{Csv, List, Page, Report};
@@ -41,13 +44,29 @@ pub fn read(file: &File) -> Result<Training, Error> {
     if let Ok(info) = Cache::new(bytes(), None).and_then(|cache| cache.describe(false)) {
         print(&info);
     }
-    source::decode(bytes(), None, Section::ALL)
+    Input::new(bytes(), None)?.read(|cache| cache.available_training(Section::ALL))
+}
+
+/// Does what `classes`, `size` and the rows of `summary` would with a cache.
+pub fn contents(file: &File) -> Result<(), Error> {
+    let run = Cache::new(Bytes::Shared(file.clone()), None)?.without_methods(Coverage::SECTIONS)?;
+    let contents = run.require_contents()?;
+    assert!(contents.adds_up());
+    print_list(&Classes::of(contents, |class| class.loader != Loader::Boot));
+    for by in [GroupBy::Source, GroupBy::Package, GroupBy::Kind] {
+        print_list(&Size::of(contents, by, None));
+    }
+    Summary::of(&run, &Thresholds::default()).iter().for_each(print);
+    Ok(())
 }
 
 /// The bytes of a cache that the reader follows, in one list for each field.
 pub fn followed(file: &File) -> Vec<Vec<Range<usize>>> {
     let header = 0..1040;
-    trace::followed(file, || drop(read(file))).into_values().chain([vec![header]]).collect()
+    trace::followed(file, || drop((read(file), contents(file))))
+        .into_values()
+        .chain([vec![header]])
+        .collect()
 }
 
 /// Shortens a cache's hash tables to their first buckets, which leaves a valid file that reads quickly.

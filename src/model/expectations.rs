@@ -10,6 +10,7 @@ use toml::Spanned;
 
 use super::acceptance::{Launch, Requirements};
 use super::finding_kind::Kind;
+use super::limits::{ByteSize, LeastShare};
 use super::pattern::Filter;
 use super::production::ProductionRun;
 use super::rule::{CodeLevel, Rule};
@@ -47,6 +48,15 @@ pub(crate) struct ExpectationsFile {
     /// No stored code can crash on an older CPU.
     #[schemars(with = "Option<bool>")]
     pub portable: Option<Spanned<bool>>,
+    /// The most that the file may have, unpacked.
+    #[schemars(with = "Option<ByteSize>")]
+    pub max_size: Option<Spanned<ByteSize>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Cached>")]
+    pub cached: Vec<Spanned<Cached>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Covers>")]
+    pub coverage: Vec<Spanned<Covers>>,
     #[serde(default)]
     #[schemars(with = "Vec<Used>")]
     pub launch: Vec<Spanned<Used>>,
@@ -143,6 +153,27 @@ pub(crate) struct NoFinding {
     pub methods: Filter,
 }
 
+/// The cache holds classes of every jar that matches.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cached {
+    /// A jar's name or its path as recorded, or a module. `*` is the wildcard.
+    pub jars: OneOrMore<String>,
+}
+
+/// The cache had at least so much of what a production run needed, and training could have given it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Covers {
+    /// The run's log, or its parts.
+    #[serde(default)]
+    pub log: OneOrMore<PathBuf>,
+    /// Of the classes that it loaded.
+    pub min_classes: Option<LeastShare>,
+    /// Of the methods that it compiled.
+    pub min_methods: Option<LeastShare>,
+}
+
 /// The JVM that this command starts uses the cache.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -163,6 +194,9 @@ pub(crate) struct Used {
 pub(crate) enum Expectation {
     Launch(Used, Arc<Requirements>, Box<Launch>),
     Portable(Arc<Requirements>),
+    MaxSize(ByteSize),
+    Cached(Cached),
+    Coverage(Covers, Arc<ProductionRun>),
     Selected(Selected),
     NotSelected(Selected),
     AtLeast(AtLeast),
@@ -176,7 +210,14 @@ pub(crate) enum Expectation {
 impl Expectation {
     /// The others are about the file, and hold or fail without training data.
     pub fn is_about_training(&self) -> bool {
-        !matches!(self, Self::Launch(..) | Self::Portable(_))
+        !matches!(
+            self,
+            Self::Launch(..)
+                | Self::Portable(_)
+                | Self::MaxSize(_)
+                | Self::Cached(_)
+                | Self::Coverage(..)
+        )
     }
 
     /// The earlier runs that it compares with, each with its path as the file gives it.
@@ -198,7 +239,12 @@ impl Expectation {
             | Self::StillHot(StillHot { methods, .. }, _)
             | Self::NotBlocked(NotBlocked { methods, .. }, _)
             | Self::NoFinding(NoFinding { methods, .. }) => Some(methods),
-            Self::MaxDisqualified(_) | Self::Launch(..) | Self::Portable(_) => None,
+            Self::MaxDisqualified(_)
+            | Self::Launch(..)
+            | Self::Portable(_)
+            | Self::MaxSize(_)
+            | Self::Cached(_)
+            | Self::Coverage(..) => None,
         }
     }
 }

@@ -1,8 +1,17 @@
-//! What a production run's log shows.
+//! What a production run's logs show.
 
-use foldhash::HashSet;
+use std::sync::Arc;
 
-/// A run that used the cache, as its `-Xlog:training=debug` output shows it.
+use foldhash::{HashMap, HashSet};
+
+use super::training::Level;
+use crate::error::{Error, Result};
+
+/// The one `java` option that writes every log of a production run, without rotation.
+pub(crate) const LOG_OPTION: &str =
+    "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";
+
+/// A run that used the cache, as its logs show it: the classes that it loaded and initialised, and its compiles.
 #[derive(Debug, Clone, Default)]
 pub struct ProductionRun {
     /// What errors call it.
@@ -13,12 +22,49 @@ pub struct ProductionRun {
     pub(crate) longer_names: HashSet<Box<str>>,
     /// A name in which the log ends, so that it may be the start of another.
     pub(crate) unfinished: HashSet<Box<str>>,
+    pub(crate) loaded_from_cache: HashSet<Box<str>>,
+    /// Each class with its source, as the JVM prints that.
+    pub(crate) loaded_elsewhere: HashMap<Box<str>, Arc<str>>,
+    /// The highest tier of each method.
+    pub(crate) compiled: HashMap<LoggedMethod, Level>,
+    /// From the training run's log: the classes that the JVM left out, each with its reason.
+    pub(crate) skipped: HashMap<Box<str>, Arc<str>>,
+    /// There were too many loads and compiles to keep.
+    pub(crate) is_overfull: bool,
+}
+
+/// A log has no descriptors, so overloads are told apart by their size alone.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct LoggedMethod {
+    /// Spelled `java.lang.String::indexOf`.
+    pub name: Box<str>,
+    pub bytecode_size: u16,
 }
 
 impl ProductionRun {
     /// Whether the run initialised a class of the cache, spelled `java.lang.String`.
     pub fn initialised(&self, class: &str) -> bool {
         self.certainly_initialised(class) || self.unfinished.contains(class)
+    }
+
+    pub(crate) fn shows_initialisations(&self) -> bool {
+        self.classes().next().is_some()
+    }
+
+    pub(crate) fn shows_loads(&self) -> bool {
+        !self.loaded_from_cache.is_empty() || !self.loaded_elsewhere.is_empty()
+    }
+
+    pub(crate) fn shows_compiles(&self) -> bool {
+        !self.compiled.is_empty()
+    }
+
+    pub(crate) fn require_initialisations(&self) -> Result<()> {
+        if self.shows_initialisations() {
+            Ok(())
+        } else {
+            Err(Error::log_without_initialisations().at(&self.name))
+        }
     }
 
     /// For a gate, which a log that was cut in mid-name must not pass.

@@ -6,9 +6,11 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::contents::Contents;
+use super::sources::Sources;
 use super::training::{
-    Class, Counts, DeclaredMethods, Dependencies, Fact, InlineSize, Level, Loader, Method,
-    MethodName, Profile, Sections, Traits,
+    Class, ClassName, Counts, DeclaredMethods, Dependencies, Fact, InlineSize, Level, Loader,
+    Method, MethodName, Profile, Sections, Traits,
 };
 use super::typed::FormatVersion;
 
@@ -33,9 +35,16 @@ pub(crate) struct Document<M> {
     pub unavailable: BTreeSet<Fact>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declared_methods: Option<DeclaredMethods>,
+    /// The classes from `-Xbootclasspath/a`, which count as the application's.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub boot_path_classes: BTreeSet<ClassName>,
     pub methods: Vec<M>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Class>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<Sources>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents: Option<Contents>,
 }
 
 /// The training record of one method.

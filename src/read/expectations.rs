@@ -91,6 +91,22 @@ impl Expectations {
             let launch = read_launch(&it, folder, &cache)?;
             Ok(Expectation::Launch(it, cache, Box::new(launch)))
         })?;
+        list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;
+        list.add(file.cached, |it| match it.jars.0.is_empty() {
+            true => Err(Error::invalid("`jars` is empty, so this could never fail")),
+            false => Ok(Expectation::Cached(it)),
+        })?;
+        list.add(file.coverage, |it| {
+            if it.min_classes.is_none() && it.min_methods.is_none() {
+                return Err(Error::invalid("[[coverage]] has neither `min_classes` nor `min_methods`, so it could never fail"));
+            }
+            let log = match (&options.log, &it.log.0[..]) {
+                (Some(log), _) => log.clone(),
+                (None, []) => return Err(Error::invalid("[[coverage]] needs a production run. Give it `log`").with_remedy(Remedy::PassLog)),
+                (None, parts) => Arc::new(ProductionRun::open_parts(parts.iter().map(|part| folder.join(part)))?),
+            };
+            Ok(Expectation::Coverage(it, log))
+        })?;
         list.add(file.selected, |it| {
             names_methods(&it.methods).map(|()| Expectation::Selected(it))
         })?;

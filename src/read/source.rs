@@ -34,8 +34,15 @@ impl fmt::Display for Source {
 impl Source {
     /// Decodes the `wanted` sections of a cache. A snapshot gives the ones that it holds.
     pub fn training(&self, layout: Option<&Layout>, wanted: &[Section]) -> Result<Training> {
-        let read = || decode(Bytes::open(self, layout)?, layout, wanted);
-        read().map_err(|error| error.at(self))
+        self.open(layout)?.read(|cache| cache.available_training(wanted))
+    }
+
+    pub fn open(&self, layout: Option<&Layout>) -> Result<Input> {
+        let input = Bytes::open(self, layout).and_then(|bytes| Input::new(bytes, layout));
+        Ok(match input.map_err(|error| error.at(self))? {
+            Input::Cache(cache) => Input::Cache(Box::new(cache.named_as(self))),
+            snapshot => snapshot,
+        })
     }
 
     /// As `training`, but a snapshot that lacks a section is an error.
@@ -46,19 +53,40 @@ impl Source {
     }
 }
 
-pub(crate) fn decode(
-    bytes: Bytes,
-    layout: Option<&Layout>,
-    wanted: &[Section],
-) -> Result<Training> {
-    match Content::of(&bytes)? {
-        Content::Archive => Cache::new(bytes, layout)?.available_training(wanted),
-        Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
-            Err(text::too_large(bytes::MAX_SNAPSHOT_BYTES))
+/// An opened input. A snapshot is parsed at once, and a cache as its parts are asked for.
+pub(crate) enum Input {
+    Cache(Box<Cache>),
+    Snapshot(Box<Training>),
+}
+
+impl Input {
+    pub fn new(bytes: Bytes, layout: Option<&Layout>) -> Result<Self> {
+        match Content::of(&bytes)? {
+            Content::Archive => Ok(Self::Cache(Box::new(Cache::new(bytes, layout)?))),
+            Content::Snapshot if bytes.len() as u64 > bytes::MAX_SNAPSHOT_BYTES => {
+                Err(text::too_large(bytes::MAX_SNAPSHOT_BYTES))
+            }
+            Content::Snapshot => {
+                let training = Training::from_snapshot(&text::decode(&bytes)?)?;
+                refuse_amplification(&training, bytes.len())?;
+                Ok(Self::Snapshot(Box::new(training)))
+            }
         }
-        Content::Snapshot => {
-            let training = Training::from_snapshot(&text::decode(&bytes)?)?;
-            refuse_amplification(&training, bytes.len()).map(|()| training)
+    }
+
+    /// What `of_cache` decodes, or all that a snapshot holds.
+    pub fn read(self, of_cache: impl FnOnce(&Cache) -> Result<Training>) -> Result<Training> {
+        match self {
+            Self::Cache(cache) => of_cache(&cache),
+            Self::Snapshot(training) => Ok(*training),
+        }
+    }
+
+    /// An error for a snapshot.
+    pub fn cache(&self) -> Result<&Cache> {
+        match self {
+            Self::Cache(cache) => Ok(cache),
+            Self::Snapshot(_) => Err(Error::snapshot_has_no_header()),
         }
     }
 }
@@ -88,7 +116,7 @@ pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Re
 
 impl Training {
     /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not. Of a cache's optional
-    /// sections, it decodes the inline sizes.
+    /// sections, it decodes the inline sizes and the sources.
     ///
     /// A cache is mapped into memory during the call, and must not be changed until it returns.
     ///
@@ -98,7 +126,7 @@ impl Training {
     /// cannot be inferred as far as its counts.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = Source::File(path.as_ref().into());
-        let training = source.training(None, &[Section::InlineSizes])?;
+        let training = source.training(None, Section::DEFAULT)?;
         // A rule that asks for counts could not say that they are missing.
         training.require_facts(&[Fact::Counts]).map_err(|error| error.at(source))?;
         Ok(training)

@@ -7,7 +7,7 @@ use super::page::{DOUBTFUL, joined, or_dash, row};
 use super::{Page, Report, profile, wording};
 use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod, WhyUntrained};
 use crate::analysis::precompiler::RuleOutcome;
-use crate::analysis::replay::{Prediction, Wait, class_names};
+use crate::analysis::replay::{Policy, Prediction, Wait, class_names};
 use crate::model::training::{ClassName, Counts, InlineSize, Method, Profile};
 use crate::report::prose::{counted, listed};
 
@@ -31,7 +31,7 @@ impl Report for Explanations<'_> {
         }
         page.list(&self.methods, |page, explanation| {
             page.heading(&explanation.method.name);
-            page.indented(|page| explanation.text(page));
+            page.indented(|page| explanation.text(page, self.policy));
         });
 
         if !self.untrained.is_empty() {
@@ -48,7 +48,7 @@ impl Report for Explanations<'_> {
                 });
             });
         }
-        if let Some(warning) = self.unmodelled_jdk.map(wording::unmodelled) {
+        if let Some(warning) = self.policy.unmodelled_jdk.map(wording::unmodelled) {
             page.gap();
             page.styled(DOUBTFUL, warning);
         }
@@ -71,6 +71,9 @@ impl Report for Explanations<'_> {
 fn why_untrained(why: WhyUntrained) -> &'static str {
     match why {
         WhyUntrained::CustomLoaderDropped => "this JDK drops the records of custom loaders",
+        WhyUntrained::HiddenClass => {
+            "the JVM keeps none for a lambda's class; its body is a method `lambda$…`"
+        }
         WhyUntrained::NeverCompiled => "never compiled, inlined or considered",
     }
 }
@@ -80,15 +83,16 @@ impl Explanation<'_> {
         wording::history(self.method) + &wording::consequence(&self.rules)
     }
 
-    fn text(&self, page: &mut Page) {
+    fn text(&self, page: &mut Page, policy: Policy) {
         let method = self.method;
         page.line(format_args!("It was {}.", self.story()));
         if self.is_disqualified {
             page.styled(DOUBTFUL, format_args!("Disqualified: {}.", wording::the_bug(method)));
         }
-        if let Some(Wait::Ran { blamed, excused }) = &self.wait {
-            wait_text(page, &class_names(blamed), &class_names(excused));
-        }
+        self.wait
+            .iter()
+            .filter_map(|wait| wording::wait_in_run(wait, policy))
+            .for_each(|sentence| page.line(sentence));
         page.gap();
 
         let profile = match method.profile_counts.zip(self.profile_is_mature) {
@@ -121,7 +125,7 @@ impl Explanation<'_> {
                 )
             ],
             row!["Profile", profile],
-            row!["In production", wording::in_production(self.prediction)],
+            row!["In production", wording::in_production(self.prediction, policy)],
         ];
         page.whole_table([Left(""), Left("")], facts);
 
@@ -129,6 +133,7 @@ impl Explanation<'_> {
         if let Some(classes) = self.waits_for.as_ref().filter(|classes| !classes.is_empty()) {
             page.heading("Classes that its early C2 compile waits for, the application's first");
             page.list(classes, |page, class| page.line(class));
+            page.note(wording::missing_class(policy.missing_class));
         }
 
         if let Some(sizes) = self.inline_sizes.filter(|sizes| !sizes.is_empty()) {
@@ -146,25 +151,11 @@ impl Explanation<'_> {
     }
 }
 
-fn wait_text(page: &mut Page, blamed: &[&ClassName], excused: &[&ClassName]) {
-    if !blamed.is_empty() {
-        let classes = listed(blamed);
-        page.styled(DOUBTFUL, format_args!("In the production log, it still waits for {classes}."));
-    } else if !excused.is_empty() {
-        page.line(format_args!(
-            "In the production log, it was held back only by JDK classes that a JVM without a cache uses for its own work: {}.",
-            listed(excused)
-        ));
-    } else {
-        page.line("In the production log, no class kept it from its early C2 compile.");
-    }
-}
-
 impl Serialize for Explanations<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut json = serializer.serialize_struct("Explanations", 4)?;
         json.serialize_field("missing_sections", &self.missing_sections)?;
-        json.serialize_field("warning", &self.unmodelled_jdk.map(wording::unmodelled))?;
+        json.serialize_field("warning", &self.policy.unmodelled_jdk.map(wording::unmodelled))?;
         json.serialize_field("methods", &self.methods)?;
         json.serialize_field("untrained", &self.untrained)?;
         json.end()

@@ -1,6 +1,8 @@
 //! Turns results into text, JSON, CSV and HTML. No analysis happens here.
 
 pub(crate) mod check;
+mod classes;
+mod coverage;
 mod csv;
 mod diff;
 pub(crate) mod directives;
@@ -23,7 +25,9 @@ mod replay;
 mod requirements;
 mod rules;
 mod select;
+mod size;
 mod snapshot;
+mod sources;
 mod summary;
 mod verdict;
 pub(crate) mod wording;

@@ -88,6 +88,11 @@ impl Page {
         self.rest(items.len());
     }
 
+    /// How many rows a list may have.
+    pub(super) fn limit(&self) -> usize {
+        self.limit
+    }
+
     fn rest(&mut self, total: usize) {
         if total > self.limit {
             self.note(format_args!("... {} more (--all shows them)", total - self.limit));

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::model::share::percent;
+
 /// `1 method`, `2 methods`, `2 classes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", plural(count, noun))
@@ -33,4 +35,26 @@ pub(crate) fn listed_up_to<T: Display>(
 ) -> String {
     let more = (total > most).then(|| format!("{} more", total - most));
     listed(items.into_iter().take(most).map(|item| item.to_string()).chain(more))
+}
+
+/// `812 B`, `1.2 kB`, `30.4 MB`, in powers of 1,000.
+pub(crate) fn bytes(count: u64) -> String {
+    match count {
+        ..1000 => format!("{count} B"),
+        1000..999_950 => format!("{:.1} kB", count as f64 / 1e3),
+        _ => format!("{:.1} MB", count as f64 / 1e6),
+    }
+}
+
+/// `+1.2 kB`, `-812 B`, `0`.
+pub(crate) fn growth(change: i64) -> String {
+    match change {
+        0 => "0".into(),
+        _ => format!("{}{}", if change > 0 { '+' } else { '-' }, bytes(change.unsigned_abs())),
+    }
+}
+
+/// `12.5%`, rounded down so that only all is 100%.
+pub(crate) fn share(part: u64, whole: u64) -> String {
+    format!("{:.1}%", (10.0 * percent(part, whole) + 1e-9).floor() / 10.0)
 }

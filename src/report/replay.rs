@@ -5,14 +5,17 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
-use super::page::{BAD, DOUBTFUL, GOOD, joined, or_dash, row};
+use super::page::{DOUBTFUL, GOOD, joined, or_dash, row};
 use super::{Csv, List, Page, Report, wording};
 use crate::analysis::replay::{LogTally, Replay};
 use crate::report::prose::{counted, listed_up_to};
 
 impl Report for Replay<'_> {
     fn text(&self, page: &mut Page) {
-        self.unmodelled_jdk.iter().for_each(|&jdk| page.styled(DOUBTFUL, wording::unmodelled(jdk)));
+        self.policy
+            .unmodelled_jdk
+            .iter()
+            .for_each(|&jdk| page.styled(DOUBTFUL, wording::unmodelled(jdk)));
         match &self.log {
             None => self.predicted(page),
             Some(tally) => self.observed(page, tally),
@@ -34,7 +37,7 @@ impl Replay<'_> {
                 .entry((
                     !prediction.early_c2,
                     prediction.first_level.is_none(),
-                    wording::in_production(prediction),
+                    wording::in_production(prediction, self.policy),
                 ))
                 .or_insert(0) += 1;
         }
@@ -46,8 +49,8 @@ impl Replay<'_> {
         if !self.classes.is_empty() {
             page.heading("Classes that early C2 compiles wait for, the application's first");
             self.class_table(page);
-            page.note("If production never initialises one, such as a class of the training harness, those compiles never come.");
-            page.note("To find out: run it with -Xlog:training=debug:file=LOG, then aotscope replay CACHE --log LOG");
+            page.note(wording::missing_class(self.policy.missing_class));
+            page.note("To see which ones production lacks, run it with -Xlog:training=debug:file=LOG, then aotscope replay CACHE --log LOG");
         }
 
         page.heading("Methods, hottest first");
@@ -71,13 +74,16 @@ impl Replay<'_> {
     }
 
     fn observed(&self, page: &mut Page, tally: &LogTally<'_>) {
-        page.heading("Early C2 compiles in this production run");
+        page.heading("The methods that are due an early C2 compile, in this production run");
         let rows = [
-            row![tally.released, "free to go: every awaited class was initialised"],
-            row![tally.waiting, "still waiting"],
+            row![
+                tally.released,
+                "had every awaited class initialised. `aotscope coverage` tells whether C2 compiled them"
+            ],
+            row![tally.waiting, "lacked one of the classes below"],
             row![
                 tally.held_by_jvm,
-                "held back only by JDK classes that a JVM without a cache uses for its own work"
+                "lacked only JDK classes that a JVM without a cache uses for its own work"
             ],
             row![tally.never_run, "never ran: the method's own class was not initialised"],
         ];
@@ -93,23 +99,21 @@ impl Replay<'_> {
         }
         page.gap();
         if self.methods.is_empty() {
-            return page.styled(GOOD, "No class is to blame.");
+            return page
+                .styled(GOOD, "No class of the application, or that it waits for, was missing.");
         }
 
-        page.styled(
-            BAD,
-            format_args!(
-                "To blame: {} that training initialised and production did not",
-                counted(self.classes.len(), "class")
-            ),
-        );
+        page.heading(format_args!(
+            "{} that training initialised and production did not",
+            counted(self.classes.len(), "class")
+        ));
         self.class_table(page);
-        page.note("Keep such a class out of the training run's hot paths, or initialise it when production starts.");
-        page.heading("Still waiting, hottest first");
+        page.line(wording::missing_class(self.policy.missing_class));
+        page.heading("The methods that lacked one, hottest first");
         page.list(&self.methods, |page, method| {
             page.line(method.method);
             page.note(format_args!(
-                "  waits for {}",
+                "  lacked {}",
                 listed_up_to(5, method.waits_for.len(), &method.waits_for)
             ));
         });
@@ -131,6 +135,7 @@ impl List for Replay<'_> {
             "first_level",
             "early_c2",
             "waits_for",
+            "skips_tier_3",
         ])?;
         self.methods.iter().try_for_each(|it| {
             let first_level = or_empty(it.prediction.first_level);
@@ -141,6 +146,7 @@ impl List for Replay<'_> {
                 &first_level,
                 &it.prediction.early_c2,
                 &joined(&it.waits_for, " "),
+                &it.prediction.skips_tier_3,
             ])
         })
     }
@@ -148,8 +154,10 @@ impl List for Replay<'_> {
 
 impl Serialize for Replay<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Replay", 4)?;
-        json.serialize_field("warning", &self.unmodelled_jdk.map(wording::unmodelled))?;
+        let mut json = serializer.serialize_struct("Replay", 6)?;
+        json.serialize_field("missing_class_effect", &self.policy.missing_class)?;
+        json.serialize_field("delays_profiling", &self.policy.delays_profiling)?;
+        json.serialize_field("warning", &self.policy.unmodelled_jdk.map(wording::unmodelled))?;
         json.serialize_field("log", &self.log)?;
         json.serialize_field("classes", &self.classes)?;
         json.serialize_field("methods", &self.methods)?;

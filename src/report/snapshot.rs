@@ -17,7 +17,7 @@ impl Training {
 
     pub(crate) fn write_snapshot(self, out: impl Write) -> io::Result<()> {
         // Deep enough to give a line to each compile and size, or to each call site and dependency.
-        let depth = if self.sections.iter().all(|&section| section == Section::InlineSizes) {
+        let depth = if self.sections.iter().all(|section| Section::DEFAULT.contains(section)) {
             4
         } else {
             5
@@ -33,6 +33,9 @@ impl Training {
             declared_methods: self.declared_methods,
             methods: self.methods.into_iter().map(Record::from).collect(),
             classes: self.classes,
+            boot_path_classes: self.boot_path_classes,
+            sources: self.sources,
+            contents: self.contents,
         };
         json::write(out, &document, depth)
     }

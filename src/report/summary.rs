@@ -2,11 +2,11 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, row};
-use super::verdict::observations;
-use super::{NO_STORED_CODE, Page, Report, wording};
+use super::verdict::{next_step, observations};
+use super::{NO_STORED_CODE, Page, Report, sources, wording};
 use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
-use crate::report::prose::counted;
+use crate::report::prose::{counted, listed};
 
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.
@@ -24,6 +24,12 @@ impl Report for Summary<'_> {
         page.line(self.short_jvm());
         wording::narrowing(self.training).iter().for_each(|note| page.line(note));
 
+        if !self.verdict.only.patterns().is_empty() {
+            page.line(format_args!(
+                "Only the methods that match {} are counted.",
+                listed(self.verdict.only.patterns())
+            ));
+        }
         let verdict = &self.verdict;
         let style = match verdict.grade() {
             Grade::UnderTrained => BAD,
@@ -32,20 +38,17 @@ impl Report for Summary<'_> {
         };
         page.gap();
         page.styled(style, format_args!("Verdict: {verdict}."));
-        for (index, observation) in observations(verdict).iter().enumerate() {
-            let statement = format!("{:>6} {}.", observation.count, observation.text);
-            if observation.count == 0 && index > 0 {
-                page.line(format_args!("{statement} {}", observation.next_step));
-            } else {
-                page.line(statement);
-                page.note(format_args!("{:9}{}", "", observation.next_step));
-            }
-        }
+        page.line(format_args!("Next: {}", next_step(self)));
 
-        page.heading(format_args!(
-            "{} with a training record",
-            counted(self.training.methods.len(), "method")
-        ));
+        page.gap();
+        for observation in observations(verdict).iter().filter(|it| it.count > 0) {
+            page.line(format_args!("{:>6} {}.", observation.count, observation.text));
+            page.note(format_args!("{:9}{}", "", observation.next_step));
+        }
+        self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
+        self.sources.iter().for_each(|rows| sources::table(page, rows));
+
+        page.heading(format_args!("{} with a training record", counted(self.methods, "method")));
         let [none, t1, t2, t3, t4] = &self.tiers;
         let tiers = [
             Left(""),
@@ -84,22 +87,22 @@ impl Report for Summary<'_> {
             ));
             page.note(NO_STORED_CODE);
         });
-
-        page.gap();
-        page.line(format_args!(
-            "Next: aotscope {} CACHE",
-            if self.disqualified > 0 { "disqualified" } else { "select" }
-        ));
     }
 }
 
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Summary", 8)?;
+        let mut json = serializer.serialize_struct("Summary", 11)?;
         json.serialize_field("jvm", &self.training.jvm())?;
         json.serialize_field("narrowing", &wording::narrowing(self.training))?;
-        json.serialize_field("methods", &self.training.methods.len())?;
+        json.serialize_field("methods", &self.methods)?;
         json.serialize_field("verdict", &self.verdict)?;
+        json.serialize_field("next_step", &next_step(self))?;
+        json.serialize_field("sources", &self.sources)?;
+        json.serialize_field(
+            "called_but_absent",
+            &self.training.sources.as_ref().map(|it| &it.called_but_absent),
+        )?;
         json.serialize_field("tiers", &self.tiers)?;
         json.serialize_field("selection", &self.selection)?;
         json.serialize_field("disqualified", &self.disqualified)?;

@@ -5,9 +5,12 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::prose::{counted, plural};
-use crate::analysis::summary::{Grade, Reason, Verdict};
+use super::prose::{counted, listed, plural, share};
+use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic, Verdict};
 use crate::analysis::terms::HOT_COUNT;
+use crate::model::production::LOG_OPTION;
+use crate::model::share::Share;
+use crate::model::thresholds::JVM;
 
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,155 +30,144 @@ impl fmt::Display for Verdict {
 
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Verdict", 3)?;
+        let is_by_log = matches!(self.reason, Reason::Covered { .. });
+        let mut json = serializer.serialize_struct("Verdict", 4)?;
         json.serialize_field("grade", &self.grade())?;
         json.serialize_field("reason", &reason(self))?;
+        json.serialize_field("basis", if is_by_log { "log" } else { "file" })?;
         json.serialize_field("observations", &observations(self))?;
         json.end()
     }
 }
 
-pub(super) fn reason(Verdict { reason, tally }: &Verdict) -> String {
-    let reached = format!(
-        "{} of the application's {} reached C2 ({:.0}%)",
-        tally.hot_in_c2,
-        counted(tally.hot(), "hot method"),
-        tally.percent_in_c2().floor()
-    );
-    match reason {
-        Reason::OnlyTier1Ran => {
-            "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into()
+pub(super) fn reason(verdict: &Verdict) -> String {
+    let percent = |it: Share| share(it.part as u64, it.whole as u64);
+    match verdict.reason {
+        Reason::OnlyTier1Ran => "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
+        Reason::EmptyProfiles => "its profiles are empty: C2 compiled methods before they had run, as under -Xcomp".into(),
+        Reason::JarLeftOut => "the application has no training records, and no class of one of its jars is in the cache".into(),
+        Reason::NothingCompiled => "the cache has no compile of any application method".into(),
+        Reason::CustomLoadersDropped => "the application runs in custom class loaders, whose training this JDK drops".into(),
+        Reason::NothingInC2 => "C1 compiled some of the application, and C2 none. The file alone cannot tell whether that is enough".into(),
+        Reason::SizeUnknown => "this snapshot does not hold the whole run, so it cannot tell more".into(),
+        Reason::Recorded(recorded) => {
+            let facts = format!("{} of the {} in the application's classes have a record ({})", recorded.part, counted(recorded.whole, "method"), percent(recorded));
+            match verdict.grade() {
+                Grade::WellTrained => facts,
+                _ => format!("only {facts}. The file alone cannot tell whether production needs more"),
+            }
         }
-        Reason::CustomLoadersDropped => {
-            "the application runs in custom class loaders, whose training this JDK drops".into()
+        Reason::Covered { classes, methods } => {
+            let parts = [(classes, "classes that it loaded"), (methods, "methods that it compiled")];
+            let parts = parts.into_iter().filter_map(|(share, what)| Some(format!("{} of the {what}", percent(share?))));
+            format!("production had from the cache {}", listed(parts))
         }
-        Reason::NothingCompiled => {
-            "no application method ran often enough to be compiled at all".into()
+    }
+}
+
+/// The step that matters most for this file.
+pub(super) fn next_step(summary: &Summary<'_>) -> String {
+    match summary.concern() {
+        Concern::OnlyTier1 => {
+            "Production keeps these methods at tier 1 for good. That is quickest for a short run; \
+             for a service that needs C2, train with tiered compilation left on."
+                .into()
         }
-        Reason::NothingInC2 => {
-            format!("C1 compiled {}, and C2 none", counted(tally.compiled, "application method"))
-        }
-        Reason::MaybeOneLoop { declared } => format!(
-            "only {} of the application's {declared} methods reached C2, which may be one inner loop",
-            tally.in_c2
+        Concern::EmptyProfiles => "Train without -Xcomp.".into(),
+        Concern::Uncacheable(jar) => format!(
+            "No class of {} is in the cache. {}",
+            jar.label(),
+            jar.signs_in_words().unwrap_or_default()
         ),
-        Reason::Share(Grade::UnderTrained) => format!("only {reached}"),
-        Reason::Share(_) => reached,
+        Concern::NoApplicationClass => {
+            "No class of the class path is in the cache. If training ran the application, \
+             its -Xlog:aot output says why the JVM left them out."
+                .into()
+        }
+        Concern::CustomLoaders => format!(
+            "Most of the application is in custom class loaders, as in a nested jar. Their classes are not linked ahead of time, {}\
+             and no precompiler takes their methods. Unpack it, for Spring Boot with: java -Djarmode=tools -jar app.jar extract",
+            if summary.training.drops_custom_records() {
+                "this JDK drops their profiles, "
+            } else {
+                ""
+            }
+        ),
+        Concern::NoWork => {
+            "Give the training run real work: typical requests, or a typical input.".into()
+        }
+        Concern::Gaps => {
+            "See what production needed and the cache lacks: aotscope coverage CACHE --log LOG"
+                .into()
+        }
+        Concern::NeedsLog => format!(
+            "Only production shows what training missed. Run it with {LOG_OPTION}, then: aotscope coverage CACHE --log production.log"
+        ),
     }
 }
 
 #[derive(Serialize)]
 pub(super) struct Observation {
-    topic: &'static str,
+    pub topic: Topic,
     pub count: usize,
     /// Follows the count.
     pub text: String,
-    pub next_step: NextStep,
+    pub next_step: String,
+    /// Whether the methods that it counts have records, and so can be listed.
+    #[serde(skip)]
+    pub can_be_listed: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct NextStep {
-    /// A whole sentence, unless a command follows it.
-    pub advice: &'static str,
-    pub command: Option<&'static str>,
-}
-
-impl NextStep {
-    fn say(advice: &'static str) -> Self {
-        Self { advice, command: None }
-    }
-
-    fn run(advice: &'static str, command: &'static str) -> Self {
-        Self { advice, command: Some(command) }
-    }
-}
-
-impl fmt::Display for NextStep {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.advice)?;
-        self.command.map_or(Ok(()), |command| write!(f, ": {command}"))
-    }
-}
-
-impl Serialize for NextStep {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
+/// None of these counts predicted warm-up, so each has a command that lists it, and no advice.
 pub(super) fn observations(verdict: &Verdict) -> [Observation; 5] {
     let tally = &verdict.tally;
-    let problem = |topic, count, noun, text: &str, next_step| Observation {
-        topic,
-        count,
-        text: format!("{} {text}", plural(count, noun)),
-        next_step: if count == 0 { NextStep::say("Nothing to do.") } else { next_step },
-    };
-    [
-        Observation {
-            topic: "reached-c2",
-            count: tally.in_c2,
-            text: format!(
+    Topic::ALL.map(|topic| {
+        let is_dropped = topic == Topic::CustomLoaders && tally.unrecorded > 0;
+        let count = if is_dropped { tally.unrecorded } else { tally.of(topic) };
+        let noun = |noun| plural(count, noun);
+        let text = match topic {
+            Topic::ReachedC2 => format!(
                 "of {} reached C2, on their own or inlined",
                 counted(tally.trained, "trained application method")
             ),
-            next_step: if verdict.reason == Reason::OnlyTier1Ran {
-                NextStep::say("Train with tiered compilation left on.")
-            } else if verdict.grade() == Grade::UnderTrained {
-                NextStep::say(
-                    "Train for longer, under real load: C2 takes a method after 5000 to 15000 calls.",
-                )
-            } else {
-                NextStep::run("See that production can use them", "aotscope replay CACHE")
-            },
-        },
-        problem(
-            "stopped-short",
-            tally.stopped_short,
-            "hot application method",
-            &format!("stopped short of C2 (profiled count {HOT_COUNT} or more)"),
-            NextStep::run(
-                "Run them more in training",
-                "aotscope methods CACHE --loader app --highest 2,3",
+            Topic::StoppedShort => format!(
+                "{} stopped short of C2 (profiled count {HOT_COUNT} or more)",
+                noun("hot application method")
             ),
-        ),
-        problem(
-            "immature-profiles",
-            tally.immature,
-            "application method",
-            "got inlined by C2 with an immature profile",
-            NextStep::run("See what that costs", "aotscope findings CACHE --kind immature-profile"),
-        ),
-        problem(
-            "congested-queue",
-            tally.at_tier_2,
-            "tier 2 compile",
-            "came from a congested C2 queue",
-            NextStep::say(
-                "Tier 2 records no profile: give the training run more CPUs, or more time.",
+            Topic::ImmatureProfiles => {
+                format!("{} got inlined by C2 with an immature profile", noun("application method"))
+            }
+            Topic::CongestedQueue => {
+                format!("{} came from a congested C2 queue", noun("tier 2 compile"))
+            }
+            Topic::CustomLoaders if is_dropped => format!(
+                "{} of custom class loaders may be hot: this JDK drops their training",
+                noun("method")
             ),
-        ),
-        if tally.unrecorded > 0 {
-            problem(
-                "custom-loaders",
-                tally.unrecorded,
-                "method",
-                "of custom class loaders may be hot: this JDK drops their training",
-                NextStep::say(
-                    "Put hot code on the class path, for example by unpacking a fat jar.",
-                ),
-            )
-        } else {
-            problem(
-                "custom-loaders",
-                tally.hot_in_custom_loaders,
-                "hot method",
-                "ran in custom class loaders",
-                NextStep::run(
-                    "No precompiler takes those. Use the class path",
-                    "aotscope methods CACHE --loader custom",
-                ),
-            )
-        },
-    ]
+            Topic::CustomLoaders => format!("{} ran in custom class loaders", noun("hot method")),
+        };
+        let next_step = match count {
+            0 => "Nothing to list.".into(),
+            _ if is_dropped => "They have no record to list.".into(),
+            _ => format!(
+                "List them: aotscope methods CACHE --topic {topic}{}",
+                options(verdict, topic)
+            ),
+        };
+        Observation { topic, count, text, next_step, can_be_listed: !is_dropped }
+    })
+}
+
+/// What `methods` needs to count as the summary did.
+fn options(verdict: &Verdict, topic: Topic) -> String {
+    let patterns = verdict
+        .only
+        .patterns()
+        .iter()
+        .map(|it| format!(" --only '{}'", it.as_typed().replace('\'', r"'\''")));
+    let maturity = verdict.thresholds.profile_maturity_percentage;
+    let is_needed = topic == Topic::ImmatureProfiles && maturity != JVM.profile_maturity_percentage;
+    patterns
+        .chain(is_needed.then(|| format!(" --profile-maturity-percentage {maturity}")))
+        .collect()
 }

@@ -3,7 +3,7 @@
 use super::page::joined;
 use super::prose::listed;
 use crate::analysis::precompiler::{Bar, RuleOutcome};
-use crate::analysis::replay::{MODELLED_JDKS, Prediction};
+use crate::analysis::replay::{MODELLED_JDKS, MissingClass, Policy, Prediction, Wait, class_names};
 use crate::analysis::terms::Unselectable;
 use crate::model::printable::Printable;
 use crate::model::rule::CodeLevels;
@@ -77,15 +77,59 @@ pub(crate) fn the_bug(method: &Method) -> String {
 }
 
 /// What production does with a method.
-pub(crate) fn in_production(prediction: Prediction) -> &'static str {
-    match prediction.first_level {
-        None => "the standard policy decides, as it would without a cache",
-        Some(Level::SIMPLE) => "compiled at tier 1, where it stays",
-        Some(Level::FULL_PROFILE) => "compiled at tier 3 first, because it has no stored profile",
-        Some(_) if prediction.early_c2 => {
-            "compiled at tier 2 first, then early by C2 from its stored profile"
+pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
+    let first = match prediction.first_level {
+        None if policy.delays_profiling => {
+            "left to the standard policy, and on JDK 25 interpreted far longer than without a record"
         }
-        Some(_) => "compiled at tier 2 first, with no early C2 compile",
+        None => "left to the standard policy",
+        Some(Level::SIMPLE) => return "compiled at tier 1, where it stays".into(),
+        Some(Level::FULL_PROFILE) => {
+            return "compiled at tier 3 first, because it has no stored profile".into();
+        }
+        Some(_) => "compiled at tier 2 first",
+    };
+    let then = match (prediction.early_c2, prediction.skips_tier_3) {
+        (true, _) => ", then early by C2 from its stored profile, without tier 3",
+        (false, true) => "; if it gets hot, C2 takes it by its stored profile, without tier 3",
+        (false, false) => "; it has no stored profile",
+    };
+    format!("{first}{then}")
+}
+
+/// `None` for a method that is due no early C2 compile.
+pub(crate) fn wait_in_run(wait: &Wait<'_>, policy: Policy) -> Option<String> {
+    Some(match wait {
+        Wait::NotDue => return None,
+        Wait::NeverRan => "In the production log, its own class was never initialised.".into(),
+        Wait::Ran { blamed, .. } if !blamed.is_empty() => {
+            format!(
+                "In the production log, its early C2 compile lacked {}. {}",
+                listed(class_names(blamed)),
+                missing_class(policy.missing_class)
+            )
+        }
+        Wait::Ran { excused, .. } if !excused.is_empty() => format!(
+            "In the production log, it lacked only JDK classes that a JVM without a cache uses for its own work: {}.",
+            listed(class_names(excused))
+        ),
+        Wait::Ran { .. } => {
+            "In the production log, every class that it waits for was initialised.".into()
+        }
+    })
+}
+
+pub(crate) fn missing_class(effect: MissingClass) -> &'static str {
+    match effect {
+        MissingClass::Delays => {
+            "On this JDK a class that is not initialised only delays a method: it still goes from tier 2 to C2, a little later."
+        }
+        MissingClass::NoEffect => {
+            "On this JDK a class that is not initialised keeps no method from C2, unless -XX:+AOTCompileEagerly is on."
+        }
+        MissingClass::NotMeasured => {
+            "On the JDKs that were measured, a class that is not initialised at most delays a method. This one was not."
+        }
     }
 }
 

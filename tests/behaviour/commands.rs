@@ -3,15 +3,17 @@
 use std::process::Command;
 
 use insta::assert_snapshot;
-use serde_json::json;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 21] = [
     "summary",
     "info",
     "doctor",
     "layout",
+    "classes",
+    "size",
+    "coverage",
     "methods",
     "select",
     "disqualified",
@@ -149,34 +151,6 @@ fn only_text_is_cut_unless_asked() {
     );
     assert_eq!(text(&["methods", cache(25), "--all"]).matches("::").count(), total);
     assert_eq!(items(&json(&["methods", cache(25), "--limit", "2"])["methods"]).len(), 2);
-}
-
-#[test]
-fn the_verdict_follows_how_far_the_hot_methods_got() {
-    let grade = |tiers: &[u8], application_methods: u32| {
-        let method = |(index, tier)| json!({"method": format!("App::m{index}()V"), "highest_top_level": tier, "invocations": 3000});
-        let mut methods: Vec<_> = tiers.iter().enumerate().map(method).collect();
-        methods.push(json!({"method": "java.lang.Object::<init>()V", "loader": "boot", "highest_top_level": 4}));
-        let snapshot = json!({"format_version": 1, "declared_methods": {"app": application_methods}, "methods": methods});
-        let summary = json(&["summary", &Scratch::new().file("run.json", snapshot.to_string())]);
-        summary["verdict"]["grade"].as_str().unwrap().to_owned()
-    };
-    assert_eq!(grade(&[], 4), "under-trained");
-    assert_eq!(grade(&[3, 3, 3], 4), "under-trained");
-    assert_eq!(grade(&[4, 3, 2], 4), "under-trained");
-    assert_eq!(grade(&[4, 4, 3], 4), "partly-trained");
-    assert_eq!(grade(&[4, 4, 1], 4), "well-trained");
-    assert_eq!(grade(&[4], 40), "partly-trained");
-}
-
-#[test]
-fn a_jdk_that_drops_the_training_of_custom_loaders_is_not_taken_for_a_cold_run() {
-    assert_has(&text(&["summary", cache(26)]), &["1 hot method ran in custom class loaders"]);
-    assert_has(&text(&["summary", cache(27)]), &["3 methods of custom class loaders may be hot"]);
-    assert_has(
-        &text(&["explain", cache(28), "Planted$Twin::hot"]),
-        &["drops the records of custom loaders"],
-    );
 }
 
 #[test]

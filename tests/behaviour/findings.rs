@@ -93,7 +93,7 @@ fn a_large_stray_count_is_pollution_only_without_a_third_subclass() {
     );
     assert_has(
         finding["proof"].as_str().unwrap(),
-        &["9033", "8613", "25760", "No other class in the cache could be the stray"],
+        &["9033", "8613", "25760", "No other class in the cache could have got the other calls"],
     );
 
     let scratch = Scratch::new();
@@ -163,4 +163,26 @@ fn names_that_a_directive_cannot_hold_are_counted() {
     let run = directives(&INEXPRESSIBLE.map(|name| (name, 9000)));
     assert_eq!(serde_json::from_str(&run.stdout).ok(), Some(json!([{"match": "*.*", "c2": {}}])));
     assert_has(&run.stderr, &["left out 9 callees"]);
+}
+
+#[test]
+fn the_applications_findings_come_first_and_real_calls_are_no_stray() {
+    let found = json(&[
+        "findings",
+        cache(25),
+        "--min-site-count",
+        "1",
+        "--profile-maturity-percentage",
+        "1",
+    ]);
+    let is_own: Vec<_> =
+        strings(&found["findings"], "loader").iter().map(|&loader| loader == "app").collect();
+    assert!(
+        is_own.is_sorted_by_key(|is_own| !is_own) && is_own.contains(&false) && is_own[0],
+        "{is_own:?}"
+    );
+
+    let said = text(&["findings", STRAY_COUNT]);
+    assert_has(&said, &["If production makes the other calls too, they belong in training"]);
+    assert!(!said.contains("stray"), "{said}");
 }

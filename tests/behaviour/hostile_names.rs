@@ -31,12 +31,16 @@ fn control_characters_never_reach_the_terminal() {
     let scratch = Scratch::new();
     let cache = cache_with_hostile_names(&scratch);
     let expect = scratch.file("expect.toml", FAILING_EXPECTATIONS);
+    let log = scratch.file("log", "Replay training: java.lang.Object\n");
     for command in [
         &["findings", "--all"][..],
         &["diff", "--new-rule", "highest-level", "--all"],
         &["check", "--expect", &expect, "--all"],
         &["summary"],
         &["info"],
+        &["classes", "--all"],
+        &["size", "--by", "class", "--all"],
+        &["coverage", "--log", &log, "--all"],
         &["methods", "--all"],
         &["select", "--all"],
         &["disqualified", "--all"],
@@ -69,6 +73,8 @@ fn a_csv_cell_cannot_start_a_formula() {
     for args in [
         &["methods"][..],
         &["select"],
+        &["classes"],
+        &["size", "--by", "class"],
         &["disqualified"],
         &["inline-sizes"],
         &["replay"],

@@ -26,7 +26,7 @@ fn results_serialize_as_the_commands_print_them() -> Result<(), Box<dyn std::err
     let expectations = Expectations::open(expect, &CheckOptions::default())?;
     let explanations = Explanations::of(&training, &"Planted*".parse()?, &rules, None, &limits)?;
     for (ours, args) in [
-        (to_value(Summary::of(&training, &limits)?)?, &["summary"][..]),
+        (to_value(Summary::of(&Training::open(cache(25))?, &limits)?)?, &["summary"][..]),
         (to_value(Findings::of(&training, Kind::ALL, &all, &limits)?)?, &["findings"]),
         (to_value(Replay::of(&training, &all, Some(&run))?)?, &["replay", "--log", log]),
         (to_value(explanations)?, &["explain", "Planted*"]),

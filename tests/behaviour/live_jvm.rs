@@ -49,7 +49,7 @@ impl Jvm {
     }
 
     /// `-Xbatch` makes the order of compiles, and so the planted answers, repeatable.
-    fn java(&self, flags: &[&str], args: &[&str]) -> String {
+    pub fn java(&self, flags: &[&str], args: &[&str]) -> String {
         self.tool(
             "java",
             &[&["-XX:+UnlockDiagnosticVMOptions", "-Xbatch"], flags, &["-jar", "app.jar"], args]
@@ -57,7 +57,7 @@ impl Jvm {
         )
     }
 
-    fn train(&self, flags: &[&str], args: &[&str]) -> String {
+    pub fn train(&self, flags: &[&str], args: &[&str]) -> String {
         self.java(
             &[&["-XX:AOTMode=record", "-XX:AOTConfiguration=app.aotconf"], flags].concat(),
             args,
@@ -149,9 +149,13 @@ fn the_summary_tells_three_lengths_of_training_apart() {
                 verdict["reason"].as_str().unwrap()
             )
         };
-        assert_has(&verdict("100"), &["under-trained", "to be compiled at all"]);
-        assert_has(&verdict("3000"), &["under-trained", "C1 compiled", "and C2 none"]);
+        assert_has(&verdict("100"), &["under-trained", "no compile of any application method"]);
+        assert_has(&verdict("3000"), &["partly-trained", "C1 compiled", "and C2 none"]);
         assert_has(&verdict("3000000"), &["well-trained"]);
+        let forced = text(&["summary", &jvm.train(&["-Xcomp"], &["1"])]);
+        assert_has(&forced, &["under-trained; its profiles are empty"]);
+        let without_c1 = jvm.train(&["-XX:-TieredCompilation"], &["100000"]);
+        crate::verdict::assert_each_command_lists_what_was_counted(&without_c1, &[]);
     }
 }
 
@@ -205,6 +209,11 @@ fn files_without_training_data_name_their_possible_causes() {
         for flag in ["-XX:-AOTClassLinking", "-XX:-AOTRecordTraining", "-Xint"] {
             for file in [jvm.train(&[flag], &["9000"]), jvm.work.path("app.aotconf")] {
                 assert_has(&error(&["summary", &file]), &["no training data", flag]);
+                crate::contents::assert_adds_up(&file);
+                assert_eq!(
+                    json(&["classes", &file, "--only", "Shop"])["classes"][0]["source"],
+                    "app.jar"
+                );
                 let info = json(&["info", &file]);
                 assert_eq!(
                     (&info["has_training_data"], &info["class_path"]),

@@ -51,7 +51,7 @@ fn a_method_is_said_not_to_exist_only_if_its_spelling_was_understood() {
         &refusal("at Planted$Service.hendle(Planted.java:1)"),
         &["declares no such method", "Planted$Service::handle"],
     );
-    assert!(!refusal("Planted$Lambdas$$Lambda*").contains("not in the cache"));
+    assert!(!refusal("Planted$Lambdas$$Lambda/0x000000000c040210").contains("not in the cache"));
 }
 
 #[test]

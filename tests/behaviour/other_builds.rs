@@ -123,9 +123,16 @@ fn a_new_build_behind_a_known_header_is_inferred_too() {
     bytes[12..16].copy_from_slice(&1032u32.to_le_bytes());
     reseal(&mut bytes);
     let scratch = Scratch::new();
-    let run = run(&["snapshot", &scratch.file("known-header.aot", bytes), "--all"]);
+    let run = run(&[
+        "snapshot",
+        &scratch.file("known-header.aot", bytes),
+        "--all",
+        "--without",
+        "contents",
+    ]);
     assert_has(&run.stderr, &["inferred"]);
-    assert!(run.stdout == text(&["snapshot", DEBUG, "--all"]));
+    // The contents count the header's bytes.
+    assert!(run.stdout == text(&["snapshot", DEBUG, "--all", "--without", "contents"]));
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn a_class_that_only_training_uses_is_the_blocker() {
             "--log",
             "tests/fixtures/jdk25/production.log",
         ]),
-        &["still waits for Planted$HarnessRequest."],
+        &["lacked Planted$HarnessRequest. On this JDK"],
     );
 }
 
@@ -110,4 +110,69 @@ fn each_row_of_the_policy() {
         assert_has(replay["warning"].as_str().unwrap(), &["JDK 31 is not modelled"]);
     }
     assert_eq!(json(&["replay", cache(28)])["warning"], json!(null));
+}
+
+#[test]
+fn each_jdk_is_said_to_do_what_it_was_seen_to_do() {
+    let scratch = Scratch::new();
+    let expect = scratch.file(
+        "expect.toml",
+        "[[not_blocked]]\nmethods = 'Planted$Inlined'\nby = 'Planted$HarnessRequest'",
+    );
+    for (jdk, effect) in [(25, "delays"), (26, "delays"), (27, "no-effect"), (28, "no-effect")] {
+        let said = text(&["replay", cache(jdk)]);
+        assert!(
+            !said.contains("never come") && !said.contains("as it would without a cache"),
+            "{said}"
+        );
+        assert_eq!(said.contains("interpreted far longer"), jdk == 25);
+        assert_eq!(json(&["replay", cache(jdk)])["missing_class_effect"], effect);
+        let checked = text(&["check", cache(jdk), "--expect", &expect]);
+        assert_eq!(checked.contains("guards nothing"), effect == "no-effect", "{checked}");
+    }
+    // An update of JDK 25 took on the later policy.
+    assert_eq!(
+        json(&["replay", "tests/fixtures/ppc64le/planted.aot.gz"])["missing_class_effect"],
+        "no-effect"
+    );
+}
+
+#[test]
+fn a_class_has_one_answer_whichever_method_waits_for_it() {
+    let method = |name: &str, loader: &str| json!({"method": name, "loader": loader, "highest_top_level": 4, "profile_counts": {}, "dependencies": {"boot": ["java.util.HashMap$TreeNode"]}});
+    let scratch = Scratch::new();
+    let methods = [method("App::run()V", "app"), method("java.lang.Object::hash()V", "boot")];
+    let snapshot =
+        scratch.file("run", json!({"format_version": 1, "methods": methods}).to_string());
+    let log = scratch.file("log", "Replay training: java.lang.Object\nReplay training: App\n");
+    let replay = json(&["replay", &snapshot, "--log", &log]);
+    assert_eq!(
+        [&replay["log"]["jvm_classes"], &replay["classes"][0]["waiting_methods"]],
+        [&json!([]), &json!(2)]
+    );
+    let explained = json(&["explain", &snapshot, "java.lang.Object::hash", "--log", &log]);
+    assert_eq!(explained["methods"][0]["still_waits_for"], json!(["java.util.HashMap$TreeNode"]));
+    assert!(!text(&["replay", &snapshot, "--log", &log]).contains("free to go"));
+}
+
+#[test]
+fn methods_reach_c2_without_tier_3_as_predicted() {
+    for jdk in JDKS {
+        let printed = unpack_text(&format!("jdk{jdk}/compilations.txt"));
+        let was_compiled = |method: &str, tier| {
+            printed.contains(&format!(" {tier}       {} ", method.split('(').next().unwrap()))
+        };
+        let replay = json(&["replay", cache(jdk), "--only", "Planted*"]);
+        let mut in_c2 = items(&replay["methods"]).to_vec();
+        in_c2.retain(|it| it["loader"] == "app" && was_compiled(it["method"].as_str().unwrap(), 4));
+        let right = in_c2
+            .iter()
+            .filter(|it| it["skips_tier_3"] == !was_compiled(it["method"].as_str().unwrap(), 3))
+            .count();
+        assert!(
+            in_c2.len() > 15 && 100 * right >= 90 * in_c2.len(),
+            "{right} of {} on JDK {jdk}",
+            in_c2.len()
+        );
+    }
 }

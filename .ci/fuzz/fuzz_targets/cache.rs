@@ -51,7 +51,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         undo.push((at, bytes[at..at + new.len()].to_vec()));
         Arc::make_mut(bytes)[at..at + new.len()].copy_from_slice(&new);
     }
-    if let Ok(training) = exercise::read(bytes) {
+    if choice & 2 != 0 {
+        let _ = exercise::contents(bytes);
+    } else if let Ok(training) = exercise::read(bytes) {
         exercise::analyse(&training, &Rule::built_in("highest-level").unwrap());
     }
     for (at, old) in undo.into_iter().rev() {

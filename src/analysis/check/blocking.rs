@@ -1,7 +1,7 @@
 //! `[[not_blocked]]`.
 
 use super::{Blocked, NoEvidence, Outcome, Run, unguarded};
-use crate::analysis::replay::{self, ClassState, Prediction, Wait};
+use crate::analysis::replay::{self, Blame, ClassState, Policy, Prediction, Wait};
 use crate::error::Result;
 use crate::model::expectations::NotBlocked;
 use crate::model::production::ProductionRun;
@@ -40,9 +40,10 @@ impl<'a> Run<'a> {
                 ClassState::by_log(log.is_none_or(|log| log.certainly_initialised(class)))
             }
         };
+        let blame = Blame::of(self.training);
         let (mut blocked, mut not_in_log) = (Vec::new(), Vec::new());
         for &method in &methods {
-            match Wait::of(method, state_of) {
+            match Wait::of(&blame, method, state_of) {
                 Wait::NeverRan => not_in_log.push(method),
                 wait if wait.blamed().is_empty() => {}
                 wait => blocked.push(Blocked { method, by: replay::class_names(wait.blamed()) }),
@@ -52,7 +53,11 @@ impl<'a> Run<'a> {
         Ok(if blocked.is_empty() && !not_in_log.is_empty() {
             NoEvidence::NotInLog(not_in_log).into()
         } else {
-            Outcome::Blocked { early_compiles: methods.len(), blocked }
+            Outcome::Blocked {
+                early_compiles: methods.len(),
+                blocked,
+                effect: Policy::of(self.training).missing_class,
+            }
         })
     }
 

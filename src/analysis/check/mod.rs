@@ -1,6 +1,7 @@
 //! Tests a run against its expectations.
 
 mod blocking;
+mod contents;
 mod loss;
 mod outcome;
 mod scope;
@@ -10,6 +11,7 @@ mod starter;
 pub(crate) use self::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 pub(crate) use self::starter::Obstacle;
 pub use self::starter::Starter;
+use super::coverage::Coverage;
 use super::doctor::{Diagnosis, cpu_risk};
 use super::findings::Findings;
 use super::no_match::NoMatch;
@@ -18,7 +20,7 @@ use crate::model::expectations::{Expectation, Expectations, NoFinding};
 use crate::model::pattern::Filter;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, Method, Section, Training};
+use crate::model::training::{Fact, Method, Section, Sections, Training};
 use crate::model::typed::Line;
 
 /// How each expectation fared. It serializes as `aotscope check` prints it.
@@ -77,21 +79,25 @@ impl Expectations {
     pub fn sections(&self) -> Vec<Section> {
         let mut sections = self.required_sections();
         // The classes tell a mistyped `by`, and a log of another program, more surely.
-        if sections == [Section::Dependencies] {
+        if sections.contains(&Section::Dependencies) {
             sections.push(Section::Classes);
         }
-        sections
+        // The contents tell what makes a file too big.
+        if self.list.iter().any(|(_, it)| matches!(it, Expectation::MaxSize(_))) {
+            sections.push(Section::Contents);
+        }
+        Vec::from_iter(Sections::from_iter(sections))
     }
 
     fn required_sections(&self) -> Vec<Section> {
-        let mut sections = Vec::new();
-        if self.list.iter().any(|(_, it)| matches!(it, Expectation::NoFinding(_))) {
-            sections.extend(Findings::SECTIONS);
-        }
-        if self.list.iter().any(|(_, it)| matches!(it, Expectation::NotBlocked(..))) {
-            sections.push(Section::Dependencies);
-        }
-        sections
+        let needed = self.list.iter().flat_map(|(_, expectation)| match expectation {
+            Expectation::NoFinding(_) => Findings::SECTIONS,
+            Expectation::NotBlocked(..) => &[Section::Dependencies],
+            Expectation::Cached(_) => &[Section::Sources],
+            Expectation::Coverage(..) => Coverage::SECTIONS,
+            _ => &[],
+        });
+        Vec::from_iter(Sections::from_iter(needed.copied()))
     }
 
     /// Tests each expectation.
@@ -133,6 +139,9 @@ impl<'a> Run<'a> {
         Ok(match expectation {
             Expectation::Launch(_, cache, launch) => Outcome::Launch(Diagnosis::of(cache, launch)),
             Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
+            Expectation::MaxSize(most) => self.max_size(most.0)?,
+            Expectation::Cached(it) => self.cached(it),
+            Expectation::Coverage(it, log) => self.covers(it, log)?,
             Expectation::Selected(it) => self.selected(it, true),
             Expectation::NotSelected(it) => self.selected(it, false),
             Expectation::AtLeast(it) => self.at_least(it),

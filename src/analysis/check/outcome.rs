@@ -1,10 +1,16 @@
 //! What a run had to say to one expectation.
 
+use crate::analysis::coverage::Gap;
 use crate::analysis::doctor::{self, Diagnosis, Problem};
 use crate::analysis::findings::Finding;
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::precompiler::RuleOutcome;
+use crate::analysis::replay::MissingClass;
+use crate::analysis::size::SizeRow;
+use crate::model::limits::LeastShare;
 use crate::model::pattern::Pattern;
+use crate::model::share::Share;
+use crate::model::sources::ClassSource;
 use crate::model::training::{ClassName, Method};
 
 /// Lists are hottest first.
@@ -31,10 +37,25 @@ pub(crate) enum Outcome<'a> {
     Blocked {
         early_compiles: usize,
         blocked: Vec<Blocked<'a>>,
+        effect: MissingClass,
     },
     Findings(Vec<Finding<'a>>),
     Launch(Diagnosis<'a>),
     Portable(Option<Problem<'a>>),
+    Size {
+        size: u64,
+        most: u64,
+        biggest: Vec<SizeRow<'a>>,
+    },
+    Cached {
+        matching: usize,
+        empty: Vec<&'a ClassSource>,
+    },
+    Coverage {
+        classes: Option<(Share, LeastShare)>,
+        methods: Option<(Share, LeastShare)>,
+        gaps: Vec<Gap<'a>>,
+    },
 }
 
 #[derive(Debug)]
@@ -51,6 +72,9 @@ pub(crate) enum NoEvidence<'a> {
     ByCoversGuarded(Idle<'a>),
     /// The log does not show that the classes of these methods were initialised.
     NotInLog(Vec<&'a Method>),
+    NoSuchJar(&'a str),
+    LogWithoutLoads,
+    LogWithoutCompiles,
 }
 
 /// The methods of an expectation that it has nothing to judge by.
@@ -115,13 +139,23 @@ impl<'a> Outcome<'a> {
             Self::Findings(findings) => findings.is_empty(),
             Self::Launch(diagnosis) => diagnosis.outcome() == doctor::Outcome::Used,
             Self::Portable(risk) => risk.is_none(),
+            Self::Size { size, most, .. } => size <= most,
+            Self::Cached { empty, .. } => empty.is_empty(),
+            Self::Coverage { classes, methods, .. } => {
+                classes.iter().chain(methods).all(|(share, least)| share.percent() >= least.0)
+            }
         }
     }
 
     pub fn offenders(&self) -> Vec<&'a Method> {
         match self {
             Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
-            Self::NoEvidence(_) | Self::Launch(_) | Self::Portable(_) => Vec::new(),
+            Self::NoEvidence(_)
+            | Self::Launch(_)
+            | Self::Portable(_)
+            | Self::Size { .. }
+            | Self::Cached { .. }
+            | Self::Coverage { .. } => Vec::new(),
             Self::Selected { wrong: judged, .. } | Self::AtLeast { nearest: judged, .. } => {
                 judged.iter().map(|it| it.method).collect()
             }

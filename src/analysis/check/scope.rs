@@ -23,9 +23,12 @@ pub(super) fn require_enough(
     let is_enough = match expectation {
         // Narrowing can only lower its count.
         Expectation::AtLeast(_) => true,
-        Expectation::Launch(..) | Expectation::Portable(_) => true,
+        Expectation::Launch(..)
+        | Expectation::Portable(_)
+        | Expectation::MaxSize(_)
+        | Expectation::Cached(_) => true,
         // A finding rests on the callers and callees of its method too.
-        Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) => {
+        Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) | Expectation::Coverage(..) => {
             scope.covers(&Filter::default())
         }
         Expectation::Selected(_) | Expectation::NotSelected(_) | Expectation::NotBlocked(..) => {

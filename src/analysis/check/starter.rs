@@ -54,7 +54,7 @@ impl Starter {
     pub(crate) fn plan(runs: &[&Training], only: &Filter) -> Result<Self, Obstacle> {
         let mut common = compiled_by_c2_in_all(runs, only);
         let methods = if only.patterns().is_empty() {
-            common.retain(|method| method.loader.is_application());
+            common.retain(|method| runs[0].is_application_method(method));
             families(&common)
         } else {
             only.clone()

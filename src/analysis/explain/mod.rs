@@ -9,7 +9,7 @@ pub use self::untrained::UntrainedMethod;
 pub(crate) use self::untrained::WhyUntrained;
 use super::listing::Methods;
 use super::precompiler::{RuleOutcome, is_disqualified};
-use super::replay::{self, Prediction, Wait};
+use super::replay::{self, Blame, Policy, Prediction, Wait};
 use super::terms::has_mature_profile;
 use crate::error::Result;
 use crate::model::pattern::Pattern;
@@ -24,7 +24,7 @@ use crate::model::training::{ClassName, InlineSize, Method, MethodName, Section,
 pub struct Explanations<'a> {
     /// What a snapshot cannot tell.
     pub(crate) missing_sections: Vec<Section>,
-    pub(crate) unmodelled_jdk: Option<u32>,
+    pub(crate) policy: Policy,
     pub(crate) methods: Vec<Explanation<'a>>,
     pub(crate) untrained: Vec<UntrainedMethod>,
 }
@@ -123,6 +123,7 @@ impl<'a> Explanations<'a> {
         }
         let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
         let mut seen_by = sizes_seen_by_callers(training, &matched);
+        let blame = Blame::of(training);
         let has = |section| training.has_section(section);
         let explain = |method: &'a Method| Explanation {
             method,
@@ -131,7 +132,7 @@ impl<'a> Explanations<'a> {
             prediction: Prediction::of(method),
             waits_for: has(Section::Dependencies)
                 .then(|| replay::awaited(method).map(|awaited| awaited.class).collect()),
-            wait: log.map(|log| Wait::in_run(method, log)),
+            wait: log.map(|log| Wait::in_run(&blame, method, log)),
             inline_sizes: has(Section::InlineSizes).then_some(&method.inline_sizes),
             // Sizes name a callee without its loader: the hottest of one name gets them.
             seen_by: has(Section::InlineSizes)
@@ -146,7 +147,7 @@ impl<'a> Explanations<'a> {
                 .copied()
                 .filter(|&section| !has(section))
                 .collect(),
-            unmodelled_jdk: replay::unmodelled_jdk(training),
+            policy: Policy::of(training),
             methods: matched.into_iter().map(explain).collect(),
             untrained: untrained::matching(training, pattern),
         })

@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 
 use crate::model::pattern::Pattern;
-use crate::model::training::{Loader, MethodName, Training};
+use crate::model::training::{Loader, MethodName, Training, is_hidden};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum WhyUntrained {
     CustomLoaderDropped,
+    HiddenClass,
     NeverCompiled,
 }
 
@@ -45,6 +46,8 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<UntrainedM
     {
         let reason = if class.loader == Loader::Custom && drops_custom_records {
             WhyUntrained::CustomLoaderDropped
+        } else if is_hidden(class.class.as_str()) {
+            WhyUntrained::HiddenClass
         } else {
             WhyUntrained::NeverCompiled
         };

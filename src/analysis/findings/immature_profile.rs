@@ -71,7 +71,9 @@ fn finding<'t>(
         let (callee, code_size) = (program.method(target), *code_sizes.get(&target)?);
         let would_inline =
             |frequency| program.would_inline(Some(method), callee, frequency, code_size);
-        let is_lost = would_inline(Some(edge.frequency)) && !would_inline(None);
+        let is_lost = would_inline(Some(edge.frequency))
+            && !would_inline(None)
+            && !program.is_exception_method(callee, None);
         (is_lost && !callee.traits.is_intrinsic).then(|| LostCall {
             site: Site { callee: &callee.name, ..edge.call.into() },
             count: edge.call.total(),

@@ -146,7 +146,9 @@ impl<'t> Grower<'_, 't> {
             callee,
             is_mature.then_some(call.frequency),
             code_size,
-        ) || copies >= MAX_COPIES_ON_STACK
+        ) || inlined_caller.is_some()
+            && program.is_exception_method(callee, Some(program.method(self.tree.root)))
+            || copies >= MAX_COPIES_ON_STACK
             || self.stack.len() > MAX_INLINE_LEVEL
         {
             return false;
@@ -248,5 +250,46 @@ mod tests {
     fn a_method_is_inlined_into_itself_once() {
         let tree = grow(vec![method("root", &["root"])], &[("root", 0)], Thresholds::default());
         assert_eq!(tree, ("root".into(), String::new(), 40));
+    }
+
+    /// Whether C2 inlines a callee of 100 bytecodes, at a site that one call in ten reaches, in the root or below it.
+    fn inlines(callee: &str, throws: u16, is_below_root: bool) -> bool {
+        let site =
+            json!({"calls": [{"bci": 0, "invoke": "static", "callee": callee, "count": 500}]});
+        let mut methods = vec![method("root", &["middle"]), method("middle", &[])];
+        methods[usize::from(is_below_root)]["profile"] = site;
+        methods.push(json!({"method": callee, "highest_level": 4, "bytecode_size": 100, "profile": {"throws": throws}}));
+        methods[0]["highest_top_level"] = 4.into();
+        methods[0]["inline_sizes"] =
+            json!([{"callee": "A::middle()V", "size": 0}, {"callee": callee, "size": 0}]);
+        let classes = json!([
+            {"class": "java.lang.Throwable"}, {"class": "Failure", "extends": "java.lang.Throwable"},
+            {"class": "java.util.Iterator", "kind": "interface"}, {"class": "a.Cursor", "implements": ["java.util.Iterator"]},
+            {"class": "a.NoIterator"},
+        ]);
+        let snapshot = json!({"format_version": 1, "methods": methods, "classes": classes});
+        let training = Training::from_snapshot(&snapshot.to_string()).unwrap();
+        let program = Program::new(&training, Thresholds::default());
+        program.inline_trees()[0].inlined.keys().any(|&id| program.method(id).name() == callee)
+    }
+
+    #[test]
+    fn an_iterator_is_told_by_its_type_and_not_by_its_name() {
+        assert!(
+            inlines("A::open()La/Cursor;", 0, false)
+                && inlines("A::open()Ljava/util/Iterator;", 0, false)
+        );
+        assert!(!inlines("A::open()La/NoIterator;", 0, false));
+    }
+
+    #[test]
+    fn a_callee_with_many_throws_is_inlined_at_a_rare_site() {
+        assert!(inlines("A::parse()V", 51, false) && !inlines("A::parse()V", 50, false));
+    }
+
+    #[test]
+    fn a_method_of_an_exception_is_inlined_only_into_the_root() {
+        assert!(inlines("Failure::<init>()V", 0, false) && inlines("A::<init>()V", 0, true));
+        assert!(!inlines("Failure::<init>()V", 0, true));
     }
 }

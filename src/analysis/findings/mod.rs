@@ -13,6 +13,7 @@ mod virtual_site;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 pub use self::immature_profile::ImmatureProfile;
@@ -24,9 +25,10 @@ pub use self::virtual_site::ReceiverCounts;
 use crate::error::Result;
 pub use crate::model::finding_kind::Kind;
 use crate::model::pattern::Filter;
+use crate::model::sources::Sources;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::Fact;
-use crate::model::training::{Call, Method, MethodName, Section, Training};
+use crate::model::training::{Call, ClassName, Method, MethodName, Section, Training};
 
 fn find<'t>(kind: Kind, program: &Program<'t>) -> Vec<Finding<'t>> {
     match kind {
@@ -157,11 +159,24 @@ impl<'t> Findings<'t> {
             findings.append(&mut found);
         }
         program.effort().require_enough()?;
-        findings.sort_by_key(|finding| finding.method.hottest_first());
+        let own_classes = training
+            .sources
+            .as_ref()
+            .and_then(Sources::first_jar)
+            .map_or(&[][..], |jar| &jar.trained_classes);
+        let own_classes: HashSet<_> = own_classes.iter().map(ClassName::as_str).collect();
+        let is_in_first_jar = |method: &Method| own_classes.contains(method.name.class());
+        findings.sort_by_key(|it| {
+            (
+                !training.is_application_method(it.method),
+                !is_in_first_jar(it.method),
+                it.method.hottest_first(),
+            )
+        });
         Ok(Self { counts, findings })
     }
 
-    /// Hottest first.
+    /// The application's first, and of those, with [`Section::Sources`], its first jar's. Then hottest first.
     pub fn findings(&self) -> &[Finding<'t>] {
         &self.findings
     }

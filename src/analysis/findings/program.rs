@@ -15,6 +15,10 @@ use crate::model::training::{
     Call, ClassName, Invoke, Level, Loader, Method, MethodName, Training,
 };
 
+/// A callee that exceptions left more often than this is inlined up to `INLINE_THROW_MAX_SIZE` at any site.
+const INLINE_THROW_COUNT: u16 = 50;
+const INLINE_THROW_MAX_SIZE: u16 = 200;
+
 pub(super) struct Program<'t> {
     pub thresholds: Thresholds,
     pub inline_small_code: u32,
@@ -25,6 +29,8 @@ pub(super) struct Program<'t> {
     by_name: HashMap<(&'t str, &'t str), MethodId>,
     calls: Vec<OnceCell<Vec<Edge<'t>>>>,
     only_implementers: RefCell<HashMap<&'t MethodName, Option<&'t ClassName>>>,
+    /// Whether a returned class, as a descriptor spells it, is an Iterator.
+    iterators: RefCell<HashMap<Box<str>, bool>>,
     inline_trees: OnceCell<Vec<InlineTree<'t>>>,
     virtual_sites: OnceCell<Vec<VirtualSite<'t>>>,
 }
@@ -72,6 +78,7 @@ impl<'t> Program<'t> {
             by_name: names.collect(),
             calls: methods.iter().map(|_| OnceCell::new()).collect(),
             only_implementers: RefCell::default(),
+            iterators: RefCell::default(),
             inline_trees: OnceCell::new(),
             virtual_sites: OnceCell::new(),
         }
@@ -164,6 +171,33 @@ impl<'t> Program<'t> {
         }
     }
 
+    /// Constructors, boxing methods and those that return an Iterator count as frequent at any site.
+    fn helps_escape_analysis(&self, method: &Method) -> bool {
+        let returned = method
+            .name
+            .descriptor()
+            .rsplit_once(")L")
+            .and_then(|(_, class)| class.strip_suffix(';'));
+        is_constructor(method)
+            || method.loader == Loader::Boot
+                && method.traits.is_intrinsic
+                && method.name().contains("::valueOf(")
+            || returned.is_some_and(|class| {
+                let mut known = self.iterators.borrow_mut();
+                *known.entry(class.into()).or_insert_with(|| {
+                    self.hierarchy.is_subtype(&class.replace('/', "."), "java.util.Iterator")
+                })
+            })
+    }
+
+    /// C2 inlines a method of an exception only into the root, unless the root is an exception's too.
+    pub fn is_exception_method(&self, callee: &Method, root: Option<&Method>) -> bool {
+        let is_of_exception = |method: &Method| {
+            self.hierarchy.is_subclass(method.name.class(), "java.lang.Throwable")
+        };
+        !callee.traits.force_inline && is_of_exception(callee) && !root.is_some_and(is_of_exception)
+    }
+
     /// Whether C2's size and frequency rules let a callee in. `inlined_caller` is `None` in the root,
     /// `frequency` where the caller's profile is immature, and `code_size` is that of the callee's own C2 code.
     pub fn would_inline(
@@ -180,12 +214,17 @@ impl<'t> Program<'t> {
                 && self.hierarchy.is_subclass(caller.name.class(), callee.name.class())
         };
         let is_favoured =
-            helps_escape_analysis(callee) || inlined_caller.is_some_and(builds_same_object);
-        let (max_bytecodes, max_code) = if is_favoured || is_frequent {
-            (self.freq_inline_size, self.inline_small_code)
-        } else {
-            (limits.max_inline_size, self.inline_small_code / 4)
-        };
+            self.helps_escape_analysis(callee) || inlined_caller.is_some_and(builds_same_object);
+        let throws_often =
+            callee.profile.as_ref().is_some_and(|profile| profile.throws > INLINE_THROW_COUNT);
+        let (max_bytecodes, max_code) =
+            if throws_often && callee.bytecode_size < INLINE_THROW_MAX_SIZE {
+                (INLINE_THROW_MAX_SIZE, self.inline_small_code)
+            } else if is_favoured || is_frequent {
+                (self.freq_inline_size, self.inline_small_code)
+            } else {
+                (limits.max_inline_size, self.inline_small_code / 4)
+            };
         let is_worth_it = callee.bytecode_size <= limits.max_trivial_size
             || is_favoured
             || frequency.is_some_and(|frequency| frequency >= limits.min_inline_frequency_ratio);
@@ -199,14 +238,4 @@ impl<'t> Program<'t> {
 
 fn is_constructor(method: &Method) -> bool {
     method.name.selector().starts_with("<init>")
-}
-
-/// Constructors, boxing and iterator methods count as frequent at any site.
-fn helps_escape_analysis(method: &Method) -> bool {
-    let name = method.name();
-    name.ends_with("Iterator;")
-        || is_constructor(method)
-        || method.loader == Loader::Boot
-            && method.traits.is_intrinsic
-            && name.contains("::valueOf(")
 }

@@ -19,7 +19,7 @@ pub(crate) struct NoMatch<'a> {
 pub(crate) enum ClassPresence<'a> {
     /// The run was read without its classes.
     Unknown,
-    /// The class tables do not list lambdas, in the cache or not.
+    /// A lambda's class, which an older snapshot does not list and a log numbers differently.
     Hidden,
     Absent,
     WithoutTheMethod(&'a ClassName),

@@ -4,7 +4,10 @@
 //! Java code that production never runs. That leaves a few methods waiting even when the two runs
 //! are the same, and nothing that the user does changes it.
 
-use crate::model::training::{ClassName, Loader, Method};
+use foldhash::HashSet;
+
+use super::wait::{Awaited, awaited};
+use crate::model::training::{ClassName, Training};
 
 const JVM_PACKAGES: [&str; 7] = [
     "jdk.internal.",
@@ -16,9 +19,26 @@ const JVM_PACKAGES: [&str; 7] = [
     "java.lang.reflect.",
 ];
 
-/// Whether a class that production never initialised is to blame for keeping a method waiting.
-pub(super) fn is_to_blame(waiting: &Method, loader: Loader, class: &ClassName) -> bool {
-    loader.is_application()
-        || waiting.loader.is_application()
-            && !JVM_PACKAGES.iter().any(|package| class.as_str().starts_with(package))
+/// One answer for each class, whichever method waits for it.
+pub(crate) struct Blame<'t> {
+    training: &'t Training,
+    awaited_by_application: HashSet<&'t ClassName>,
+}
+
+impl<'t> Blame<'t> {
+    pub fn of(training: &'t Training) -> Self {
+        let methods =
+            training.methods.iter().filter(|method| training.is_application_method(method));
+        Self {
+            training,
+            awaited_by_application: methods.flat_map(awaited).map(|it| it.class).collect(),
+        }
+    }
+
+    /// Whether a class that production never initialised is the user's concern.
+    pub(super) fn falls_on(&self, Awaited { loader, class }: Awaited<'_>) -> bool {
+        self.training.is_application(loader, class.as_str())
+            || self.awaited_by_application.contains(class)
+                && !JVM_PACKAGES.iter().any(|package| class.as_str().starts_with(package))
+    }
 }

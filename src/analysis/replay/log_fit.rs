@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use crate::error::{Error, Result};
 use crate::model::production::ProductionRun;
-use crate::model::training::{ClassName, Loader, Section, Training};
+use crate::model::training::{ClassName, Loader, Section, Training, is_hidden};
 
 /// Any program initialises classes of these.
 const CORE_PACKAGES: [&str; 3] = ["java.", "jdk.internal.", "sun."];
@@ -23,14 +23,16 @@ pub(crate) fn known_classes(training: &Training) -> impl Iterator<Item = (Loader
     listed.chain(trained).chain(awaited)
 }
 
+/// Whether a class's name says which program a log is of. A hidden one has another number in each build.
+pub(crate) fn is_telling(class: &str) -> bool {
+    !is_hidden(class) && !CORE_PACKAGES.iter().any(|package| class.starts_with(package))
+}
+
 pub(crate) fn require_same_program(training: &Training, run: &ProductionRun) -> Result<()> {
+    run.require_initialisations()?;
     let known: HashSet<_> = known_classes(training).map(|(_, class)| class).collect();
-    // The class tables do not list hidden classes, which have a slash.
-    let is_telling = |class: &&str| {
-        !class.contains('/') && !CORE_PACKAGES.iter().any(|package| class.starts_with(package))
-    };
     let (shared, strangers): (Vec<_>, Vec<_>) =
-        run.classes().filter(is_telling).partition(|class| known.contains(class));
+        run.classes().filter(|class| is_telling(class)).partition(|class| known.contains(class));
 
     // Without the list of classes, most of the program's own are strangers too.
     let is_foreign = if training.has_section(Section::Classes) {

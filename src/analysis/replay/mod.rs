@@ -11,9 +11,10 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use serde::Serialize;
 
-pub(crate) use self::log_fit::{known_classes, require_same_program};
+pub(crate) use self::blame::Blame;
+pub(crate) use self::log_fit::{is_telling, known_classes, require_same_program};
 pub use self::policy::Prediction;
-pub(crate) use self::policy::{MODELLED_JDKS, unmodelled_jdk};
+pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 use self::wait::Awaited;
 pub(crate) use self::wait::{ClassState, Wait, awaited, class_names};
 use crate::analysis::listing::Methods;
@@ -26,7 +27,7 @@ use crate::model::training::{ClassName, Loader, MethodName, Section, Training};
 /// What a stock JDK does with the training data. It serializes as `aotscope replay` prints it.
 #[derive(Debug)]
 pub struct Replay<'t> {
-    pub(crate) unmodelled_jdk: Option<u32>,
+    pub(crate) policy: Policy,
     /// Present with a production log. The lists then hold only the classes to blame, and what waits for them.
     pub(crate) log: Option<LogTally<'t>>,
     /// Application classes first, then by how many methods wait.
@@ -160,6 +161,7 @@ impl<'t> Replay<'t> {
         training.require(Self::SECTIONS)?;
         log.map_or(Ok(()), |log| require_same_program(training, log))?;
         let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;
+        let blame = Blame::of(training);
         let mut tally = LogTally::default();
         let mut classes = HashMap::default();
         let mut methods = Vec::new();
@@ -168,7 +170,7 @@ impl<'t> Replay<'t> {
             let waits_for = match log {
                 None => awaited(method).collect(),
                 Some(log) => {
-                    let wait = Wait::in_run(method, log);
+                    let wait = Wait::in_run(&blame, method, log);
                     tally.count(&wait);
                     wait.blamed().to_vec()
                 }
@@ -196,14 +198,14 @@ impl<'t> Replay<'t> {
 
         let mut classes: Vec<_> = classes.into_values().collect();
         classes.sort_by_key(|it| {
-            (!it.loader.is_application(), Reverse(it.waiting_methods), it.class, it.loader)
+            (
+                !training.is_application(it.loader, it.class.as_str()),
+                Reverse(it.waiting_methods),
+                it.class,
+                it.loader,
+            )
         });
-        Ok(Self {
-            unmodelled_jdk: unmodelled_jdk(training),
-            log: log.map(|_| tally),
-            classes,
-            methods,
-        })
+        Ok(Self { policy: Policy::of(training), log: log.map(|_| tally), classes, methods })
     }
 
     /// Hottest first. With a production run, only those that were blocked.
@@ -223,6 +225,6 @@ impl<'t> Replay<'t> {
 
     /// False for a JDK whose policy may differ from the one that is predicted.
     pub fn is_modelled(&self) -> bool {
-        self.unmodelled_jdk.is_none()
+        self.policy.unmodelled_jdk.is_none()
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use crate::model::jvm;
 use crate::model::training::{Level, Method, Training};
 
 /// The JDKs whose production runs these predictions were compared with.
@@ -14,6 +15,7 @@ pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
 pub struct Prediction {
     pub(crate) first_level: Option<Level>,
     pub(crate) early_c2: bool,
+    pub(crate) skips_tier_3: bool,
 }
 
 impl Prediction {
@@ -35,6 +37,7 @@ impl Prediction {
         Self {
             first_level,
             early_c2: top == Level::C2 && first_level == Some(Level::LIMITED_PROFILE),
+            skips_tier_3: has_profile && method.has_code() && first_level != Some(Level::SIMPLE),
         }
     }
 
@@ -43,13 +46,49 @@ impl Prediction {
         self.first_level
     }
 
-    /// Whether C2 compiles it from its stored profile, once its dependencies are initialised.
+    /// Whether its record asks for a C2 compile, once the classes that it depends on are initialised.
     pub fn early_c2(&self) -> bool {
         self.early_c2
     }
+
+    /// Whether it reaches C2, if it does, by its stored profile and without a tier 3 compile.
+    pub fn skips_tier_3(&self) -> bool {
+        self.skips_tier_3
+    }
 }
 
-/// The cache's JDK, if it may act otherwise.
-pub(crate) fn unmodelled_jdk(training: &Training) -> Option<u32> {
-    training.jdk().filter(|jdk| !MODELLED_JDKS.contains(jdk))
+/// What differs between JDKs.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Policy {
+    /// The cache's JDK, if it may act otherwise.
+    pub unmodelled_jdk: Option<u32>,
+    /// A method that is left to the standard policy stays interpreted longer than without a record.
+    pub delays_profiling: bool,
+    pub missing_class: MissingClass,
+}
+
+/// What it does to an early C2 compile if an awaited class is not initialised.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum MissingClass {
+    /// The standard policy sends the method to C2 a little later.
+    Delays,
+    /// The standard policy sends it to C2 at the same event.
+    NoEffect,
+    NotMeasured,
+}
+
+impl Policy {
+    pub fn of(training: &Training) -> Self {
+        let jdk = training.jdk();
+        Self {
+            unmodelled_jdk: jdk.filter(|jdk| !MODELLED_JDKS.contains(jdk)),
+            delays_profiling: jdk == Some(25),
+            missing_class: match (jdk, training.jvm().map_or(0, jvm::update)) {
+                (Some(25), ..=3) | (Some(26), _) => MissingClass::Delays,
+                (Some(25), 5..) | (Some(27 | 28), _) => MissingClass::NoEffect,
+                _ => MissingClass::NotMeasured,
+            },
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The one definition of *blocked*.
 
 use super::Prediction;
-use super::blame::is_to_blame;
+use super::blame::Blame;
 use crate::model::production::ProductionRun;
 use crate::model::training::{ClassName, Loader, Method};
 
@@ -49,7 +49,11 @@ pub(crate) enum Wait<'t> {
 }
 
 impl<'t> Wait<'t> {
-    pub fn of(method: &'t Method, state_of: impl Fn(&str) -> ClassState) -> Self {
+    pub fn of(
+        blame: &Blame<'_>,
+        method: &'t Method,
+        state_of: impl Fn(&str) -> ClassState,
+    ) -> Self {
         if !Prediction::of(method).early_c2 {
             return Self::NotDue;
         }
@@ -60,7 +64,7 @@ impl<'t> Wait<'t> {
         for awaited in awaited(method) {
             match state_of(awaited.class.as_str()) {
                 ClassState::Initialised => {}
-                ClassState::NotInLog if !is_to_blame(method, awaited.loader, awaited.class) => {
+                ClassState::NotInLog if !blame.falls_on(awaited) => {
                     excused.push(awaited);
                 }
                 ClassState::NotInLog | ClassState::StatedMissing => blamed.push(awaited),
@@ -69,8 +73,8 @@ impl<'t> Wait<'t> {
         Self::Ran { blamed, excused }
     }
 
-    pub fn in_run(method: &'t Method, run: &ProductionRun) -> Self {
-        Self::of(method, |class| ClassState::by_log(run.initialised(class)))
+    pub fn in_run(blame: &Blame<'_>, method: &'t Method, run: &ProductionRun) -> Self {
+        Self::of(blame, method, |class| ClassState::by_log(run.initialised(class)))
     }
 
     /// The classes that block the method.

@@ -1,15 +1,21 @@
 //! One screen about a run.
 
+mod sources;
+mod topic;
 mod verdict;
 
 use serde::Serialize;
 
+pub use self::sources::SourceRow;
+pub(crate) use self::topic::Topic;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};
+use crate::analysis::coverage::Coverage;
 use crate::analysis::precompiler::Disqualified;
 use crate::error::Result;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, Rule};
+use crate::model::sources::ClassSource;
 use crate::model::thresholds::Thresholds;
 use crate::model::training::Fact;
 use crate::model::training::{Level, Method, Training};
@@ -18,12 +24,29 @@ use crate::model::training::{Level, Method, Training};
 #[derive(Debug)]
 pub struct Summary<'t> {
     pub(crate) training: &'t Training,
+    /// How many trained methods the filter admits.
+    pub(crate) methods: usize,
     pub(crate) verdict: Verdict,
+    pub(crate) sources: Option<Vec<SourceRow<'t>>>,
     pub(crate) tiers: [TierCount; 5],
     pub(crate) selection: [SelectedCount; 5],
     pub(crate) disqualified: usize,
     /// Of those, the ones compiled at tier 3 and inlined into tier 4.
     pub(crate) disqualified_reported_case: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Concern<'t> {
+    OnlyTier1,
+    EmptyProfiles,
+    Uncacheable(&'t ClassSource),
+    NoApplicationClass,
+    CustomLoaders,
+    NoWork,
+    /// A production run was given, and `coverage` lists what it lacked.
+    Gaps,
+    /// The file shows no fault.
+    NeedsLog,
 }
 
 /// How many methods got as far as one tier.
@@ -77,23 +100,35 @@ impl SelectedCount {
 }
 
 impl<'t> Summary<'t> {
-    /// Judges and counts a run. It needs no optional section.
+    /// Judges and counts a run. With [`Section::Sources`](crate::Section), it has a row for each jar.
     ///
     /// # Errors
     ///
     /// If its counts are unavailable.
     pub fn of(training: &'t Training, thresholds: &Thresholds) -> Result<Self> {
+        Self::of_only(training, &Filter::default(), thresholds)
+    }
+
+    /// As [`of`](Self::of), for the methods that a filter admits.
+    ///
+    /// # Errors
+    ///
+    /// As for `of`.
+    pub fn of_only(training: &'t Training, only: &Filter, thresholds: &Thresholds) -> Result<Self> {
         training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
-        let count = |test: &dyn Fn(&Method) -> bool| {
-            training.methods.iter().filter(|method| test(method)).count()
-        };
-        let [current, old] = [Rule::current(), Rule::old()].map(|rule| {
-            training.methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>()
-        });
-        let disqualified = Disqualified::of(training, &Filter::default());
+        let methods: Vec<_> =
+            training.methods.iter().filter(|method| only.admits(&method.name)).collect();
+        let count =
+            |test: &dyn Fn(&Method) -> bool| methods.iter().filter(|method| test(method)).count();
+        let [current, old] = [Rule::current(), Rule::old()]
+            .map(|rule| methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>());
+        let disqualified = Disqualified::of(training, only);
         Ok(Self {
             training,
-            verdict: Verdict::of(training, thresholds),
+
+            methods: methods.len(),
+            verdict: Verdict::of(training, &methods, only, thresholds),
+            sources: training.sources.as_ref().map(|list| sources::rows(training, list, &methods)),
             tiers: Level::ALL.map(|level| TierCount {
                 level,
                 as_highest_top_level: count(&|method| method.highest_top_level() == level),
@@ -109,9 +144,41 @@ impl<'t> Summary<'t> {
         })
     }
 
+    /// Grades by what a production run needed, which tells more than the file alone.
+    #[must_use]
+    pub fn with_coverage(mut self, coverage: &Coverage<'_>) -> Self {
+        self.verdict.consider(coverage);
+        self
+    }
+
+    /// What matters most for this file.
+    pub(crate) fn concern(&self) -> Concern<'t> {
+        let left_out = self
+            .training
+            .sources
+            .iter()
+            .flat_map(|it| it.empty_jars())
+            .find(|jar| jar.cannot_be_cached());
+        match (self.verdict.reason, left_out) {
+            (Reason::OnlyTier1Ran, _) => Concern::OnlyTier1,
+            (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
+            (_, Some(jar)) => Concern::Uncacheable(jar),
+            (Reason::JarLeftOut, _) => Concern::NoApplicationClass,
+            _ if verdict::is_mostly_in_custom_loaders(self.training) => Concern::CustomLoaders,
+            (Reason::Covered { .. }, _) => Concern::Gaps,
+            (Reason::NothingCompiled, _) => Concern::NoWork,
+            _ => Concern::NeedsLog,
+        }
+    }
+
     /// Whether the training was good.
     pub fn verdict(&self) -> &Verdict {
         &self.verdict
+    }
+
+    /// A row for each entry of the class path, and for each module with a class in the cache.
+    pub fn sources(&self) -> Option<&[SourceRow<'t>]> {
+        self.sources.as_deref()
     }
 
     /// How far the methods got, for each tier from 0 to 4.

@@ -1,29 +1,37 @@
-//! Whether the training run was long and calm enough.
+//! How much of what training can give a cache gives. docs/warm-up.md has the measurements behind each bound.
 //!
 //! It judges the application's methods, because even the shortest run compiles some of the JDK's own.
 
 use serde::Serialize;
 
-use crate::analysis::terms::{is_hot, is_immature};
-use crate::model::share::percent;
+use super::Topic;
+use crate::analysis::coverage::Coverage;
+use crate::model::pattern::Filter;
+use crate::model::share::Share;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Loader, Method, Training};
+use crate::model::training::{Level, Method, Training};
 
+/// Of the methods that the application's classes declare, those with a record.
+const WELL_TRAINED_FROM_RECORDED_PERCENT: f64 = 4.0;
+/// Of the mean of a production run's two coverages.
 const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
-const WELL_TRAINED_FROM_PERCENT: f64 = 90.0;
-/// One tight loop reaches C2 in the shortest run, while its callers leave no record at all.
-const FEW_METHODS: usize = 20;
-const FEW_BELOW_PERCENT: f64 = 20.0;
+const WELL_TRAINED_FROM_PERCENT: f64 = 85.0;
+/// Of the coverage of methods, which is the lower of the two, where it is the only one.
+const UNDER_TRAINED_BELOW_METHODS_PERCENT: f64 = 20.0;
+/// C2 takes a method after 600 calls at the least, unless it is forced to.
+const EMPTY_BELOW_COUNT: u64 = 100;
+/// With fewer C2 compiles, their counts prove nothing.
+const TELLING_C2_COMPILES: usize = 20;
 
 /// How well a run trained the application, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grade {
-    /// The run was too short, or left no profiles.
+    /// The cache gives less than half of what training can give, or has no profiles.
     UnderTrained,
-    /// Between the other two.
+    /// Between the other two, or the evidence does not tell.
     PartlyTrained,
-    /// The file shows nothing that more training would mend.
+    /// Such caches gave three quarters or more of what training can give.
     WellTrained,
 }
 
@@ -32,137 +40,177 @@ pub enum Grade {
 pub struct Verdict {
     pub(crate) reason: Reason,
     pub(crate) tally: Tally,
+    /// What the counts were made by.
+    pub(crate) only: Filter,
+    pub(crate) thresholds: Thresholds,
 }
 
 /// The fact that decides the grade.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Reason {
     OnlyTier1Ran,
-    CustomLoadersDropped,
+    EmptyProfiles,
+    /// The application has no compiled method, and the JVM may have dropped its classes.
+    JarLeftOut,
     NothingCompiled,
+    CustomLoadersDropped,
     NothingInC2,
-    /// Few of so many declared methods reached C2.
-    MaybeOneLoop {
-        declared: usize,
+    /// A narrowed or hand-written snapshot does not say how many methods there are.
+    SizeUnknown,
+    /// Of the methods that the application's classes in the cache declare.
+    Recorded(Share),
+    /// Of what a production run needed, and training could have given it.
+    Covered {
+        classes: Option<Share>,
+        methods: Option<Share>,
     },
-    /// By the share of the hot methods that reached C2.
-    Share(Grade),
 }
 
-/// Counts of the application's methods.
+/// Counts of the methods that the summary's filter admits.
 #[derive(Debug)]
 pub(crate) struct Tally {
+    /// Of the application.
     pub trained: usize,
-    pub compiled: usize,
-    pub in_c2: usize,
-    pub hot_in_c2: usize,
-    pub stopped_short: usize,
-    pub immature: usize,
-    pub hot_in_custom_loaders: usize,
+    by_topic: [usize; Topic::ALL.len()],
     /// Methods of custom loaders whose records, if they had any, the JVM dropped.
     pub unrecorded: usize,
-    /// The methods that could have a record.
-    declared: Option<usize>,
-    /// Of all loaders, because they share the queue.
-    pub at_tier_2: usize,
-    is_c1_only: bool,
 }
 
 impl Tally {
-    fn of(training: &Training, thresholds: &Thresholds) -> Self {
-        let all = || training.methods.iter();
-        let own = |test: &dyn Fn(&Method) -> bool| {
-            all().filter(|it| it.loader.is_application() && it.has_code() && test(it)).count()
-        };
-        let custom = training.declared_methods.map_or(0, |declared| declared.custom as usize);
-        let unrecorded = if training.drops_custom_records() { custom } else { 0 };
-        Self {
-            unrecorded,
-            declared: training
-                .declared_methods
-                .map(|declared| declared.app as usize + custom - unrecorded),
-            trained: own(&|_| true),
-            compiled: own(&|method| method.highest_top_level() > Level::NONE),
-            in_c2: own(&Method::is_in_c2_code),
-            hot_in_c2: own(&|method| is_hot(method) && method.is_in_c2_code()),
-            // Tier 1 is the last stop for a method with nothing to profile.
-            stopped_short: own(&|method| {
-                is_hot(method)
-                    && !method.is_in_c2_code()
-                    && method.highest_top_level() != Level::SIMPLE
-            }),
-            immature: own(&|method| is_immature(method, thresholds)),
-            hot_in_custom_loaders: own(&|method| method.loader == Loader::Custom && is_hot(method)),
-            at_tier_2: all()
-                .filter(|method| method.compile_at(Level::LIMITED_PROFILE).is_some())
-                .count(),
-            is_c1_only: all().map(Method::highest_level).max() == Some(Level::SIMPLE),
-        }
-    }
-
-    /// The hot methods that C2 could take.
-    pub fn hot(&self) -> usize {
-        self.hot_in_c2 + self.stopped_short
-    }
-
-    pub fn percent_in_c2(&self) -> f64 {
-        percent(self.hot_in_c2 as u64, self.hot() as u64)
-    }
-
-    fn reason(&self) -> Reason {
-        let is_few = |&all: &usize| {
-            self.in_c2 < FEW_METHODS && percent(self.in_c2 as u64, all as u64) < FEW_BELOW_PERCENT
-        };
-        if self.is_c1_only {
-            Reason::OnlyTier1Ran
-        } else if self.trained == 0 && self.unrecorded > 0 {
-            Reason::CustomLoadersDropped
-        } else if self.compiled == 0 && self.in_c2 == 0 {
-            Reason::NothingCompiled
-        } else if self.hot_in_c2 == 0 {
-            Reason::NothingInC2
-        } else if self.percent_in_c2() < UNDER_TRAINED_BELOW_PERCENT {
-            Reason::Share(Grade::UnderTrained)
-        } else if let Some(declared) = self.declared.filter(is_few) {
-            Reason::MaybeOneLoop { declared }
-        } else if self.percent_in_c2() < WELL_TRAINED_FROM_PERCENT {
-            Reason::Share(Grade::PartlyTrained)
-        } else {
-            Reason::Share(Grade::WellTrained)
-        }
+    pub fn of(&self, topic: Topic) -> usize {
+        self.by_topic[topic as usize]
     }
 }
 
 impl Verdict {
-    pub(crate) fn of(training: &Training, thresholds: &Thresholds) -> Self {
-        let tally = Tally::of(training, thresholds);
-        Self { reason: tally.reason(), tally }
+    /// The grade is that of the whole run, and the counts are those of `methods`, which `only` chose.
+    pub(crate) fn of(
+        training: &Training,
+        methods: &[&Method],
+        only: &Filter,
+        thresholds: &Thresholds,
+    ) -> Self {
+        let custom = training.declared_methods.map_or(0, |declared| declared.custom as usize);
+        let tally = Tally {
+            trained: methods
+                .iter()
+                .filter(|it| it.has_code() && training.is_application_method(it))
+                .count(),
+            by_topic: Topic::ALL.map(|topic| {
+                methods.iter().filter(|it| topic.counts(it, training, thresholds)).count()
+            }),
+            unrecorded: if training.drops_custom_records() { custom } else { 0 },
+        };
+        Self { reason: by_the_file(training), tally, only: only.clone(), thresholds: *thresholds }
+    }
+
+    /// A production run knows better than the file, unless the fault is one that coverage does not show.
+    pub(crate) fn consider(&mut self, coverage: &Coverage<'_>) {
+        let (classes, methods) = (coverage.of_classes(), coverage.of_methods());
+        // Classes alone can show only that a cache is poor.
+        let is_telling = methods.is_some()
+            || classes.is_some_and(|it| it.percent() < UNDER_TRAINED_BELOW_PERCENT);
+        let is_hidden_from_it = matches!(
+            self.reason,
+            Reason::OnlyTier1Ran
+                | Reason::EmptyProfiles
+                | Reason::JarLeftOut
+                | Reason::CustomLoadersDropped
+        );
+        if is_telling && !is_hidden_from_it {
+            self.reason = Reason::Covered { classes, methods };
+        }
     }
 
     /// How well the run trained the application.
     pub fn grade(&self) -> Grade {
+        let between = |percent: f64, low, high| match percent {
+            _ if percent < low => Grade::UnderTrained,
+            _ if percent < high => Grade::PartlyTrained,
+            _ => Grade::WellTrained,
+        };
         match self.reason {
             Reason::OnlyTier1Ran
-            | Reason::CustomLoadersDropped
-            | Reason::NothingCompiled
-            | Reason::NothingInC2 => Grade::UnderTrained,
-            Reason::MaybeOneLoop { .. } => Grade::PartlyTrained,
-            Reason::Share(grade) => grade,
+            | Reason::EmptyProfiles
+            | Reason::JarLeftOut
+            | Reason::NothingCompiled => Grade::UnderTrained,
+            Reason::CustomLoadersDropped | Reason::NothingInC2 | Reason::SizeUnknown => {
+                Grade::PartlyTrained
+            }
+            Reason::Recorded(share) => {
+                between(share.percent(), 0.0, WELL_TRAINED_FROM_RECORDED_PERCENT)
+            }
+            Reason::Covered { methods: None, .. } => Grade::UnderTrained,
+            Reason::Covered { classes: None, methods: Some(methods) } => between(
+                methods.percent(),
+                UNDER_TRAINED_BELOW_METHODS_PERCENT,
+                WELL_TRAINED_FROM_PERCENT,
+            ),
+            Reason::Covered { classes: Some(classes), methods: Some(methods) } => between(
+                classes.percent().midpoint(methods.percent()),
+                UNDER_TRAINED_BELOW_PERCENT,
+                WELL_TRAINED_FROM_PERCENT,
+            ),
         }
     }
 
     /// How many of the application's methods C2 compiled or inlined.
     pub fn methods_in_c2(&self) -> usize {
-        self.tally.in_c2
+        self.tally.of(Topic::ReachedC2)
     }
 
     /// How many of its hot methods did not get that far.
     pub fn stopped_short(&self) -> usize {
-        self.tally.stopped_short
+        self.tally.of(Topic::StoppedShort)
     }
 
     /// How many of its methods C2 inlined with an immature profile.
     pub fn immature(&self) -> usize {
-        self.tally.immature
+        self.tally.of(Topic::ImmatureProfiles)
     }
+}
+
+fn by_the_file(training: &Training) -> Reason {
+    let own = || training.methods.iter().filter(|it| training.is_application_method(it));
+    if training.methods.iter().map(Method::highest_level).max() == Some(Level::SIMPLE) {
+        Reason::OnlyTier1Ran
+    } else if has_empty_profiles(training) {
+        Reason::EmptyProfiles
+    } else if is_mostly_in_custom_loaders(training) && training.drops_custom_records() {
+        Reason::CustomLoadersDropped
+    } else if !own().any(|it| it.highest_top_level() > Level::NONE || it.is_in_c2_code()) {
+        if may_lack_its_own_jar(training) { Reason::JarLeftOut } else { Reason::NothingCompiled }
+    } else if !own().any(Method::is_in_c2_code) {
+        Reason::NothingInC2
+    } else {
+        let recorded = own().count();
+        // A boot class path's methods are not among the declared ones.
+        let declared =
+            training.declared_methods.map(|it| recorded.max(it.app as usize + it.custom as usize));
+        declared.map_or(Reason::SizeUnknown, |declared| {
+            Reason::Recorded(Share { part: recorded, whole: declared })
+        })
+    }
+}
+
+/// As under `-Xcomp`, which compiles each method before it has run.
+fn has_empty_profiles(training: &Training) -> bool {
+    let compiled = || training.methods.iter().filter(|it| it.highest_top_level() == Level::C2);
+    let empty = compiled().filter(|it| it.profiled_count() < EMPTY_BELOW_COUNT).count();
+    training.declared_methods.is_some()
+        && empty >= TELLING_C2_COMPILES
+        && 2 * empty > compiled().count()
+}
+
+/// As in a nested jar.
+pub(super) fn is_mostly_in_custom_loaders(training: &Training) -> bool {
+    training.declared_methods.is_some_and(|declared| declared.custom > declared.app)
+}
+
+fn may_lack_its_own_jar(training: &Training) -> bool {
+    training.sources.as_ref().is_some_and(|sources| {
+        let has_no_class = sources.first_jar().is_some()
+            && training.declared_methods.is_some_and(|it| it.app == 0);
+        has_no_class || sources.empty_jars().any(|jar| jar.cannot_be_cached())
+    })
 }

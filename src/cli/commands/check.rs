@@ -1,6 +1,6 @@
 //! `aotscope check`
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,22 +62,18 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         layout: context.layout.clone(),
         requirements: None,
     };
-    // Standard input can be read only once.
-    let cache = OnceCell::new();
+    let input = context.open(source)?;
     let requirements = LazyCell::new(|| {
-        let cache = cache.get_or_init(|| context.open_cache(source));
-        cache.as_ref().map_err(Error::clone)?.requirements().map(Arc::new)
+        input.cache().map_err(|error| error.at(source))?.requirements().map(Arc::new)
     });
     let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
-    let training = match cache.get() {
-        Some(Ok(cache)) if expectations.list.iter().any(|(_, it)| it.is_about_training()) => {
-            let training = cache.available_training(&expectations.sections())?;
-            note_origin(source, &training);
-            &{ training }
-        }
-        Some(_) => &Training::empty(),
-        None => context.read_available(source, &expectations.sections())?,
-    };
+    let sections = expectations.sections();
+    let is_about_training = expectations.list.iter().any(|(_, it)| it.is_about_training());
+    let training = context.decode(source, input, |cache| match sections.is_empty() {
+        _ if is_about_training => cache.available_training(&sections),
+        true => Ok(Training::empty()),
+        false => cache.training_if_any(&sections),
+    })?;
     for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
         note_origin(&path.display(), baseline);
     }

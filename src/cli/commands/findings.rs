@@ -7,6 +7,7 @@ use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::values::kinds;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::model::training::Section;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,9 +22,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let kinds = if args.kind.is_empty() { Kind::ALL } else { &args.kind };
-    let (training, filter) = context.read_listing(&args.listing, Findings::SECTIONS)?;
+    let source = &args.listing.cache.source;
+    // The sources only put the findings in order.
+    let training =
+        context.read_available(source, &[Findings::SECTIONS, &[Section::Sources]].concat())?;
+    let filter = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
     warn_if_narrowed(training);
     let findings = Findings::of(training, kinds, &filter, &args.thresholds.thresholds())
-        .map_err(|error| error.at(&args.listing.cache.source))?;
+        .map_err(|error| error.at(source))?;
     context.print_list(findings, args.listing.rows)
 }

@@ -1,7 +1,9 @@
 //! The list of commands. Each has a file with its arguments and its run.
 
 mod check;
+mod classes;
 mod completions;
+mod coverage;
 mod diff;
 mod directives;
 mod disqualified;
@@ -16,6 +18,7 @@ mod replay;
 mod report;
 mod rules;
 mod select;
+mod size;
 mod snapshot;
 mod summary;
 
@@ -43,6 +46,15 @@ pub(super) enum Command {
     /// Print the layout that reads the file, built in or inferred, as a file for --layout
     #[command(after_help = example!("layout app.aot -o mine.toml"))]
     Layout(layout::Args),
+    /// List every class in the cache, with its jar, its bytes and its trained methods
+    #[command(after_help = example!("classes app.aot --source 'jackson-*.jar'"))]
+    Classes(classes::Args),
+    /// Charge every byte of the file to a jar, package, class or kind of object
+    #[command(after_help = example!("size app.aot --by package", "size app.aot --baseline old.aot"))]
+    Size(size::Args),
+    /// List what production loaded and compiled that the cache lacks, and the reverse
+    #[command(after_help = example!("coverage app.aot --log production.log"))]
+    Coverage(coverage::Args),
     /// List the training record of each method, hottest first
     #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
     Methods(methods::Args),
@@ -70,7 +82,7 @@ pub(super) enum Command {
     /// Test a cache against an expectations file; exit with 1 if one does not hold
     #[command(after_help = example!("check --init run1.aot run2.aot run3.aot", "check app.aot --expect training.toml"))]
     Check(check::Args),
-    /// List the inlining problems that the cache carries into production, hottest first
+    /// List the inlining problems that the cache carries into production, the application's first
     #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]
     Findings(findings::Args),
     /// Write compiler directives that keep C2 from inlining callees known to be big
@@ -94,6 +106,9 @@ impl Command {
             Self::Info(args) => info::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
             Self::Layout(args) => layout::run(args, context),
+            Self::Classes(args) => classes::run(args, context),
+            Self::Size(args) => size::run(args, context),
+            Self::Coverage(args) => coverage::run(args, context),
             Self::Methods(args) => methods::run(args, context),
             Self::Select(args) => select::run(args, context),
             Self::Disqualified(args) => disqualified::run(args, context),

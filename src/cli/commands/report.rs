@@ -27,7 +27,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let inputs: Vec<_> = args.log.sources.iter().chain([source]).collect();
     let destination = context.destination(Some(&args.output), &inputs)?;
     let log = args.log.open(&args.cache.source)?;
-    let training = context.read_available(source, Section::ALL)?;
+    let training = context.read_available(source, Section::WITH_CONTENTS)?;
     let overview = Overview::of(training, log.as_ref(), &args.thresholds.thresholds());
     destination.write_text(&overview.map_err(|error| error.at(source))?.to_html())
 }

@@ -12,7 +12,7 @@ pub(crate) struct Args {
     cache: Input,
     #[command(flatten)]
     only: Only,
-    /// Add these sections. Inline sizes are there by default; `findings` needs profiles and classes, `replay` dependencies
+    /// Add these sections. Inline sizes and sources are there by default; `findings` needs profiles and classes, `replay` dependencies
     #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = sections())]
     with: Vec<Section>,
     /// Leave these sections out
@@ -28,11 +28,15 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let destination = context.destination(args.output.path.as_deref(), &[source])?;
-    let allowed = || Section::ALL.iter().copied().filter(|section| !args.without.contains(section));
+    let allowed =
+        || Section::WITH_CONTENTS.iter().copied().filter(|section| !args.without.contains(section));
     let is_asked_for = |section: &Section| args.all || args.with.contains(section);
-    let required: Vec<_> = allowed().filter(is_asked_for).collect();
+    let required: Vec<_> = allowed()
+        // `--all` works with a layout or a snapshot from before sources and contents, too.
+        .filter(|section| args.with.contains(section) || args.all && Section::ALL.contains(section))
+        .collect();
     let kept: Vec<_> = allowed()
-        .filter(|section| is_asked_for(section) || *section == Section::InlineSizes)
+        .filter(|section| is_asked_for(section) || Section::DEFAULT.contains(section))
         .collect();
 
     let mut training = context.read_owned(source, &kept)?;

@@ -1,21 +1,36 @@
 //! `aotscope summary`
 
+use crate::analysis::coverage::Coverage;
 use crate::analysis::summary::Summary;
-use crate::cli::args::{Input, Rows};
+use crate::cli::args::{Listing, Log};
 use crate::cli::thresholds::Maturity;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::model::training::Section;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    cache: Input,
+    listing: Listing,
+    #[command(flatten)]
+    log: Log,
     #[command(flatten)]
     maturity: Maturity,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let training = context.read(&args.cache.source, &[])?;
-    let summary = Summary::of(training, &args.maturity.thresholds());
-    context.print(summary.map_err(|error| error.at(&args.cache.source))?, Rows::default())
+    let source = &args.listing.cache.source;
+    let log = args.log.open(source)?;
+    let training = context.read_available(
+        source,
+        if log.is_some() { Coverage::SECTIONS } else { &[Section::Sources] },
+    )?;
+    let only = args.listing.only.filter(&[training]);
+    let summary =
+        only.and_then(|only| Summary::of_only(training, &only, &args.maturity.thresholds()));
+    let summary = summary.and_then(|summary| match &log {
+        Some(log) => Ok(summary.with_coverage(&Coverage::of(training, log)?)),
+        None => Ok(summary),
+    });
+    context.print(summary.map_err(|error| error.at(source))?, args.listing.rows)
 }

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Section, Training};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::contents::Contents;
+use crate::model::file::Untrained;
 
 /// Something that every record has, unless the layout leaves its field open.
 #[derive(
@@ -50,6 +52,9 @@ impl fmt::Display for Part {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Origin {
     pub is_inferred: bool,
+    pub file_size: Option<u64>,
+    /// Set if the file was read for its contents, and holds no training data.
+    pub untrained: Option<Untrained>,
     /// The parts that cannot be read, each with the layout's keys that are open.
     pub open_fields: BTreeMap<Part, Vec<String>>,
 }
@@ -71,12 +76,25 @@ impl Training {
     pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
         let missing: Vec<_> =
             needed.iter().copied().filter(|&section| !self.has_section(section)).collect();
+        if let (Some(why), [section, ..]) = (&self.origin.untrained, &missing[..])
+            && !self.origin.open_fields.contains_key(&Part::Section(*section))
+        {
+            return Err(Error::new(
+                ErrorKind::Untrained,
+                format!("its {section} cannot be read: {why}"),
+            ));
+        }
         let mut parts = missing.iter().map(|&section| Part::Section(section));
         match parts.find(|part| self.origin.open_fields.contains_key(part)) {
             Some(part) => Err(self.unreadable(part)),
             None if missing.is_empty() => Ok(()),
             None => Err(Error::missing_sections(missing)),
         }
+    }
+
+    pub(crate) fn require_contents(&self) -> Result<&Contents> {
+        self.require(&[Section::Contents])?;
+        self.contents().ok_or_else(|| Error::missing_sections(vec![Section::Contents]))
     }
 
     pub(crate) fn require_facts(&self, needed: &[Fact]) -> Result<()> {

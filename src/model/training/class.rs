@@ -34,13 +34,6 @@ pub enum Loader {
     Custom,
 }
 
-impl Loader {
-    /// Whether its classes are the user's own rather than the JDK's.
-    pub(crate) fn is_application(self) -> bool {
-        matches!(self, Self::App | Self::Custom)
-    }
-}
-
 impl fmt::Display for Loader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

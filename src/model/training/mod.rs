@@ -17,7 +17,10 @@ pub use level::Level;
 pub(crate) use level::LevelSet;
 pub use method::{Compile, Counts, InlineSize, Method};
 pub(crate) use method::{CompileId, Dependencies, Traits};
-pub(crate) use name::{ClassName, MethodName, Selector};
+pub(crate) use name::{
+    ClassName, MethodName, Selector, is_hidden, is_named_like_the_jdks, package_of,
+    without_hidden_number,
+};
 pub(crate) use profile::Case;
 pub use profile::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 pub use section::Section;
@@ -25,7 +28,9 @@ pub(crate) use section::Sections;
 
 use std::collections::BTreeSet;
 
+use super::contents::Contents;
 use super::jvm;
+use super::sources::Sources;
 
 /// The training data of one run.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +44,10 @@ pub struct Training {
     pub(crate) declared_methods: Option<DeclaredMethods>,
     pub(crate) methods: Vec<Method>,
     pub(crate) classes: Vec<Class>,
+    /// The classes from `-Xbootclasspath/a`, which are the application's although the boot loader has them.
+    pub(crate) boot_path_classes: BTreeSet<ClassName>,
+    pub(crate) sources: Option<Sources>,
+    pub(crate) contents: Option<Contents>,
     pub(crate) unavailable: BTreeSet<Fact>,
     pub(crate) origin: Origin,
 }
@@ -53,6 +62,9 @@ impl Training {
             declared_methods: None,
             methods: Vec::new(),
             classes: Vec::new(),
+            boot_path_classes: BTreeSet::new(),
+            sources: None,
+            contents: None,
             unavailable: BTreeSet::new(),
             origin: Origin::default(),
         }
@@ -66,6 +78,20 @@ impl Training {
     /// Every method that has a training record, by name.
     pub fn methods(&self) -> &[Method] {
         &self.methods
+    }
+
+    /// The classes and their bytes. `None` without [`Section::Contents`].
+    pub fn contents(&self) -> Option<&Contents> {
+        self.contents.as_ref()
+    }
+
+    /// Whether a class is the user's own or a library's, rather than the JDK's.
+    pub(crate) fn is_application(&self, loader: Loader, class: &str) -> bool {
+        matches!(loader, Loader::App | Loader::Custom) || self.boot_path_classes.contains(class)
+    }
+
+    pub(crate) fn is_application_method(&self, method: &Method) -> bool {
+        self.is_application(method.loader, method.name.class())
     }
 
     /// One for each loader that has a trained method of this name.

@@ -1,5 +1,6 @@
 //! Names are shared, because one is mentioned by many records. They display escaped.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -22,6 +23,32 @@ impl ClassName {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+impl Borrow<str> for ClassName {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+/// The JVM spells a lambda's class, or another hidden one, with a slash and a number.
+pub(crate) fn is_hidden(class: &str) -> bool {
+    class.contains("/0x")
+}
+
+/// Without the number of a hidden class, which differs from run to run.
+pub(crate) fn without_hidden_number(class: &str) -> &str {
+    class.split_once("/0x").map_or(class, |(name, _)| name)
+}
+
+/// For a class whose loader and source are not known.
+pub(crate) fn is_named_like_the_jdks(class: &str) -> bool {
+    ["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|package| class.starts_with(package))
+}
+
+/// Empty for the unnamed package.
+pub(crate) fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
 impl fmt::Display for ClassName {
@@ -66,7 +93,7 @@ impl MethodName {
 
     /// Empty for the unnamed package.
     pub fn package(&self) -> &str {
-        self.class().rsplit_once('.').map_or("", |(package, _)| package)
+        package_of(self.class())
     }
 
     pub fn selector(&self) -> &str {

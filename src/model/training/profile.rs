@@ -17,6 +17,9 @@ pub struct Profile {
     /// How often compiled code of the method was thrown away after a trap.
     #[serde(default = "no_decompiles")]
     pub(crate) decompiles: Option<u32>,
+    /// How often an exception left the method while it was interpreted.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) throws: u16,
     /// Traps by reason. The JVM stops counting at 255.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) trap_counts: BTreeMap<String, u32>,
@@ -30,6 +33,10 @@ pub struct Profile {
     pub(crate) switches: Vec<Switch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) traps: Vec<Trap>,
+}
+
+fn is_zero(count: &u16) -> bool {
+    *count == 0
 }
 
 fn no_decompiles() -> Option<u32> {

@@ -1,5 +1,7 @@
 //! Cuts a run down to some of its methods and sections, as for a snapshot.
 
+use foldhash::HashSet;
+
 use super::{MethodName, Section, Training};
 use crate::model::pattern::Filter;
 
@@ -33,6 +35,10 @@ impl Training {
         }
         self.methods.retain(|method| filter.admits(&method.name));
         self.declared_methods = None;
+        let kept: HashSet<_> = self.methods.iter().map(|method| method.name.class()).collect();
+        for source in self.sources.iter_mut().flat_map(|sources| &mut sources.list) {
+            source.trained_classes.retain(|class| kept.contains(class.as_str()));
+        }
         let is_no_news = self.scope().filters.iter().any(|earlier| filter.covers(earlier));
         if !is_no_news {
             if self.scope().covers(filter) {
@@ -57,6 +63,8 @@ impl Training {
         if drops(Section::Classes) {
             self.classes.clear();
         }
+        self.sources.take_if(|_| drops(Section::Sources));
+        self.contents.take_if(|_| drops(Section::Contents));
         for method in &mut self.methods {
             method.inline_sizes.retain(|_| !drops(Section::InlineSizes));
             method.dependencies.retain(|_, _| !drops(Section::Dependencies));

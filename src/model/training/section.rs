@@ -19,12 +19,29 @@ pub enum Section {
     Dependencies,
     /// Every class in the cache, with its supertypes and methods
     Classes,
+    /// The jars and modules, each with its count of classes and the names of the trained ones
+    Sources,
+    /// Each class's source and bytes, and what else takes space
+    Contents,
 }
 
 pub(crate) type Sections = BTreeSet<Section>;
 
 impl Section {
-    /// Every section.
+    /// The sections that a snapshot has unless it is told otherwise.
+    pub(crate) const DEFAULT: &[Self] = &[Self::InlineSizes, Self::Sources];
+
+    /// With [`ALL`](Self::ALL), those that describe the file rather than the training. Older layouts and snapshots lack them.
+    pub const WITH_CONTENTS: &[Self] = &[
+        Self::InlineSizes,
+        Self::Profiles,
+        Self::Dependencies,
+        Self::Classes,
+        Self::Sources,
+        Self::Contents,
+    ];
+
+    /// Every section of the training data.
     pub const ALL: &[Self] =
         &[Self::InlineSizes, Self::Profiles, Self::Dependencies, Self::Classes];
 }

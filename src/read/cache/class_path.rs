@@ -6,6 +6,7 @@ use super::layout::Field;
 use super::memory::{Object, Offset, WORD};
 use super::objects::Objects;
 use crate::model::file::ClassPaths;
+use crate::model::sources::SourceKind;
 
 /// Each entry has its path, and the object that records it.
 pub(super) struct Stored<'a> {
@@ -54,6 +55,18 @@ impl<'a> Stored<'a> {
             }
         }
         Ok(Self { config, runtime_image, boot_class_path, class_path, module_path })
+    }
+
+    /// Every entry but the runtime image, in the order in which classes number them from 1.
+    pub fn entries(&self) -> impl Iterator<Item = (SourceKind, &str, Object<'a>)> {
+        let paths = [
+            (SourceKind::BootClassPath, &self.boot_class_path),
+            (SourceKind::ClassPath, &self.class_path),
+            (SourceKind::ModulePath, &self.module_path),
+        ];
+        paths.into_iter().flat_map(|(kind, list)| {
+            list.iter().map(move |(path, location)| (kind, &**path, *location))
+        })
     }
 
     pub fn into_paths(self) -> ClassPaths {

@@ -12,6 +12,7 @@ use super::records::RecordFormat;
 use super::{classes, prefetch};
 use crate::model::training::{
     Class, DeclaredMethods, Fact, Loader, Method, Origin, Part, Section, Sections, Training,
+    is_hidden,
 };
 
 /// `None` if the file holds no training data. It lacks the sections for which the layout leaves a field open.
@@ -26,8 +27,11 @@ pub(super) fn read(
     }
     let open_fields = infer::open_fields(objects, header, &population)?;
     let is_readable = |part| !open_fields.contains_key(&part);
-    let sections: Sections =
-        wanted.iter().copied().filter(|&section| is_readable(Part::Section(section))).collect();
+    let sections: Sections = Section::ALL
+        .iter()
+        .copied()
+        .filter(|it| wanted.contains(it) && is_readable(Part::Section(*it)))
+        .collect();
     // The widths can be open here only in a file without any profile.
     let widths =
         [objects.layout.header.type_profile_width, objects.layout.header.bci_profile_width];
@@ -57,11 +61,11 @@ pub(super) fn read(
             .filter(|&fact| !is_readable(Part::Fact(fact)))
             .collect(),
         sections: plan.sections,
-        narrowed_to: Vec::new(),
         declared_methods: Some(declared_methods),
         methods,
         classes,
-        origin: Origin { is_inferred: header.layout.is_inferred(), open_fields },
+        origin: Origin { open_fields, ..Origin::default() },
+        ..Training::empty()
     };
     Ok(Some(training.sorted()))
 }
@@ -117,11 +121,22 @@ fn read_classes(
             }
         }
     }
+    if plan.sections.contains(&Section::Classes) {
+        for address in objects.scan().of(&objects.layout.vtables.instance_klasses) {
+            let class = objects.instance_class(address)?;
+            if is_hidden(names.class(class)?.as_str()) {
+                classes.push(classes::read(names, class)?);
+            }
+        }
+    }
     Ok((classes, declared_methods))
 }
 
 /// The dictionary mixes the records of methods with those of classes, which hold nothing of use.
-fn method_record<'a>(objects: &Objects<'a>, address: Address) -> Result<Option<Object<'a>>> {
+pub(super) fn method_record<'a>(
+    objects: &Objects<'a>,
+    address: Address,
+) -> Result<Option<Object<'a>>> {
     let record = objects.memory.object(address, "training record")?;
     if !objects.is_a(record, objects.layout.vtables.klass_training_data)? {
         return objects.method_record(address).map(Some);

@@ -11,12 +11,13 @@ use super::header::Header;
 use super::layout::Layout;
 use super::objects::Objects;
 use super::release::Release;
-use super::{dictionary, requirements};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use super::{contents, dictionary, requirements};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::acceptance::Requirements;
+use crate::model::contents::{Contents, MappedObject};
 use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState, Untrained};
 use crate::model::printable::Printable;
-use crate::model::training::{Section, Sections, Training};
+use crate::model::training::{Origin, Part, Section, Sections, Training};
 use crate::read::Source;
 use crate::read::bytes::Bytes;
 use crate::read::content::Content;
@@ -87,7 +88,11 @@ impl Cache {
 
     pub(crate) fn from_source(source: &Source, layout: Option<&Layout>) -> Result<Self> {
         let cache = Bytes::open(source, layout).and_then(|bytes| Self::new(bytes, layout));
-        Ok(Self { source: Some(source.clone()), ..cache.map_err(|error| error.at(source))? })
+        Ok(cache.map_err(|error| error.at(source))?.named_as(source))
+    }
+
+    pub(crate) fn named_as(self, source: &Source) -> Self {
+        Self { source: Some(source.clone()), ..self }
     }
 
     pub(crate) fn new(bytes: Bytes, layout: Option<&Layout>) -> Result<Self> {
@@ -95,10 +100,7 @@ impl Cache {
             Content::Archive => {
                 Ok(Self { headers: Candidates::new(&bytes, layout)?, bytes, source: None })
             }
-            Content::Snapshot => {
-                Err(Error::new(ErrorKind::NotACache, "a snapshot has no header to describe")
-                    .with_remedy(Remedy::DescribeTheCache))
-            }
+            Content::Snapshot => Err(Error::snapshot_has_no_header()),
         }
     }
 
@@ -118,7 +120,7 @@ impl Cache {
     ///
     /// If the file is damaged, or no layout fits.
     pub fn layout(&self) -> Result<&Layout> {
-        let all = Section::ALL.iter().copied().collect();
+        let all = Section::WITH_CONTENTS.iter().copied().collect();
         match self.read(|header| self.read_training(header, &all)) {
             (Ok(_) | Err(ArchiveError::Untrained(_)), header) => Ok(&header.layout),
             (Err(error), _) => Err(self.named(error)),
@@ -261,6 +263,77 @@ impl Cache {
         Ok(training)
     }
 
+    /// Its classes and what takes its space. It needs no training data.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, is a dynamic archive or from before JDK 25, or the layout lacks the keys.
+    pub fn contents(&self) -> Result<Contents> {
+        let run = self.without_methods(&[Section::Contents])?;
+        run.require_contents().cloned().map_err(|error| self.named(error))
+    }
+
+    /// Every object that [`contents`](Self::contents) counts, in the file's order.
+    ///
+    /// # Errors
+    ///
+    /// As for `contents`.
+    pub fn object_map(&self) -> Result<Vec<MappedObject>> {
+        let (map, _) = self.read(|header| {
+            self.decode(header, |objects| {
+                let keys = objects.layout.contents.as_ref();
+                keys.map(|keys| contents::object_map(&self.bytes, objects, header, keys))
+                    .transpose()
+            })
+        });
+        let missing = || Error::unreadable(Part::Section(Section::Contents), &["contents".into()]);
+        map.map_err(Error::from)
+            .and_then(|map| map.ok_or_else(missing))
+            .map_err(|error| self.named(error))
+    }
+
+    /// The bytes outside the objects, for a file whose objects cannot be read.
+    pub(crate) fn contents_by_region(&self) -> Result<Contents> {
+        let header = &self.headers.first;
+        contents::of_regions(&self.bytes, header)
+            .map_err(|cause| self.named(header.does_not_fit(&self.bytes, cause)))
+    }
+
+    /// As a run without any method, with those of the sources and contents that can be read.
+    pub(crate) fn without_methods(&self, sections: &[Section]) -> Result<Training> {
+        let sections = sections.iter().copied().collect();
+        let read = |header: &Header| {
+            self.decode(header, |objects| {
+                self.with_contents(Training::empty(), objects, header, &sections)
+            })
+        };
+        match self.read(read).0 {
+            Err(ArchiveError::Untrained(why)) => {
+                let origin = Origin {
+                    untrained: Some(why),
+                    file_size: Some(self.size()),
+                    ..Origin::default()
+                };
+                Ok(Training { jvm: Some(self.jvm().into()), origin, ..Training::empty() })
+            }
+            run => run.map_err(|error| self.named(error)),
+        }
+    }
+
+    /// As `available_training`, but a file without training data gives what it has.
+    pub(crate) fn training_if_any(&self, sections: &[Section]) -> Result<Training> {
+        match self.available_training(sections) {
+            Err(why) if why.kind() == ErrorKind::Untrained => {
+                let mut run = self.without_methods(sections)?;
+                run.origin
+                    .untrained
+                    .get_or_insert_with(|| requirements::why_untrained(&self.headers.first));
+                Ok(run)
+            }
+            run => run,
+        }
+    }
+
     /// Everything that `info` shows. With `verify`, damage is a result rather than an error.
     pub(crate) fn describe(&self, verify: bool) -> Result<Info> {
         let damaged = verify.then(|| self.damaged_parts());
@@ -309,8 +382,27 @@ impl Cache {
         header: &Header,
         sections: &Sections,
     ) -> Result<Training, ArchiveError> {
-        self.decode(header, |objects| dictionary::read(objects, header, sections))?
-            .ok_or_else(|| ArchiveError::Untrained(requirements::why_untrained(header)))
+        let training = self.decode(header, |objects| {
+            let training = dictionary::read(objects, header, sections)?;
+            training
+                .map(|training| self.with_contents(training, objects, header, sections))
+                .transpose()
+        })?;
+        training.ok_or_else(|| ArchiveError::Untrained(requirements::why_untrained(header)))
+    }
+
+    fn with_contents(
+        &self,
+        mut training: Training,
+        objects: &Objects<'_>,
+        header: &Header,
+        sections: &Sections,
+    ) -> Result<Training, Misfit> {
+        contents::add_to(&mut training, &self.bytes, objects, header, sections)?;
+        training.jvm = Some(header.jvm.clone());
+        training.origin.is_inferred = header.layout.is_inferred();
+        training.origin.file_size = Some(self.size());
+        Ok(training)
     }
 
     fn decode<T>(

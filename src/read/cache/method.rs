@@ -81,8 +81,9 @@ pub(super) fn read<'a>(
         && let Some(format) = &plan.profiles
     {
         let profile = profile::read(names, format, &declaration, data, counts.invocations);
-        let profile =
+        let mut profile =
             profile.map_err(|cause| misfit!("in the profile of {}, {cause}", method.name))?;
+        profile.throws = throws(objects, record)?;
         method.profile = Some(Box::new(profile));
     }
     Ok(method)
@@ -101,6 +102,16 @@ fn compile_records<'a>(
         field = field.plus(WORD);
     }
     Ok(compiles)
+}
+
+/// The last word of MethodCounters starts with it. 0 if the layout lacks that struct's size.
+fn throws(objects: &Objects<'_>, record: Object<'_>) -> Result<u16> {
+    let (keys, field) =
+        (objects.layout.contents.as_ref(), objects.layout.method_record.final_counters);
+    let Some(keys) = keys.filter(|_| !field.is_open()) else { return Ok(0) };
+    record.nullable(field)?.map_or(Ok(0), |address| {
+        objects.method_counters(address)?.u16(keys.sizes.counters.last_word())
+    })
 }
 
 /// The value of a counter, whose low bit marks an overflow.

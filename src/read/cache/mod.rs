@@ -6,6 +6,7 @@ mod class_path;
 mod classes;
 mod code;
 mod compile;
+mod contents;
 mod declaration;
 mod dictionary;
 mod error;

@@ -39,7 +39,7 @@ impl<'o, 'a> Names<'o, 'a> {
         let symbol = class.pointer(self.objects.layout.class.name)?;
         let name = cached(&mut self.classes, symbol, || {
             let name: Vec<_> = dotted(self.objects.symbol(symbol)?).collect();
-            Ok(ClassName::spelled(&text(&name)?))
+            Ok(ClassName::spelled(&with_hidden_slash(text(&name)?)))
         })?;
         self.objects.budget.mention(name.as_str())?;
         Ok(name.clone())
@@ -101,8 +101,18 @@ fn push_selector(objects: &Objects<'_>, name: &mut Vec<u8>, member: NameAndType)
     Ok(())
 }
 
+/// The file has `App$$Lambda+0x800000001`, which the JVM prints with a slash.
+fn with_hidden_slash(class: Cow<'_, str>) -> Cow<'_, str> {
+    match class.rsplit_once("+0x") {
+        Some((name, number)) if number.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
+            format!("{name}/0x{number}").into()
+        }
+        _ => class,
+    }
+}
+
 /// Decoded lossily, because Java allows lone surrogates.
-fn text(name: &[u8]) -> Result<Cow<'_, str>> {
+pub(super) fn text(name: &[u8]) -> Result<Cow<'_, str>> {
     ensure!(memchr::memchr(0, name).is_none(), "a Symbol holds a zero byte, which no name can");
     Ok(simd_cesu8::mutf8::decode_lossy(name))
 }

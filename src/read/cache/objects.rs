@@ -12,6 +12,15 @@ const ARRAY_LENGTH: Field = Field(0);
 const SYMBOL_LENGTH: Field = Field(4);
 const SYMBOL_BODY: usize = 6;
 
+/// What `Objects::scan` found.
+pub(super) struct ByKind(Vec<Vec<Address>>);
+
+impl ByKind {
+    pub fn of<'s>(&'s self, kinds: &'s [VtableKind]) -> impl Iterator<Item = Address> + 's {
+        kinds.iter().filter_map(|kind| self.0.get(usize::from(kind.0))).flatten().copied()
+    }
+}
+
 pub(super) struct Objects<'a> {
     pub layout: &'a Body,
     pub memory: Memory<'a>,
@@ -50,6 +59,25 @@ impl<'a> Objects<'a> {
         let (_, writable) = self.memory.regions[0];
         let wanted = self.vtable_pointer(kind);
         wanted.is_some_and(|pointer| writable.as_chunks().0.contains(&pointer.0.to_le_bytes()))
+    }
+
+    /// The address of each object with a vtable in the writable region, by kind. That is the only
+    /// way to the hidden classes, which no table lists.
+    pub fn scan(&self) -> ByKind {
+        let vtables = &self.stream.vtable_pointers;
+        let mut found = vec![Vec::new(); vtables.len()];
+        let (start, writable) = self.memory.regions[0];
+        let range =
+            vtables.iter().min().map_or(0, |it| it.0)..=vtables.iter().max().map_or(0, |it| it.0);
+        for (index, &word) in (0u64..).zip(writable.as_chunks::<WORD>().0) {
+            let word = u64::from_le_bytes(word);
+            if range.contains(&word)
+                && let Some(kind) = vtables.iter().position(|vtable| vtable.0 == word)
+            {
+                found[kind].push(Address(start.0.wrapping_add(index * WORD as u64)));
+            }
+        }
+        ByKind(found)
     }
 
     #[inline]

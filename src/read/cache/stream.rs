@@ -19,8 +19,8 @@ const MAX_WORDS: usize = 1 << 16;
 #[br(little, magic = -1i64, import(vtable_count: u8))]
 struct Opening {
     method_size: u64,
-    #[br(pad_after = 8)]
     const_method_size: u64,
+    array_header_size: u64,
     constant_pool_size: u64,
     #[br(pad_after = 24)]
     pool_cache_size: u64,
@@ -33,6 +33,8 @@ struct Opening {
 pub(super) struct Stream {
     pub method_size: usize,
     pub const_method_size: usize,
+    /// Of an array in the heap. Its length comes last in it.
+    pub array_header_size: u64,
     pub pool_cache_size: usize,
     pub constant_pool_size: usize,
     /// The first word of an object of each kind.
@@ -40,6 +42,9 @@ pub(super) struct Stream {
     /// Of the built-in loaders, and of custom ones.
     pub class_tables: [Table; 2],
     pub training: Table,
+    pub address: Address,
+    /// The position, in words, of the tag that the hash tables follow.
+    pub tables_tag: usize,
 }
 
 impl Stream {
@@ -74,6 +79,9 @@ impl Stream {
             vtable_pointers: opening.vtables.iter().map(vtable_pointer).collect(),
             class_tables: [table(classes)?, table(classes + Table::WORDS)?],
             training: table(layout.tables.training.into())?,
+            array_header_size: opening.array_header_size,
+            address: stream.address,
+            tables_tag: tag,
         })
     }
 }

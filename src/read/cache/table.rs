@@ -10,6 +10,7 @@ use super::memory::{Address, Memory, Offset};
 const INDEX_BITS: u32 = 30;
 const PAIRS: u32 = 0;
 const LONE_VALUE: u32 = 1;
+const END_MARK: u32 = 3;
 
 #[derive(Clone, BinRead)]
 #[br(little)]
@@ -30,6 +31,21 @@ impl Table {
     pub fn from_words(words: &[u8]) -> Result<Self> {
         Self::read(&mut Cursor::new(words))
             .map_err(|_| misfit!("a hash table's four words are cut short"))
+    }
+
+    /// Where its buckets and its entries lie, and their bytes. `None` unless it has the shape of a table.
+    pub fn arrays(&self, memory: &Memory<'_>) -> Option<[(Address, usize); 2]> {
+        let buckets = memory.object(memory.resolve(self.buckets), "hash table's buckets").ok()?;
+        let last = (self.bucket_count as usize).checked_mul(4)?;
+        let end = u32::from_le_bytes(*buckets.bytes(last, 4).ok()?.first_chunk()?);
+        let numbers = end & ((1 << INDEX_BITS) - 1);
+        let (entries, count) = (memory.resolve(self.entries), self.entry_count);
+        // The entries follow the buckets, after at most a length and some padding.
+        let gap = entries.0.checked_sub(buckets.address.0 + last as u64)?;
+        (end >> INDEX_BITS == END_MARK
+            && (count..=count.saturating_mul(2)).contains(&numbers)
+            && gap <= 16)
+            .then_some([(buckets.address, last + 4), (entries, 4 * numbers as usize)])
     }
 
     /// In address order, in which a walk touches each page once.

@@ -1,4 +1,4 @@
-//! The `Class-Path` of a jar's manifest.
+//! The attributes of a jar's manifest, and where its `Class-Path` leads.
 
 use std::collections::BTreeSet;
 use std::io::{BufReader, Read, Seek};
@@ -38,8 +38,13 @@ pub(crate) fn class_path_of(jar: impl Read + Seek) -> Option<Vec<String>> {
     Some(class_path_in(&bytes))
 }
 
-/// A line that starts with a space goes on from the one before, and an empty one ends the main section.
 pub(crate) fn class_path_in(manifest: &[u8]) -> Vec<String> {
+    let urls = attribute(manifest, "Class-Path").unwrap_or_default();
+    urls.split_ascii_whitespace().map(String::from).collect()
+}
+
+/// A line that starts with a space goes on from the one before, and an empty one ends the main section.
+pub(crate) fn attribute(manifest: &[u8], wanted: &str) -> Option<String> {
     let mut lines: Vec<Vec<u8>> = Vec::new();
     let stored = manifest.split(|&byte| byte == b'\n');
     let stored =
@@ -50,13 +55,11 @@ pub(crate) fn class_path_in(manifest: &[u8]) -> Vec<String> {
             _ => lines.push(line.into()),
         }
     }
-    let urls = lines.iter().rev().find_map(|line| {
+    lines.iter().rev().find_map(|line| {
         let line = String::from_utf8_lossy(line);
         let (name, value) = line.split_once(": ")?;
-        name.eq_ignore_ascii_case("Class-Path")
-            .then(|| value.split_ascii_whitespace().map(String::from).collect())
-    });
-    urls.unwrap_or_default()
+        name.eq_ignore_ascii_case(wanted).then(|| value.trim().to_owned())
+    })
 }
 
 #[cfg(test)]

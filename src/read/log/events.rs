@@ -5,49 +5,76 @@
 
 use std::io::Read;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::lines;
 use super::name::Name;
 use crate::error::Result;
+use crate::model::production::LoggedMethod;
+use crate::model::training::Level;
 use crate::read::text::unreadable;
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// Room for a marker and the longest name that the JVM allows.
-const LOOKAHEAD_BYTES: usize = (1 << 16) + 256;
+const CONTEXT_BYTES: usize = (1 << 16) + 256;
 
 pub(super) enum Event {
     ClassInitialised(Name),
+    ClassLoaded {
+        class: String,
+        source: String,
+    },
+    Compiled(LoggedMethod, Level),
+    /// In the log of training or of assembly.
+    ClassSkipped {
+        class: String,
+        reason: String,
+    },
     CacheRejected,
 }
 
-/// What announces an event, and how to read it from the bytes that follow.
-type Marker = (&'static str, fn(&[u8]) -> Event);
+/// What announces an event, and how to read it from the bytes before and after.
+type Marker = (&'static str, fn(&[u8], &[u8]) -> Option<Event>);
 
-const MARKERS: [Marker; 2] = [
-    ("Replay training: ", |rest| Event::ClassInitialised(Name::at_start_of(rest))),
-    ("Unable to map shared spaces", |_| Event::CacheRejected),
+const MARKERS: [Marker; 5] = [
+    ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
+    (" source: ", lines::class_loaded),
+    (" bytes)", |before, _| lines::compiled(before)),
+    ("Skipping ", |_, after| lines::class_skipped(after)),
+    ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
 ];
 
 pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
     // Without a byte-order mark the bytes pass as they are: names are in modified UTF-8.
     let mut log = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
     let markers = AhoCorasick::new(MARKERS.map(|(text, _)| text)).expect("they are few and short");
-    let mut window = Vec::with_capacity(CHUNK_BYTES + LOOKAHEAD_BYTES);
+    let mut window = Vec::with_capacity(CHUNK_BYTES + 2 * CONTEXT_BYTES);
+    // What comes before this has been searched, and is kept only as context.
+    let mut searched = 0;
     loop {
         let read =
             log.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut window).map_err(unreadable)?;
         let is_last = read < CHUNK_BYTES;
         // What starts in the tail may end in the next chunk, and is left for then.
-        let settled = if is_last { window.len() } else { window.len() - LOOKAHEAD_BYTES };
-        for found in markers.find_iter(&window).take_while(|found| found.start() < settled) {
+        let settled = if is_last { window.len() } else { window.len() - CONTEXT_BYTES };
+        let mut previous = 0;
+        for found in markers
+            .find_iter(Input::new(&window).range(searched..))
+            .take_while(|found| found.start() < settled)
+        {
             let (_, event) = MARKERS[found.pattern().as_usize()];
-            take(event(&window[found.end()..window.len().min(found.start() + LOOKAHEAD_BYTES)]))?;
+            let before =
+                &window[found.start().saturating_sub(CONTEXT_BYTES).max(previous)..found.start()];
+            event(before, &window[found.end()..window.len().min(found.start() + CONTEXT_BYTES)])
+                .map_or(Ok(()), &mut take)?;
+            previous = found.end();
         }
         if is_last {
             return Ok(());
         }
-        window.drain(..settled);
+        window.drain(..settled - CONTEXT_BYTES);
+        searched = CONTEXT_BYTES;
     }
 }
 
@@ -57,20 +84,25 @@ mod tests {
 
     #[test]
     fn an_event_is_read_once_wherever_a_chunk_ends() {
-        for edge in [CHUNK_BYTES - LOOKAHEAD_BYTES, CHUNK_BYTES] {
-            for before in edge - 30..edge + 2 {
-                let log =
-                    ["x".repeat(before), "Replay training: a.Bc\n".into(), "x".repeat(CHUNK_BYTES)]
-                        .concat();
+        for edge in [CHUNK_BYTES - CONTEXT_BYTES, CHUNK_BYTES] {
+            for before in edge - 44..edge + 2 {
+                let log = [
+                    "x".repeat(before),
+                    "\nReplay training: a.Bc\nd.E source: jrt:/f\n".into(),
+                    "x".repeat(CHUNK_BYTES),
+                ]
+                .concat();
                 let mut names = Vec::new();
                 let take = |event| {
-                    if let Event::ClassInitialised(name) = event {
-                        names.push(name.whole);
+                    match event {
+                        Event::ClassInitialised(name) => names.push(name.whole),
+                        Event::ClassLoaded { class, .. } => names.push(class),
+                        _ => {}
                     }
                     Ok(())
                 };
                 read(log.as_bytes(), take).unwrap();
-                assert_eq!(names, ["a.Bc"], "after {before} bytes");
+                assert_eq!(names, ["a.Bc", "d.E"], "after {before} bytes");
             }
         }
     }

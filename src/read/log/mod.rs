@@ -1,14 +1,18 @@
 //! Gathers the events of a production run's logs.
 
 mod events;
+mod lines;
 mod name;
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
+use foldhash::HashSet;
 
 use self::events::Event;
+use self::name::Name;
 use super::bytes::GZIP_MAGIC;
 use super::{Source, text};
 use crate::error::{Error, ErrorKind, Result};
@@ -18,11 +22,14 @@ use crate::model::production::ProductionRun;
 const FIRST_CLASS: &str = "java.lang.Object";
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;
+/// For the names of loaded classes and compiled methods, which a long run can generate without end.
+const MAX_OTHER_NAME_BYTES: usize = 64 << 20;
 /// About what a set and the allocator add to each name.
 const OVERHEAD_PER_NAME: usize = 56;
 
 impl ProductionRun {
-    /// Reads a run's `-Xlog:training=debug` output, gzipped or not, in constant memory.
+    /// Reads a run's logs, gzipped or not, in constant memory: any of `-Xlog:training=debug`,
+    /// `-Xlog:class+load` and `-Xlog:jit+compilation=debug`.
     ///
     /// # Errors
     ///
@@ -71,6 +78,9 @@ impl ProductionRun {
 struct Gathered {
     run: ProductionRun,
     name_bytes: usize,
+    other_name_bytes: usize,
+    /// Sources and reasons, which many classes share.
+    texts: HashSet<Arc<str>>,
     saw_rejection: bool,
 }
 
@@ -85,13 +95,56 @@ impl Gathered {
     }
 
     fn take(&mut self, event: Event) -> Result<()> {
-        let name = match event {
-            Event::ClassInitialised(name) => name,
-            Event::CacheRejected => {
-                self.saw_rejection = true;
-                return Ok(());
+        match event {
+            Event::ClassInitialised(name) => return self.take_initialised(&name),
+            Event::CacheRejected => self.saw_rejection = true,
+            _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
+            Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
+            Event::Compiled(method, level) => {
+                let highest = self.run.compiled.entry(method).or_insert_with_key(|method| {
+                    self.other_name_bytes += method.name.len() + OVERHEAD_PER_NAME;
+                    level
+                });
+                *highest = level.max(*highest);
             }
+            Event::ClassSkipped { class, reason } => {
+                self.other_name_bytes += class.len() + OVERHEAD_PER_NAME;
+                let reason = self.shared(reason);
+                self.run.skipped.entry(class.into()).or_insert(reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn shared(&mut self, text: String) -> Arc<str> {
+        if let Some(known) = self.texts.get(&*text) {
+            return known.clone();
+        }
+        self.other_name_bytes += text.len() + OVERHEAD_PER_NAME;
+        let text = Arc::<str>::from(text);
+        self.texts.insert(text.clone());
+        text
+    }
+
+    fn take_loaded(&mut self, class: String, source: String) -> Result<()> {
+        let (bytes, is_first) = (class.len() + OVERHEAD_PER_NAME, class == FIRST_CLASS);
+        if is_first
+            && (self.run.loaded_from_cache.contains(FIRST_CLASS)
+                || self.run.loaded_elsewhere.contains_key(FIRST_CLASS))
+        {
+            return Err(two_runs());
+        }
+        let is_new = if source == lines::FROM_CACHE {
+            self.run.loaded_from_cache.insert(class.into())
+        } else {
+            let source = self.shared(source);
+            self.run.loaded_elsewhere.insert(class.into(), source).is_none()
         };
+        self.other_name_bytes += if is_new { bytes } else { 0 };
+        Ok(())
+    }
+
+    fn take_initialised(&mut self, name: &Name) -> Result<()> {
         let plain = name.plain();
         if plain == FIRST_CLASS && self.run.initialised(FIRST_CLASS) {
             return Err(two_runs());
@@ -118,24 +171,19 @@ impl Gathered {
     }
 
     fn finish(self, name: String) -> Result<ProductionRun> {
-        let has_classes = self.run.classes().next().is_some();
-        let message = match (has_classes, self.saw_rejection) {
-            (false, true) => {
+        let run = self.run;
+        match (run.shows_initialisations(), self.saw_rejection) {
+            (false, true) => Err(Error::invalid(
                 "this run did not use the cache: the JVM rejected it. The JVM's warning in the log says why, \
-                 and -Xlog:aot says more"
+                 and -Xlog:aot says more",
+            )),
+            (true, true) => Err(two_runs()),
+            (true, false) if !run.initialised(FIRST_CLASS) => Err(Error::log_lacks_start()),
+            (false, false) if !run.shows_loads() && !run.shows_compiles() => {
+                Err(Error::log_without_initialisations())
             }
-            (false, false) => {
-                "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM \
-                 then says on standard output, or it was not logged with -Xlog:training=debug"
-            }
-            (true, true) => return Err(two_runs()),
-            (true, false) if !self.run.initialised(FIRST_CLASS) => {
-                "the log lacks its start, where java.lang.Object is reported, so the wrong classes would be blamed. \
-                 Give the whole of it; if it was rotated, give every part"
-            }
-            (true, false) => return Ok(ProductionRun { name, ..self.run }),
-        };
-        Err(Error::invalid(message))
+            _ => Ok(ProductionRun { name, ..run }),
+        }
     }
 }
 

@@ -44,19 +44,30 @@ impl Training {
             declared_methods: document.declared_methods,
             methods: methods.map(|(record, position)| record.into_method(position)).collect(),
             classes,
+            boot_path_classes: document.boot_path_classes,
+            sources: document.sources,
+            contents: document.contents,
             unavailable: document.unavailable,
             origin: Origin::default(),
         };
         if training.unavailable.contains(&Fact::Counts) {
             training.methods.iter_mut().for_each(|method| method.counts = None);
         }
-        let filled: Sections =
-            Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
+        let filled: Sections = Section::WITH_CONTENTS
+            .iter()
+            .copied()
+            .filter(|&section| training.has_data_of(section))
+            .collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
             return Err(Error::invalid(format!(
                 "it holds {unlisted}, which `sections` does not list. Add it there"
             )));
+        }
+        // Unlike an empty list, an absent part says nothing.
+        training.sections.retain(|it| Section::ALL.contains(it) || filled.contains(it));
+        if training.contents.as_ref().is_some_and(|contents| !contents.adds_up()) {
+            return Err(Error::invalid("the bytes in its `contents` do not add up"));
         }
         let training = training.sorted();
         refuse_duplicates(&training.methods)?;
@@ -70,6 +81,8 @@ impl Training {
             Section::Profiles => methods.any(|method| method.profile.is_some()),
             Section::Dependencies => methods.any(|method| !method.dependencies.is_empty()),
             Section::Classes => !self.classes.is_empty(),
+            Section::Sources => self.sources.is_some(),
+            Section::Contents => self.contents.is_some(),
         }
     }
 }

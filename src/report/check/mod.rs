@@ -31,6 +31,8 @@ struct Sentences {
     passed: bool,
     found: String,
     why: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
     /// For an expectation against a baseline.
     #[serde(flatten)]
     loss: Option<LossCounts>,
@@ -51,6 +53,7 @@ impl From<&Results<'_>> for Worded {
             passed: checked.passed(),
             found: sentences::found(&checked.outcome),
             why: sentences::why(&checked.outcome),
+            note: sentences::note(&checked.outcome),
             loss: match &checked.outcome {
                 Outcome::Lost(loss) => Some(LossCounts {
                     guarded: loss.guarded,
@@ -86,9 +89,10 @@ impl Report for Worded {
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
-        for Sentences { line, expected, passed, found, why, .. } in &self.expectations {
+        for Sentences { line, expected, passed, found, why, note, .. } in &self.expectations {
             if *passed {
                 page.line(format_args!("ok      {line}: {expected} (found: {found})"));
+                note.iter().for_each(|note| page.note(format_args!("        {note}")));
                 continue;
             }
             page.styled(BAD, format_args!("FAILED  {line}"));
@@ -97,6 +101,7 @@ impl Report for Worded {
                 page.line(format_args!("found:    {found}"));
                 page.line("why:");
                 page.indented(|page| page.list(why, |page, why| page.line(why)));
+                note.iter().for_each(|note| page.note(note));
             });
         }
         page.gap();

@@ -2,14 +2,18 @@
 
 use crate::analysis::check::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 use crate::analysis::doctor::Effect;
+use crate::analysis::replay::MissingClass;
+use crate::analysis::size::Group;
 use crate::model::expectations::Expectation;
 use crate::model::pattern::Filter;
+use crate::model::production::LOG_OPTION;
 use crate::model::rule::CodeLevel;
 use crate::model::share::percent;
 use crate::model::tolerance::Tolerance;
 use crate::report::listing::profiled_count;
 use crate::report::page::joined;
-use crate::report::prose::{counted, listed, listed_up_to};
+use crate::report::prose::{bytes, counted, listed, listed_up_to, share};
+use crate::report::sources::LIKELY_REASONS;
 use crate::report::wording;
 
 const PACKAGES_SHOWN: usize = 8;
@@ -26,6 +30,21 @@ pub(super) fn expected(expectation: &Expectation) -> String {
     match expectation {
         Expectation::Launch(it, ..) => format!("`{}` uses the cache", it.command.0.join(" ")),
         Expectation::Portable(_) => "no stored code can crash on an older CPU".into(),
+        Expectation::MaxSize(most) => format!("the file has at most {}", bytes(most.0)),
+        Expectation::Cached(it) => format!(
+            "the cache holds classes of every jar matching {}",
+            listed(it.jars.0.iter().map(|jar| format!("`{jar}`")))
+        ),
+        Expectation::Coverage(it, _) => {
+            let parts = [
+                (it.min_classes, "classes that production loaded"),
+                (it.min_methods, "methods that production compiled"),
+            ];
+            let parts = parts
+                .into_iter()
+                .filter_map(|(least, what)| Some(format!("{}% of the {what}", least?.0)));
+            format!("the cache covers at least {}", listed(parts))
+        }
         Expectation::Selected(it) => format!("every method{matching} is selected{}", at(it.level)),
         Expectation::NotSelected(it) => format!("no method{matching} is selected{}", at(it.level)),
         Expectation::AtLeast(it) => format!(
@@ -67,14 +86,38 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
         Outcome::AtLeast { selected, .. } => selected.to_string(),
         Outcome::Disqualified { methods, .. } => methods.len().to_string(),
         Outcome::Lost(loss) => how_much_was_lost(loss),
-        Outcome::Blocked { early_compiles, blocked } => {
+        Outcome::Blocked { early_compiles, blocked, .. } => {
             format!("{} of {} blocked", blocked.len(), counted(*early_compiles, "early C2 compile"))
         }
         Outcome::Findings(findings) => counted(findings.len(), "finding"),
         Outcome::Launch(diagnosis) => diagnosis.outcome().to_string(),
+        Outcome::Size { size, .. } => format!("{} ({size} bytes)", bytes(*size)),
+        Outcome::Cached { matching, empty } => {
+            format!("{} of {} cached", matching - empty.len(), counted(*matching, "jar"))
+        }
+        Outcome::Coverage { classes, methods, .. } => {
+            let parts = [(classes, "class"), (methods, "method")]
+                .into_iter()
+                .filter_map(|(it, noun)| Some(((*it)?.0, noun)));
+            listed(parts.map(|(it, noun)| {
+                format!(
+                    "{} of {}, {}",
+                    it.part,
+                    counted(it.whole, noun),
+                    share(it.part as u64, it.whole as u64)
+                )
+            }))
+        }
         Outcome::Portable(None) => "no such code".into(),
         Outcome::Portable(Some(_)) => "code for the training CPU".into(),
     }
+}
+
+/// What a reader must know of a result, whether it passed or not.
+pub(super) fn note(outcome: &Outcome<'_>) -> Option<String> {
+    let &Outcome::Blocked { effect, .. } = outcome else { return None };
+    let idle = if effect == MissingClass::NoEffect { "This guards nothing here. " } else { "" };
+    Some(format!("{idle}{}", wording::missing_class(effect)))
 }
 
 /// Empty for a pass.
@@ -101,6 +144,32 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
             let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
             reasons.map(ToString::to_string).collect()
         }
+        Outcome::Size { size, most, biggest } => {
+            let parts =
+                biggest.iter().map(|row| format!("{} takes {}", row.group, bytes(row.bytes)));
+            [format!("{} too much", bytes(size - most))].into_iter().chain(parts).collect()
+        }
+        Outcome::Cached { empty, .. } => empty
+            .iter()
+            .map(|jar| {
+                format!(
+                    "{} has no class in the cache. {}",
+                    jar.label(),
+                    jar.signs_in_words().unwrap_or_else(|| LIKELY_REASONS.into())
+                )
+            })
+            .collect(),
+        Outcome::Coverage { gaps, .. } => gaps
+            .iter()
+            .map(|gap| {
+                let package = Group::of_package(gap.package.unwrap_or_default());
+                format!(
+                    "{package} lacks {} and the records of {}",
+                    counted(gap.classes, "class"),
+                    counted(gap.methods, "method")
+                )
+            })
+            .collect(),
         Outcome::Portable(risk) => risk.iter().map(ToString::to_string).collect(),
         Outcome::Blocked { blocked, .. } => blocked.iter().map(waiting).collect(),
         Outcome::Findings(findings) => {
@@ -157,6 +226,18 @@ struct Gap {
 fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
     let (found, why) = match gap {
         NoEvidence::NoMatch(miss) => ("a pattern that matches nothing", miss.to_string()),
+        NoEvidence::NoSuchJar(pattern) => (
+            "a pattern that matches nothing",
+            format!(
+                "`{pattern}` matches no entry of the class path, and no module with a class in the cache"
+            ),
+        ),
+        NoEvidence::LogWithoutLoads => {
+            ("a log that shows no class being loaded", format!("log the run with {LOG_OPTION}"))
+        }
+        NoEvidence::LogWithoutCompiles => {
+            ("a log that shows no compile", format!("log the run with {LOG_OPTION}"))
+        }
         NoEvidence::NoMethods => {
             ("no trained method at all", "the run has nothing to judge".into())
         }

@@ -2,6 +2,9 @@
 
 use crate::model::finding_kind::Kind;
 
+pub(crate) const NO_MEASURED_COST: &str =
+    "These are C2's decisions. What mending one does to a program's speed has not been measured.";
+
 pub(crate) struct Description {
     pub summary: &'static str,
     pub cost: &'static str,
@@ -13,27 +16,28 @@ pub(crate) fn describe(kind: Kind) -> Description {
         Kind::OrderDependentInlining => Description {
             summary: "A big callee is inlined by the callers that met it before it was compiled",
             cost: "Production reuses the stored 0, so each of those callers gets a copy of this big method at every start.",
-            advice: "Make it smaller, or keep it out of line and measure: aotscope directives CACHE",
+            advice: "See which callers have a copy: aotscope explain CACHE METHOD",
         },
         Kind::ImmatureProfile => Description {
             summary: "An inlined method's profile is too young for C2 to inline its calls",
             cost: "C2 reads every call count in it as unknown and leaves those calls out of line, in production too.",
-            advice: "Call this method more often in training before its callers reach C2, or lower -XX:ProfileMaturityPercentage.",
+            advice: "See its calls and their counts: aotscope explain CACHE METHOD",
         },
         Kind::PollutedBimorphic => Description {
-            summary: "A stray count keeps C2 from inlining a site's two receivers",
+            summary: "A few other calls keep C2 from inlining a site's two main receivers",
             cost: "Any count beside two receivers makes C2 emit a virtual call instead of inlining both, and the cache makes it permanent.",
-            advice: "Keep the stray type, often a stub or a warm-up object, away from this site in training.",
+            advice: "If production makes the other calls too, they belong in training, and the profile is right. \
+                     If only a stub or a harness makes them, C2 inlines both receivers once they are gone.",
         },
         Kind::Megamorphic => Description {
             summary: "A hot site has no receiver that C2 can bet on",
             cost: "It stays a virtual call, and nothing behind it is inlined.",
-            advice: "If production meets fewer types, train with only those. Otherwise test for the commonest type, or give each caller a site of its own.",
+            advice: "See the receivers, and compare them with production's: aotscope explain CACHE METHOD",
         },
         Kind::InliningBudget => Description {
             summary: "A C2 compile probably ran out of nodes or inlined bytecodes",
             cost: "Past the limit C2 refuses even small hot callees, so objects escape and checks stay in loops.",
-            advice: "Split the method, or keep a heavy callee out of it with -XX:CompileCommand=dontinline.",
+            advice: "Confirm the estimate: run with -XX:+UnlockDiagnosticVMOptions -XX:CompileCommand=PrintInlining,METHOD",
         },
     }
 }

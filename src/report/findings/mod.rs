@@ -7,7 +7,7 @@ use std::io;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use self::description::describe;
+pub(crate) use self::description::{NO_MEASURED_COST, describe};
 use crate::model::training::Method;
 
 use super::csv::or_empty;
@@ -30,11 +30,15 @@ impl Finding<'_> {
 
 impl Report for Findings<'_> {
     fn text(&self, page: &mut Page) {
-        page.heading(format_args!("{}, hottest first", counted(self.findings.len(), "finding")));
+        page.heading(format_args!(
+            "{}, the application's first and then hottest first",
+            counted(self.findings.len(), "finding")
+        ));
         page.whole_table(
             [Right(""), Left("")],
             self.counts.iter().map(|(&kind, count)| row![count, label(kind)]),
         );
+        page.note(NO_MEASURED_COST);
         page.list(&self.findings, |page, finding| {
             page.heading(format_args!("{}: {}", label(finding.kind()), finding.method.name));
             let site = finding.place().map(|place| row!["Site", place]);

@@ -70,11 +70,11 @@ fn immature(evidence: &ImmatureProfile<'_>) -> String {
 
 fn polluted(evidence: &PollutedBimorphic<'_>) -> String {
     let stray = match evidence.candidate_count {
-        0 => "No other class in the cache could be the stray: it was left out, as lambdas are, \
+        0 => "No other class in the cache could have got the other calls: it is a lambda or was left out, \
               or calls were counted without their receiver"
             .into(),
         count => format!(
-            "Classes in the cache that could be the stray: {}",
+            "Classes in the cache that could have got the other calls: {}",
             listed_up_to(NAMES_IN_A_SENTENCE, count, &evidence.candidates)
         ),
     };

@@ -73,30 +73,23 @@ fn verdict(summary: &Summary<'_>) -> Markup {
         Grade::WellTrained => ("good", "✓"),
     };
     html! {
-        section #verdict {
-            div.grade.(class) {
-                span.sign aria-hidden="true" { (sign) }
-                div { h2 { (verdict.grade()) } p.reason { (reason(verdict)) "." } }
-                p.source {
-                    (Printable(summary.short_jvm())) br;
-                    (counted(summary.training.methods.len(), "method")) " with a training record"
-                    @if let Some(note) = wording::narrowing(summary.training) { br; (note) }
-                }
-            }
-            ul.tiles {
-                @for observation in observations(verdict) {
-                    li {
-                        strong { (observation.count) }
-                        p { (observation.text) "." }
-                        p.note {
-                            (observation.next_step.advice)
-                            @if let Some(command) = observation.next_step.command { ":" br; (unbroken_words(command)) }
-                        }
-                    }
-                }
-            }
-        }
-    }
+           section #verdict {
+               div.grade.(class) {
+                   span.sign aria-hidden="true" { (sign) }
+                   div { h2 { (verdict.grade()) } p.reason { (reason(verdict)) "." } }
+                   p.source {
+                       (Printable(summary.short_jvm())) br;
+                       (counted(summary.training.methods.len(), "method")) " with a training record"
+                       @if let Some(note) = wording::narrowing(summary.training) { br; (note) }
+                   }
+               }
+               ul.tiles {
+                   @for observation in observations(verdict) {
+                       li {
+                           strong { (observation.count) }
+                           p { (observation.text) "." }
+                           p.note { (observation.next_step) }
+    } } } } }
 }
 
 /// A name that searches the method table for itself.
@@ -107,9 +100,4 @@ fn search_link(name: &str, descriptor: &str) -> Markup {
 /// A bar's length, as a share of the longest.
 fn width(value: usize, most: usize) -> String {
     format!("width:{:.1}%", crate::model::share::percent(value as u64, most as u64))
-}
-
-/// A command that wraps only between its words.
-fn unbroken_words(command: &str) -> Markup {
-    html! { code { @for (index, word) in command.split(' ').enumerate() { @if index > 0 { " " } span { (word) } } } }
 }

@@ -69,13 +69,13 @@ fn classes(replay: &Replay<'_>) -> Markup {
     let (shown, rest) = replay.classes.split_at(replay.classes.len().min(CLASSES_SHOWN));
     let most = shown.iter().map(|class| class.waiting_methods).max().unwrap_or(0);
     html! {
-        @if let Some(warning) = replay.unmodelled_jdk.map(wording::unmodelled) { p { b { (warning) } } }
+        @if let Some(warning) = replay.policy.unmodelled_jdk.map(wording::unmodelled) { p { b { (warning) } } }
         p {
             @match &replay.log {
                 Some(log) if log.waiting == 0 => "In the production log, no class is to blame.",
                 Some(log) => { "The production run never initialised these classes, which left " (counted(log.waiting, "method")) " waiting." }
                 None if shown.is_empty() => "No method is due an early C2 compile.",
-                None => "Production repeats a C2 compile once every class that it saw is initialised. A class that only the training harness touches blocks it for good.",
+                None => (wording::missing_class(replay.policy.missing_class)),
             }
         }
         @if !shown.is_empty() {

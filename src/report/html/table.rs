@@ -5,6 +5,7 @@ use maud::{Markup, PreEscaped, html};
 use serde::{Serialize, Serializer};
 
 use crate::analysis::overview::{MethodRow, Overview};
+use crate::analysis::replay::Policy;
 use crate::report::prose::listed_up_to;
 use crate::report::wording;
 
@@ -106,7 +107,7 @@ impl Serialize for Row {
     }
 }
 
-fn row(facts: &MethodRow<'_>, texts: &mut Texts) -> Row {
+fn row(facts: &MethodRow<'_>, policy: Policy, texts: &mut Texts) -> Row {
     let MethodRow { method, is_disqualified, old_rule, current_rule, prediction, .. } = *facts;
     Row {
         name: method.name.to_string(),
@@ -115,7 +116,7 @@ fn row(facts: &MethodRow<'_>, texts: &mut Texts) -> Row {
         count: method.profiled_count(),
         bytes: method.bytecode_size,
         is_disqualified,
-        is_application: method.loader.is_application(),
+        is_application: facts.is_application,
         history: wording::history(method),
         loader: texts.index(method.loader.to_string()),
         current_levels: texts.index(current_rule.levels.to_string()),
@@ -126,14 +127,18 @@ fn row(facts: &MethodRow<'_>, texts: &mut Texts) -> Row {
         } else {
             String::new()
         }),
-        in_production: texts.index(wording::in_production(prediction).to_owned()),
+        in_production: texts.index(wording::in_production(prediction, policy)),
         awaited: texts.index(listed_up_to(AWAITED_SHOWN, facts.waits_for.len(), &facts.waits_for)),
     }
 }
 
 pub(super) fn data(overview: &Overview<'_>) -> Markup {
     let mut texts = Texts::default();
-    let rows = overview.methods.iter().map(|facts| row(facts, &mut texts)).collect();
+    let rows = overview
+        .methods
+        .iter()
+        .map(|facts| row(facts, Policy::of(overview.summary.training), &mut texts))
+        .collect();
     let json = serde_json::to_string(&Data { texts: &texts.list, rows });
     // Inside a script element, only `<` can start markup.
     PreEscaped(json.expect("it holds only text and numbers").replace('<', r"\u003c"))

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use self::overrides::Overrides;
 use super::effort::Effort;
-use crate::model::training::{Class, ClassKind, ClassName};
+use crate::model::training::{Class, ClassKind, ClassName, is_hidden};
 
 const ROOT: &str = "java.lang.Object";
 /// Each class on a walk costs a search of its methods.
@@ -43,7 +43,11 @@ struct Subtypes {
 impl<'t> Hierarchy<'t> {
     /// Of two classes with one name the first stands for both, and a custom loader's come last.
     pub fn new(sorted: &'t [Class], effort: Effort) -> Self {
-        let classes = || sorted.chunk_by(|a, b| a.class == b.class).map(|same_name| &same_name[0]);
+        let classes = || {
+            let firsts = sorted.chunk_by(|a, b| a.class == b.class).map(|same_name| &same_name[0]);
+            // A profile keeps no row for a lambda's class, so nothing could be told of one.
+            firsts.filter(|class| !is_hidden(class.class.as_str()))
+        };
         let by_name: HashMap<_, _> = classes().map(|class| class.class.as_str()).zip(0..).collect();
         let index_of = |name: &ClassName| by_name.get(name.as_str()).copied();
         let node = |class: &'t Class| Node {
@@ -111,6 +115,15 @@ impl<'t> Hierarchy<'t> {
         let mut superclasses =
             self.by_name.get(class).into_iter().flat_map(|&start| self.superclasses(start));
         superclasses.any(|index| self.nodes[index].class.class.as_str() == ancestor)
+    }
+
+    /// Whether a class is, extends or implements another.
+    pub fn is_subtype(&self, class: &str, supertype: &str) -> bool {
+        let Some((&start, wanted)) = self.by_name.get(class).zip(self.by_name.get(supertype))
+        else {
+            return class == supertype;
+        };
+        self.reachable(start, Node::supertypes).contains(wanted)
     }
 
     /// `start` included. A chain longer than the list of classes is a circle, and ends the analysis.

@@ -6,6 +6,7 @@
 
 mod calls;
 mod classes;
+mod contents;
 mod counters;
 mod evidence;
 mod header;
@@ -87,6 +88,7 @@ fn body(
 ) -> Result<Body> {
     let mut body = nearest.body.clone();
     probes().for_each(|probe| (probe.set)(&mut body, Field::OPEN));
+    body.contents = None;
     stream::find(file, header, &mut body, found)?;
     let population = Population::of(&Objects::new(file, header, &body)?)?;
     let mut search = Search { file, header, population: &population, body, found };
@@ -114,6 +116,8 @@ fn body(
     if record.invocation_count.zip(record.backedge_count).is_none() {
         (record.invocation_count, record.backedge_count) = (None, None);
     }
+    search.body.contents =
+        search.with_evidence(|evidence| contents::find(file, evidence, &nearest.body))?;
     Ok(search.body)
 }
 

@@ -106,8 +106,8 @@ impl Tables<'_> {
         self.vtables.iter().position(|&known| known == vtable)
     }
 
-    /// The largest table whose values start with the offset of an object that has a vtable, and the
-    /// first word of the header that makes it so. That of custom loaders follows it.
+    /// The largest pair of tables whose values start with the offset of an object that has a vtable, and the
+    /// first word of the header that makes it so. The second is that of custom loaders.
     fn classes(&self, header: &Header) -> Option<(Field, u64, u16)> {
         let tables =
             self.all().filter(|(_, infos)| !infos.is_empty()).filter_map(|(word, infos)| {
@@ -122,7 +122,15 @@ impl Tables<'_> {
                 })?;
                 Some((infos.len(), (at, base, word)))
             });
-        tables.max_by_key(|&(size, _)| size).map(|(_, found)| found)
+        // A nested jar gives custom loaders more classes than the built-in ones have.
+        let tables: Vec<_> = tables.collect();
+        let size_at = |word: u16| {
+            tables.iter().find(|(_, found)| found.2 == word).map_or(0, |&(size, _)| size)
+        };
+        tables
+            .iter()
+            .max_by_key(|&&(size, (.., word))| size + size_at(word + Table::WORDS as u16))
+            .map(|&(_, found)| found)
     }
 
     /// The only table whose values are objects of exactly two kinds. Without training data, any empty one.

@@ -25,6 +25,11 @@ impl Field {
         Self(self.0.saturating_add(bytes.try_into().unwrap_or(u16::MAX)))
     }
 
+    /// Takes it as the size of a struct.
+    pub fn last_word(self) -> Self {
+        self.0.checked_sub(8).map_or(Self::OPEN, Self)
+    }
+
     /// Takes it as the number of a bit.
     pub fn is_set_in(self, word: impl Into<u32>) -> bool {
         word.into().checked_shr(self.0.into()).is_some_and(|rest| rest & 1 != 0)

@@ -13,6 +13,10 @@ use super::Field;
 )]
 pub(crate) struct VtableKind(pub u8);
 
+/// Where an object points to an array, and how many bytes an element has.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ArrayField(pub Field, pub u8);
+
 macro_rules! tables {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
         #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -59,7 +63,65 @@ tables! {
         #[serde(rename = "MethodData")] method_data: MethodData,
         #[serde(rename = "AOTClassLocationConfig")] class_path: ClassLocationConfig,
         #[serde(rename = "AOTClassLocation")] class_location: ClassLocation,
+        /// Without it, the sources and sizes of classes are unavailable.
+        contents: Option<Contents>,
     }
+    Contents {
+        /// Words from the serialized stream's tag -4 to the table of symbols.
+        symbol_table: u16,
+        #[serde(rename = "Klass")] class: Klass,
+        /// By the size of a ConstantPool, which differs between updates of one release.
+        pool_arrays: BTreeMap<String, Vec<ArrayField>>,
+        pool_cache_arrays: Vec<ArrayField>,
+        #[serde(rename = "Sizes")] sizes: Sizes,
+        #[serde(rename = "Fields")] fields: OtherFields,
+        /// Without it, the heap's bytes are unattributed.
+        #[serde(rename = "Heap")] heap: Option<Heap>,
+    }
+
+    Klass {
+        /// Of an InstanceKlass, without the tables that follow it.
+        size: Field,
+        path_index: Field,
+        vtable_length: Field,
+        annotations: Field,
+        package: Field,
+        constants: Field,
+        record_components: Field,
+        oop_map_length: Field,
+        itable_length: Field,
+        /// In an array class, the class of its innermost elements.
+        element_class: Field,
+        arrays: Vec<ArrayField>,
+    }
+
+    Sizes {
+        counters: Field,
+        class_record: Field,
+        method_record: Field,
+        compile_record: Field,
+    }
+
+    OtherFields {
+        /// In a ConstMethod.
+        stack_map: Field,
+        /// In a MethodData.
+        profile_size: Field,
+        /// In a PackageEntry.
+        module: Field,
+        /// In a ModuleEntry.
+        module_name: Field,
+        /// In an AOTClassLocation.
+        manifest_length: Field,
+    }
+
+    Heap {
+        /// In a Klass.
+        layout_helper: Field,
+        /// In the file's header, from JDK 26: the offset of a streamed heap's forwarding table.
+        streamed: Option<Field>,
+    }
+
     Tables {
         /// Words from the serialized stream's tag -4 to the table of the built-in loaders' classes.
         classes: u16,

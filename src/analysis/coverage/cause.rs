@@ -1,0 +1,107 @@
+//! Tells what training never ran from what no training could add.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Missed;
+use super::location::Locations;
+use crate::model::contents::{CachedClass, Contents};
+use crate::model::production::ProductionRun;
+use crate::model::training::{Level, Loader, Training, is_hidden, is_named_like_the_jdks};
+
+/// Why a cache lacks a class, or a method's record. It displays as a few words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Cause<'a> {
+    /// Nothing shows another cause, so more training should add it.
+    NeverTrained,
+    /// A lambda's class or a method handle's. The JVM caches some, and keeps no records for them.
+    HiddenClass,
+    /// A proxy, or another class that is made while the program runs.
+    Generated,
+    /// Its jar is one of which the JVM caches nothing.
+    JarLeftOut,
+    /// The log of training says that the JVM left it out, for this reason.
+    Skipped(&'a str),
+    /// The cache holds a class of that name, and another loader or another file gave this one.
+    LoadedAgain,
+    /// This JDK drops the records of custom loaders.
+    CustomLoader,
+}
+
+pub(super) struct Causes<'a> {
+    training: &'a Training,
+    run: &'a ProductionRun,
+    pub cached: HashMap<&'a str, &'a CachedClass>,
+    locations: Locations<'a>,
+    drops_custom_records: bool,
+}
+
+impl<'a> Causes<'a> {
+    pub fn new(training: &'a Training, contents: &'a Contents, run: &'a ProductionRun) -> Self {
+        Self {
+            training,
+            run,
+            // In reverse, so that of two classes with one name the custom loader's gives way.
+            cached: contents.classes.iter().rev().map(|class| (class.name(), class)).collect(),
+            locations: Locations::of(training, run),
+            drops_custom_records: training.drops_custom_records(),
+        }
+    }
+
+    pub fn of_class(&self, class: &'a str) -> Missed<'a> {
+        let location =
+            self.run.loaded_elsewhere.get(class).map(|logged| self.locations.get(logged));
+        let cause = if is_hidden(class) {
+            Cause::HiddenClass
+        } else if is_generated(class) || location.is_some_and(|it| it.source.is_none()) {
+            Cause::Generated
+        } else if let Some(reason) = self.run.skipped.get(class) {
+            Cause::Skipped(reason)
+        } else if location.is_some_and(|it| it.cannot_be_cached) {
+            Cause::JarLeftOut
+        } else if self.cached.contains_key(class) {
+            Cause::LoadedAgain
+        } else {
+            Cause::NeverTrained
+        };
+        let (source, is_application) = self.source_of(class);
+        Missed { name: class, class, source, is_application, cause, compile: None }
+    }
+
+    pub fn of_method(&self, name: &'a str, bytecode_size: u16, level: Level) -> Missed<'a> {
+        let of_class = self.of_class(name.split_once("::").map_or(name, |(class, _)| class));
+        let cause = match (of_class.cause, self.cached.get(of_class.class)) {
+            (Cause::HiddenClass, _) => Cause::HiddenClass,
+            (_, Some(class)) if class.loader == Loader::Custom && self.drops_custom_records => {
+                Cause::CustomLoader
+            }
+            (_, Some(_)) if !self.run.loaded_elsewhere.contains_key(of_class.class) => {
+                Cause::NeverTrained
+            }
+            (cause, _) => cause,
+        };
+        Missed { name, cause, compile: Some((bytecode_size, level)), ..of_class }
+    }
+
+    /// And whether it is the application's. A lambda is from where the class that holds it is.
+    fn source_of(&self, class: &str) -> (Option<Arc<str>>, bool) {
+        let class = class.split_once("$$Lambda").map_or(class, |(host, _)| host);
+        let logged = self.run.loaded_elsewhere.get(class).map(|logged| self.locations.get(logged));
+        match (logged.filter(|it| it.source.is_some()), self.cached.get(class)) {
+            (Some(location), _) => (location.source.clone(), location.is_application),
+            (None, Some(cached)) => {
+                (cached.source.clone(), self.training.is_application(cached.loader, class))
+            }
+            (None, None) => (None, !is_named_like_the_jdks(class)),
+        }
+    }
+}
+
+/// By the names that the JDK and the common frameworks give. A log of loads tells more surely.
+fn is_generated(class: &str) -> bool {
+    let numbered = class.trim_end_matches(|c: char| c.is_ascii_digit());
+    numbered.ends_with("$Proxy") && numbered != class
+        || ["CGLIB$$", "$HibernateProxy", "$ByteBuddy$"].iter().any(|it| class.contains(it))
+}

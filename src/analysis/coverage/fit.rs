@@ -1,0 +1,55 @@
+//! Refuses logs that would give a wrong picture of this cache.
+
+use super::cause::Causes;
+use crate::analysis::replay::is_telling;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::production::ProductionRun;
+use crate::model::training::{Loader, Training};
+
+const FIRST_CLASS: &str = "java.lang.Object";
+
+pub(super) fn require(training: &Training, run: &ProductionRun, causes: &Causes<'_>) -> Result<()> {
+    if training.is_narrowed() {
+        return Err(Error::new(
+            ErrorKind::Unavailable,
+            "coverage needs every record, and this snapshot is narrowed",
+        ));
+    }
+    let refuse = |error: Error| Err(error.at(&run.name));
+    if run.is_overfull {
+        return refuse(Error::new(
+            ErrorKind::TooLarge,
+            "it names too many classes and methods. Give the first part of the run",
+        ));
+    }
+    if run.shows_loads() && !run.loaded_from_cache.contains(FIRST_CLASS) {
+        let is_whole = run.loaded_elsewhere.contains_key(FIRST_CLASS);
+        return refuse(if is_whole { not_used() } else { Error::log_lacks_start() });
+    }
+
+    // Whatever the JVM says that it took from a cache, or initialised in one, this cache should hold.
+    let claimed = run.loaded_from_cache.iter().map(|class| &**class).chain(run.classes());
+    let (known, strangers): (Vec<_>, Vec<_>) = claimed
+        .filter(|class| is_telling(class))
+        .partition(|class| causes.cached.contains_key(class));
+    // Without this cache, the JVM takes the JDK's classes from its default archive, and none of the application's.
+    let is_cached_for_app =
+        |class: &str| causes.cached.get(class).is_some_and(|it| it.loader == Loader::App);
+    if run.loaded_elsewhere.keys().any(|class| is_cached_for_app(class))
+        && !run.loaded_from_cache.iter().any(|class| is_cached_for_app(class))
+    {
+        return refuse(not_used());
+    }
+    match strangers.iter().min() {
+        Some(example) if strangers.len() > known.len() => {
+            Err(Error::log_of_another_program(&run.name, example))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn not_used() -> Error {
+    Error::invalid(
+        "this run did not use the cache: it loaded the cache's classes from their jars and modules",
+    )
+}

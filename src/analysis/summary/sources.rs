@@ -1,0 +1,74 @@
+//! A row for each jar and module, and how far its methods got.
+
+use std::cmp::Reverse;
+
+use crate::analysis::terms::is_hot;
+use crate::model::sources::{ClassSource, SourceKind, Sources};
+use crate::model::training::{Method, Training};
+
+/// One jar or module in a summary.
+#[derive(Debug)]
+pub struct SourceRow<'t> {
+    pub(crate) source: &'t ClassSource,
+    pub(crate) is_application: bool,
+    pub(crate) trained_methods: usize,
+    pub(crate) hot_methods: usize,
+    pub(crate) methods_in_c2: usize,
+}
+
+impl<'t> SourceRow<'t> {
+    /// A class path entry as recorded, or a module. `None` for custom loaders, and where the file does not say.
+    pub fn source(&self) -> Option<&'t str> {
+        self.source.source.as_deref()
+    }
+
+    /// How many of its classes the cache holds.
+    pub fn classes(&self) -> usize {
+        self.source.classes
+    }
+
+    /// How many of its methods have a training record.
+    pub fn trained_methods(&self) -> usize {
+        self.trained_methods
+    }
+
+    /// How many of those C2 compiled or inlined.
+    pub fn methods_in_c2(&self) -> usize {
+        self.methods_in_c2
+    }
+}
+
+/// The first jar leads. Then come the rest of the application and the JDK, each by trained methods.
+pub(super) fn rows<'t>(
+    training: &Training,
+    sources: &'t Sources,
+    methods: &[&Method],
+) -> Vec<SourceRow<'t>> {
+    let empty = |source: &'t ClassSource| SourceRow {
+        source,
+        is_application: source.kind != SourceKind::Runtime,
+        trained_methods: 0,
+        hot_methods: 0,
+        methods_in_c2: 0,
+    };
+    let mut rows: Vec<_> = sources.list.iter().map(empty).collect();
+    let position_of = sources.finder();
+    for &method in methods {
+        if let Some(row) = position_of(method).map(|position| &mut rows[position]) {
+            row.is_application |= training.is_application_method(method);
+            row.trained_methods += 1;
+            row.hot_methods += usize::from(is_hot(method));
+            row.methods_in_c2 += usize::from(method.is_in_c2_code());
+        }
+    }
+    let own = sources.first_jar();
+    rows.sort_by_key(|row| {
+        Reverse((
+            own.is_some_and(|own| std::ptr::eq(own, row.source)),
+            row.is_application,
+            row.trained_methods,
+            row.source.classes,
+        ))
+    });
+    rows
+}

@@ -1,0 +1,63 @@
+//! `aotscope classes`
+
+use crate::analysis::listing::Classes;
+use crate::cli::args::{Input, Rows};
+use crate::cli::values::{allows, loader};
+use crate::cli::{Context, Status};
+use crate::error::{Error, Result};
+use crate::model::contents::CachedClass;
+use crate::model::pattern::Pattern;
+use crate::model::sources::source_matcher;
+use crate::model::training::{Loader, Section};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: Input,
+    /// Keep to classes that match; * is the wildcard. Can be repeated
+    #[arg(long, value_name = "PATTERN")]
+    only: Vec<Pattern>,
+    /// Keep to the classes of these jars or modules; * is the wildcard. Can be repeated
+    #[arg(long = "source", value_name = "JAR")]
+    jars: Vec<String>,
+    /// Keep to classes of these loaders: app, custom, platform, boot
+    #[arg(long, value_delimiter = ',', value_parser = loader)]
+    loader: Vec<Loader>,
+    #[command(flatten)]
+    rows: Rows,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let source = &args.cache.source;
+    let run = context.decode(source, context.open(source)?, |cache| {
+        cache.without_methods(&[Section::Contents])
+    })?;
+    let contents = run.require_contents().map_err(|error| error.at(source))?;
+
+    let is_named = |pattern: &Pattern, class: &CachedClass| {
+        pattern.matches_class(class.name()) || pattern.as_typed() == class.name()
+    };
+    let jars: Vec<_> = args.jars.iter().map(|jar| source_matcher(jar)).collect();
+    if let Some(idle) = args
+        .only
+        .iter()
+        .find(|pattern| !contents.classes.iter().any(|class| is_named(pattern, class)))
+    {
+        return Err(Error::invalid(format!("{idle} matches no class in the cache")).at(source));
+    }
+    if let Some(idle) = jars.iter().position(|matches| {
+        !contents.classes.iter().any(|class| class.source().is_some_and(matches))
+    }) {
+        return Err(Error::invalid(format!(
+            "no class in the cache is from `{}`. `aotscope summary` lists the jars",
+            args.jars[idle]
+        ))
+        .at(source));
+    }
+    let wanted = |class: &CachedClass| {
+        allows(&args.loader, class.loader)
+            && (args.only.is_empty() || args.only.iter().any(|pattern| is_named(pattern, class)))
+            && (jars.is_empty() || jars.iter().any(|matches| class.source().is_some_and(matches)))
+    };
+    context.print_list(Classes::of(contents, wanted), args.rows)
+}

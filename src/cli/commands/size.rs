@@ -1,0 +1,53 @@
+//! `aotscope size`
+
+use clap::ValueHint;
+
+use crate::analysis::size::{GroupBy, Size};
+use crate::cli::args::{Input, Rows};
+use crate::cli::messages::tell;
+use crate::cli::values::groupings;
+use crate::cli::{Context, Status};
+use crate::error::{Error, Result};
+use crate::model::contents::Contents;
+use crate::model::training::Section;
+use crate::read::Source;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: Input,
+    /// What the rows are
+    #[arg(long, default_value = "source", value_parser = groupings())]
+    by: GroupBy,
+    /// Show what grew since this cache, or this snapshot written --with contents
+    #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
+    baseline: Option<Source>,
+    #[command(flatten)]
+    rows: Rows,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    if args.cache.source == Source::StandardInput && args.baseline == Some(Source::StandardInput) {
+        return Err(Error::invalid("only one input can come from standard input"));
+    }
+    let contents = read(&args.cache.source, context)?;
+    let baseline = args.baseline.as_ref().map(|source| read(source, context)).transpose()?;
+    context.print_list(Size::of(contents, args.by, baseline), args.rows)
+}
+
+fn read(source: &Source, context: &Context) -> Result<&'static Contents> {
+    let run = context.decode(source, context.open(source)?, |cache| {
+        let mut run = cache.without_methods(&[Section::Contents])?;
+        // A dynamic archive, or one of JDK 24, still has regions.
+        if let Some(why) = &run.origin.untrained {
+            tell(
+                "warning",
+                &format!("{source}: its objects are unattributed, as they cannot be read: {why}"),
+            );
+            run.contents = Some(cache.contents_by_region()?);
+            run.sections.insert(Section::Contents);
+        }
+        Ok(run)
+    })?;
+    run.require_contents().map_err(|error| error.at(source))
+}

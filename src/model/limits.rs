@@ -1,0 +1,65 @@
+//! Bounds that an expectations file states: a size, and a least share.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::printable::Printable;
+
+const UNITS: [(&str, f64); 7] = [
+    ("B", 1.0),
+    ("kB", 1e3),
+    ("MB", 1e6),
+    ("GB", 1e9),
+    ("KiB", 1024.0),
+    ("MiB", 1_048_576.0),
+    ("GiB", 1_073_741_824.0),
+];
+
+/// A number of bytes, or a size such as "60 MB" or "64 MiB".
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "TypedSize")]
+pub(crate) struct ByteSize(pub u64);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a size such as \"60 MB\", or a whole number of bytes")]
+enum TypedSize {
+    Bytes(u64),
+    WithUnit(String),
+}
+
+impl TryFrom<TypedSize> for ByteSize {
+    type Error = String;
+
+    fn try_from(typed: TypedSize) -> Result<Self, String> {
+        let text = match typed {
+            TypedSize::Bytes(bytes) => return Ok(Self(bytes)),
+            TypedSize::WithUnit(text) => text,
+        };
+        let number = text.trim().trim_end_matches(char::is_alphabetic);
+        let unit =
+            UNITS.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text.trim()[number.len()..]));
+        match (number.trim().parse::<f64>(), unit) {
+            (Ok(number), Some((_, factor))) if number.is_finite() && number >= 0.0 => {
+                Ok(Self((number * factor).round() as u64))
+            }
+            _ => Err(format!("`{}` is no size such as \"60 MB\" or \"64 MiB\"", Printable(&text))),
+        }
+    }
+}
+
+/// A share over 0%, such as "90%".
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub(crate) struct LeastShare(pub f64);
+
+impl TryFrom<String> for LeastShare {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
+        let percent = percent.filter(|&percent| percent > 0.0 && percent <= 100.0);
+        percent.map(Self).ok_or_else(|| {
+            format!("`{}` is no share over 0% and up to 100%, such as \"90%\"", Printable(&text))
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! Where a run's classes came from: its jars and modules.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::pattern::Glob;
+use super::training::{ClassName, Loader, Method};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sources {
+    /// Every entry of the paths, in their order, and then the others.
+    pub list: Vec<ClassSource>,
+    /// Classes that the cache lacks although a profile shows calls of them. Sought only if a jar has no class in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub called_but_absent: Vec<ClassName>,
+}
+
+/// A jar, a module, or all the classes of which the file names neither.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ClassSource {
+    pub source: Option<Arc<str>>,
+    pub kind: SourceKind,
+    /// How many of its classes the cache holds.
+    pub classes: usize,
+    /// Those with a trained method.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trained_classes: Vec<ClassName>,
+    /// What the file shows of an entry without any class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signs: Vec<Sign>,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SourceKind {
+    BootClassPath,
+    ClassPath,
+    ModulePath,
+    CustomLoaders,
+    /// A module of the runtime image. Without the module graph, the file does not say which.
+    Runtime,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Sign {
+    /// Its manifest has digests. The JVM caches no class of a signed jar.
+    Signed,
+    /// Another jar's `Class-Path` names it by an absolute path.
+    NamedAbsolutely,
+    /// Training found a folder or nothing there.
+    NoJar,
+    /// It is the jar that was run, and the cache lacks its `Main-Class`.
+    HoldsMainClass,
+}
+
+impl ClassSource {
+    /// An entry of a path, of which the cache holds no class.
+    pub fn is_empty_jar(&self) -> bool {
+        self.classes == 0 && self.kind <= SourceKind::ModulePath
+    }
+
+    /// Whether the JVM would leave its classes out even if training used them.
+    pub fn cannot_be_cached(&self) -> bool {
+        self.signs.iter().any(|sign| matches!(sign, Sign::Signed | Sign::NamedAbsolutely))
+    }
+}
+
+impl Sources {
+    /// The first entry of the class path, which is mostly the team's own code.
+    pub fn first_jar(&self) -> Option<&ClassSource> {
+        self.list.iter().find(|source| source.kind == SourceKind::ClassPath)
+    }
+
+    pub fn empty_jars(&self) -> impl Iterator<Item = &ClassSource> {
+        self.list.iter().filter(|source| source.is_empty_jar())
+    }
+
+    /// A way to find the position in the list of each trained method's source.
+    pub fn finder(&self) -> impl Fn(&Method) -> Option<usize> {
+        let by_class: HashMap<_, _> = (0..)
+            .zip(&self.list)
+            .flat_map(|(position, source)| {
+                let is_custom = source.kind == SourceKind::CustomLoaders;
+                source.trained_classes.iter().map(move |it| ((it.as_str(), is_custom), position))
+            })
+            .collect();
+        move |method| by_class.get(&(method.name.class(), method.loader == Loader::Custom)).copied()
+    }
+}
+
+/// Whether a pattern, with `*` as the wildcard, names a module, a jar's path as recorded, or that path's end.
+pub(crate) fn source_matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
+    let glob = Glob::new(pattern.trim());
+    move |source| {
+        glob.matches(source)
+            || source.match_indices(['/', '\\']).any(|(at, _)| glob.matches(&source[at + 1..]))
+    }
+}

@@ -1,0 +1,215 @@
+//! Who has claimed which bytes. No two objects overlap, and one that two classes claim is shared.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::model::contents::{MappedObject, ObjectKind, Shared};
+use crate::read::cache::error::{Result, ensure, misfit};
+use crate::read::cache::header::Header;
+use crate::read::cache::layout::{ArrayField, Field};
+use crate::read::cache::memory::{Address, Object, WORD};
+use crate::read::cache::objects::Objects;
+
+const ARRAY_LENGTH: Field = Field(0);
+const SYMBOL_LENGTH: Field = Field(4);
+const SYMBOL_HEAD_BYTES: usize = 6;
+/// In the table of words, any word of an object but its first.
+const INSIDE: u32 = u32::MAX;
+/// With fewer objects of a kind, gaps after most of them prove nothing.
+const TELLING_COUNT: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    /// A position in the census.
+    Class(u32),
+    Shared(Shared),
+}
+
+pub(super) struct Ledger<'o, 'a> {
+    pub objects: &'o Objects<'a>,
+    /// Of the two regions of objects.
+    file_offsets: [u64; 2],
+    /// For each word of each: 0 if it is free, or the number of the entry that starts there, from 1.
+    words: [Vec<u32>; 2],
+    entries: Vec<(MappedObject, Owner)>,
+}
+
+impl<'o, 'a> Ledger<'o, 'a> {
+    pub fn new(objects: &'o Objects<'a>, header: &Header) -> Self {
+        Self {
+            objects,
+            file_offsets: [0, 1].map(|region| header.regions[region].file_offset),
+            words: objects.memory.regions.map(|(_, bytes)| vec![0; bytes.len() / WORD]),
+            entries: Vec::new(),
+        }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (MappedObject, Owner)> {
+        self.entries.iter().copied()
+    }
+
+    /// For what lies outside the two regions.
+    pub fn push(&mut self, object: MappedObject, owner: Owner) {
+        self.entries.push((object, owner));
+    }
+
+    /// The region that could hold an address, and the word in it.
+    #[inline]
+    fn place(&self, address: Address) -> (usize, usize) {
+        let regions = &self.objects.memory.regions;
+        let region = usize::from(address >= regions[1].0);
+        (
+            region,
+            (address.0.wrapping_sub(regions[region].0.0) / WORD as u64)
+                .try_into()
+                .unwrap_or(usize::MAX),
+        )
+    }
+
+    #[inline]
+    fn entry_at(&self, address: Address) -> Option<usize> {
+        let (region, word) = self.place(address);
+        let number = *self.words[region].get(word)?;
+        (number != 0 && number != INSIDE).then(|| number as usize - 1)
+    }
+
+    /// Of the object of this kind that was claimed at an address.
+    pub fn owner_of(&self, address: Address, kind: ObjectKind) -> Option<Owner> {
+        let (object, owner) = self.entries[self.entry_at(address)?];
+        (object.kind == kind).then_some(owner)
+    }
+
+    /// Returns whether the object is new. `bytes` is asked only then, and is rounded up to words.
+    #[inline]
+    pub fn claim(
+        &mut self,
+        address: Address,
+        kind: ObjectKind,
+        owner: Owner,
+        bytes: impl FnOnce() -> Result<usize>,
+    ) -> Result<bool> {
+        if let Some(entry) = self.entry_at(address) {
+            let (object, earlier) = &mut self.entries[entry];
+            ensure!(object.kind == kind, "the {} at {address} is also a {kind}", object.kind);
+            if *earlier != owner && matches!(earlier, Owner::Class(_)) {
+                *earlier = Owner::Shared(if kind == ObjectKind::Symbol {
+                    Shared::Symbols
+                } else {
+                    Shared::Arrays
+                });
+            }
+            return Ok(false);
+        }
+        let (region, first) = self.place(address);
+        let words = first..first.saturating_add(bytes()?.div_ceil(WORD).max(1));
+        let is_free = self.words[region]
+            .get(words.clone())
+            .is_some_and(|it| it.iter().all(|&word| word == 0));
+        ensure!(
+            is_free && address.0.is_multiple_of(WORD as u64),
+            "the {kind} at {address} overlaps another object"
+        );
+        self.take(region, words, kind, owner);
+        Ok(true)
+    }
+
+    fn take(&mut self, region: usize, words: Range<usize>, kind: ObjectKind, owner: Owner) {
+        let file_offset = self.file_offsets[region] + (words.start * WORD) as u64;
+        self.push(MappedObject { file_offset, bytes: (words.len() * WORD) as u64, kind }, owner);
+        self.words[region][words.clone()].fill(INSIDE);
+        self.words[region][words.start] = self.entries.len() as u32;
+    }
+
+    /// Claims the free words from an address on, up to `most` bytes.
+    pub fn claim_free(&mut self, address: Address, most: usize, kind: ObjectKind, owner: Owner) {
+        let (region, first) = self.place(address);
+        let rest = self.words[region].get(first..).unwrap_or_default();
+        let count = rest.iter().take(most.div_ceil(WORD)).take_while(|&&word| word == 0).count();
+        if count > 0 {
+            self.take(region, first..first + count, kind, owner);
+        }
+    }
+
+    /// Claims the gap before an address, if it is all zeros and under `alignment` bytes.
+    pub fn claim_padding(&mut self, address: Address, alignment: usize) {
+        let (region, end) = self.place(address);
+        let before = self.words[region].get(..end).unwrap_or_default();
+        let count =
+            before.iter().rev().take(alignment / WORD).take_while(|&&word| word == 0).count();
+        let (_, bytes) = self.objects.memory.regions[region];
+        if (1..alignment / WORD).contains(&count)
+            && bytes[(end - count) * WORD..end * WORD].iter().all(|&byte| byte == 0)
+        {
+            self.take(
+                region,
+                end - count..end,
+                ObjectKind::Padding,
+                Owner::Shared(Shared::Padding),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn claim_symbol(&mut self, address: Address, owner: Owner) -> Result<()> {
+        let memory = &self.objects.memory;
+        let bytes = || {
+            Ok(SYMBOL_HEAD_BYTES
+                + usize::from(memory.object(address, "Symbol")?.u16(SYMBOL_LENGTH)?))
+        };
+        self.claim(address, ObjectKind::Symbol, owner, bytes).map(drop)
+    }
+
+    /// Claims the array that a field points to, if any. Returns whether it is new.
+    pub fn claim_array(
+        &mut self,
+        holder: Object<'_>,
+        ArrayField(field, element): ArrayField,
+        owner: Owner,
+    ) -> Result<bool> {
+        holder
+            .nullable(field)?
+            .map_or(Ok(false), |address| self.claim_array_at(address, element, owner))
+    }
+
+    pub fn claim_array_at(&mut self, address: Address, element: u8, owner: Owner) -> Result<bool> {
+        let kind = match element {
+            1 => ObjectKind::TypeArrayU1,
+            2 => ObjectKind::TypeArrayU2,
+            4 => ObjectKind::TypeArrayU4,
+            8 => ObjectKind::TypeArrayU8,
+            _ => ObjectKind::TypeArrayOther,
+        };
+        let (memory, element) = (&self.objects.memory, usize::from(element));
+        // The struct has room for one element, even if the array is empty.
+        let head = if element < WORD { WORD } else { WORD + element };
+        let bytes = || {
+            let length = memory.object(address, "Array")?.u32(ARRAY_LENGTH)? as usize;
+            Ok(length.saturating_sub(1).saturating_mul(element).saturating_add(head))
+        };
+        self.claim(address, kind, owner, bytes)
+    }
+
+    /// Objects lie end to end, so a size that is too small shows as a gap after most of a kind.
+    pub fn require_no_gaps(&self) -> Result<()> {
+        let mut gaps_and_counts = BTreeMap::<_, (usize, usize)>::new();
+        for (object, _) in
+            self.entries.iter().filter(|(object, _)| object.kind < ObjectKind::Object)
+        {
+            let region = usize::from(
+                !(self.file_offsets[0]..self.file_offsets[0] + (self.words[0].len() * WORD) as u64)
+                    .contains(&object.file_offset),
+            );
+            let next =
+                (object.file_offset + object.bytes - self.file_offsets[region]) as usize / WORD;
+            let (gaps, count) = gaps_and_counts.entry(object.kind).or_default();
+            *gaps += usize::from(self.words[region].get(next) == Some(&0));
+            *count += 1;
+        }
+        let mut loose = gaps_and_counts
+            .into_iter()
+            .filter(|&(_, (gaps, count))| count >= TELLING_COUNT && 4 * gaps > 3 * count);
+        loose.next().map_or(Ok(()), |(kind, _)| {
+            Err(misfit!("a gap follows nearly every {kind}, so its size is wrong"))
+        })
+    }
+}

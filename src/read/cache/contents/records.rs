@@ -1,0 +1,85 @@
+//! Charges each class with the counters, profiles and training records of its methods.
+
+use super::census::Census;
+use super::ledger::{Ledger, Owner};
+use crate::model::contents::{ObjectKind, Shared};
+use crate::read::cache::error::{Result, misfit};
+use crate::read::cache::layout::{ArrayField, Field};
+use crate::read::cache::memory::{Object, WORD};
+
+pub(super) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result<()> {
+    let (objects, keys) = (ledger.objects, census.keys);
+    let (layout, sizes) = (objects.layout, &keys.sizes);
+
+    for address in census.found.of(&[layout.vtables.method_counters]) {
+        let owner = owner_by(
+            ledger,
+            objects.method_counters(address)?,
+            layout.counters.method,
+            ObjectKind::Method,
+        )?;
+        ledger.claim(address, ObjectKind::MethodCounters, owner, || Ok(sizes.counters.into()))?;
+    }
+    for address in census.found.of(&[layout.vtables.method_data]) {
+        let profile = objects.method_data(address)?;
+        let owner = owner_by(ledger, profile, layout.method_data.method, ObjectKind::Method)?;
+        ledger.claim(address, ObjectKind::MethodData, owner, || {
+            Ok(profile.u32(keys.fields.profile_size)? as usize)
+        })?;
+    }
+    for address in census.found.of(&[layout.vtables.klass_training_data]) {
+        let record = objects.class_record(address)?;
+        let owner = owner_by(ledger, record, layout.class_record.holder, ObjectKind::Class)?;
+        ledger.claim(address, ObjectKind::KlassTrainingData, owner, || {
+            Ok(sizes.class_record.into())
+        })?;
+        // It ends with the list of the compiles that wait for its class.
+        ledger.claim_array(
+            record,
+            ArrayField(sizes.class_record.last_word(), WORD as u8),
+            owner,
+        )?;
+    }
+    for address in census.found.of(&[layout.vtables.method_training_data]) {
+        let owner = owner_by(
+            ledger,
+            objects.method_record(address)?,
+            layout.method_record.holder,
+            ObjectKind::Method,
+        )?;
+        ledger.claim(address, ObjectKind::MethodTrainingData, owner, || {
+            Ok(sizes.method_record.into())
+        })?;
+    }
+    for address in census.found.of(&[layout.vtables.compile_training_data]) {
+        let (compile, fields) = (objects.compile_record(address)?, &layout.compile_record);
+        let owner = owner_by(ledger, compile, fields.method, ObjectKind::MethodTrainingData)?;
+        ledger.claim(address, ObjectKind::CompileTrainingData, owner, || {
+            Ok(sizes.compile_record.into())
+        })?;
+        // Inference leaves a list open where the run has too few to show it. Those few stay unattributed.
+        let lists = [
+            ArrayField(fields.init_deps, WORD as u8),
+            ArrayField(fields.inline_sizes, layout.size_entry.size.0 as u8),
+        ];
+        for list in lists.into_iter().filter(|ArrayField(field, _)| !field.is_open()) {
+            ledger.claim_array(compile, list, owner)?;
+        }
+    }
+    Ok(())
+}
+
+/// The owner of what a field points to. The JVM clears the field if it left that class out.
+fn owner_by(
+    ledger: &Ledger<'_, '_>,
+    object: Object<'_>,
+    field: Field,
+    kind: ObjectKind,
+) -> Result<Owner> {
+    match object.nullable(field)? {
+        None => Ok(Owner::Shared(Shared::OrphanRecords)),
+        Some(address) => {
+            ledger.owner_of(address, kind).ok_or_else(|| misfit!("{object} belongs to no {kind}"))
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! A row for each jar and module, and what the file shows of a jar that has no class in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::census::Census;
+use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
+use crate::model::training::{ClassName, Section, Sections, is_named_like_the_jdks};
+use crate::read::cache::dictionary;
+use crate::read::cache::error::{Result, ensure};
+use crate::read::cache::header::Header;
+use crate::read::cache::layout;
+use crate::read::cache::memory::Object;
+use crate::read::cache::objects::Objects;
+use crate::read::cache::release::Release;
+use crate::read::launch::manifest;
+
+pub(super) fn read(objects: &Objects<'_>, header: &Header, census: &Census<'_>) -> Result<Sources> {
+    let empty = |kind, source| ClassSource {
+        source,
+        kind,
+        classes: 0,
+        trained_classes: Vec::new(),
+        signs: Vec::new(),
+    };
+    let mut with_classes = BTreeMap::new();
+    for class in &census.classes {
+        let row = with_classes
+            .entry((class.kind, class.source.clone()))
+            .or_insert_with(|| empty(class.kind, class.source.clone()));
+        row.classes += 1;
+        row.trained_classes.extend((class.trained_methods > 0).then(|| class.name.clone()));
+    }
+    let entries = census.paths.entries().map(|(kind, path, _)| {
+        let source = Some(Arc::from(path));
+        // A jar that is on the path twice gave its classes the first time.
+        with_classes.remove(&(kind, source.clone())).unwrap_or_else(|| empty(kind, source))
+    });
+    let mut list: Vec<_> = entries.collect();
+    list.extend(with_classes.into_values());
+    list.iter_mut().for_each(|row| row.trained_classes.sort_unstable());
+
+    let mut sources = Sources { list, called_but_absent: Vec::new() };
+    if sources.empty_jars().next().is_some() {
+        let cached: HashSet<_> = census.classes.iter().map(|class| class.name.as_str()).collect();
+        add_signs(&mut sources.list, objects, header, census, &cached)?;
+        sources.called_but_absent = called_but_absent(objects, header, &cached)?;
+    }
+    Ok(sources)
+}
+
+/// The manifest follows the path, and each ends with a zero.
+pub(super) fn manifest_of<'a>(
+    objects: &Objects<'_>,
+    keys: &layout::Contents,
+    location: Object<'a>,
+) -> Result<(&'a [u8], usize)> {
+    let fields = &objects.layout.class_location;
+    let start = usize::from(fields.size) + location.u32(fields.path_length)? as usize + 1;
+    let length = location.u32(keys.fields.manifest_length)? as usize;
+    objects.budget.decode(length)?;
+    let (manifest, end) = location.bytes(start, length + 1)?.split_at(length);
+    ensure!(end == [0] && !manifest.contains(&0), "{location} holds no manifest of {length} bytes");
+    Ok((manifest, start + length + 1))
+}
+
+/// `list` starts with the entries of the paths.
+fn add_signs(
+    list: &mut [ClassSource],
+    objects: &Objects<'_>,
+    header: &Header,
+    census: &Census<'_>,
+    cached: &HashSet<&str>,
+) -> Result<()> {
+    let manifests = census
+        .paths
+        .entries()
+        .map(|(.., location)| Ok(manifest_of(objects, census.keys, location)?.0));
+    let manifests: Vec<_> = manifests.collect::<Result<_>>()?;
+    let urls = manifests.iter().flat_map(|it| manifest::class_path_in(it));
+    let absolute: Vec<_> =
+        urls.filter(|url| url.starts_with('/') || url.starts_with("file:/")).collect();
+    let fields = Release::of(header).map(|release| release.class_paths);
+    let file_type = fields.as_ref().map(|it| it.file_type);
+    // With `-jar`, every other entry comes from a manifest.
+    let is_from_manifest = |location: &Object<'_>| {
+        fields.as_ref().is_some_and(|it| {
+            location.bytes(it.is_from_manifest.into(), 1).is_ok_and(|on| on != [0])
+        })
+    };
+    let is_run_as_jar =
+        census.paths.class_path.iter().skip(1).all(|(_, location)| is_from_manifest(location));
+    let first_jar = census.paths.boot_class_path.len();
+
+    for (index, (row, (_, path, location))) in
+        list.iter_mut().zip(census.paths.entries()).enumerate()
+    {
+        if row.classes > 0 {
+            continue;
+        }
+        objects.budget.decode(absolute.len())?;
+        let is_named_absolutely = absolute
+            .iter()
+            .any(|url| path.ends_with(url.trim_start_matches("file:").trim_start_matches('/')));
+        let main_class = manifest::attribute(manifests[index], "Main-Class");
+        let signs = [
+            (Sign::Signed, memchr::memmem::find(manifests[index], b"-Digest: ").is_some()),
+            (Sign::NamedAbsolutely, is_named_absolutely),
+            (
+                Sign::NoJar,
+                !is_named_absolutely
+                    && file_type.map(|at| location.u32(at)).transpose()?.is_some_and(|it| it != 0),
+            ),
+            (
+                Sign::HoldsMainClass,
+                is_run_as_jar
+                    && index == first_jar
+                    && row.kind == SourceKind::ClassPath
+                    && main_class.is_some_and(|it| !cached.contains(&*it)),
+            ),
+        ];
+        row.signs =
+            signs.into_iter().filter_map(|(sign, is_there)| is_there.then_some(sign)).collect();
+    }
+    Ok(())
+}
+
+/// A call that ran had its class loaded, so the JVM left that class out. It always does that to some of the JDK's.
+fn called_but_absent(
+    objects: &Objects<'_>,
+    header: &Header,
+    cached: &HashSet<&str>,
+) -> Result<Vec<ClassName>> {
+    objects.budget.refill();
+    let training = dictionary::read(objects, header, &Sections::from([Section::Profiles]))?;
+    let profiles =
+        training.iter().flat_map(|it| &it.methods).filter_map(|method| method.profile.as_ref());
+    let calls = profiles
+        .flat_map(|profile| &profile.calls)
+        .filter(|call| call.total() > 0 || call.removed_calls.is_some());
+    let classes = calls.map(|call| call.callee.class()).filter(|class| {
+        !class.starts_with(['<', '[']) && !is_named_like_the_jdks(class) && !cached.contains(class)
+    });
+    Ok(classes.collect::<BTreeSet<_>>().into_iter().map(ClassName::spelled).collect())
+}

@@ -1,0 +1,60 @@
+//! The list of a cache's classes.
+
+use std::io;
+
+use super::csv::or_empty;
+use super::page::Column::{Left, Right};
+use super::page::{or_dash, row};
+use super::prose::{bytes, counted};
+use super::{Csv, List, Page, Report};
+use crate::analysis::listing::Classes;
+
+impl Report for Classes<'_> {
+    fn text(&self, page: &mut Page) {
+        page.heading(format_args!(
+            "{} with {}, biggest first",
+            counted(self.total, "class"),
+            bytes(self.bytes)
+        ));
+        let columns = [
+            Right("bytes"),
+            Right("trained methods"),
+            Left("loader"),
+            Left("source"),
+            Left("class"),
+        ];
+        page.table(columns, &self.classes, |it| {
+            row![
+                it.bytes,
+                it.trained_methods,
+                it.loader,
+                or_dash(it.source().map(file_name)),
+                it.class
+            ]
+        });
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.classes.truncate(rows);
+    }
+}
+
+/// For a narrow column. JSON and CSV have the whole path.
+pub(super) fn file_name(source: &str) -> &str {
+    source.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(source)
+}
+
+impl List for Classes<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&["class", "loader", "source", "bytes", "trained_methods"])?;
+        self.classes.iter().try_for_each(|it| {
+            csv.row(&[
+                &it.class,
+                &it.loader,
+                &or_empty(it.source()),
+                &it.bytes,
+                &it.trained_methods,
+            ])
+        })
+    }
+}

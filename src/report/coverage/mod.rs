@@ -1,0 +1,236 @@
+//! Coverage as text and CSV.
+
+mod json;
+
+use std::{fmt, io};
+
+use super::classes::file_name;
+use super::csv::or_empty;
+use super::page::Column::{Left, Right};
+use super::page::{GOOD, or_dash, row};
+use super::prose::{bytes, counted, share};
+use super::{Csv, List, Page, Report};
+use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Missed, never_trained};
+use crate::analysis::size::Group;
+use crate::model::production::LOG_OPTION;
+use crate::model::training::Level;
+
+impl fmt::Display for Cause<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NeverTrained => "never trained",
+            Self::HiddenClass => {
+                "lambdas and method handles, of which the JVM caches some classes and no records"
+            }
+            Self::Generated => "made at run time, as proxies are",
+            Self::JarLeftOut => "in a jar that the JVM leaves out",
+            Self::Skipped(reason) => return write!(f, "skipped by the JVM: {reason}"),
+            Self::LoadedAgain => "in the cache, but loaded from elsewhere",
+            Self::CustomLoader => "in custom loaders, whose records this JDK drops",
+        })
+    }
+}
+
+impl Cause<'_> {
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::NeverTrained => "never-trained",
+            Self::HiddenClass => "hidden-class",
+            Self::Generated => "generated",
+            Self::JarLeftOut => "jar-left-out",
+            Self::Skipped(_) => "skipped",
+            Self::LoadedAgain => "loaded-again",
+            Self::CustomLoader => "custom-loader",
+        }
+    }
+}
+
+impl<'a> Coverage<'a> {
+    /// What each log that was not given would add.
+    pub(super) fn missing_logs(&self) -> Vec<(&'static str, &'static str)> {
+        let logs = [
+            (
+                self.loads.is_some(),
+                "-Xlog:class+load",
+                "the classes that were loaded outside the cache",
+            ),
+            (
+                self.compiles.is_some(),
+                "-Xlog:jit+compilation=debug",
+                "the methods that were compiled without a record, and those that reached C2",
+            ),
+            (
+                self.unused.is_some() || !self.has_training_data,
+                "-Xlog:training=debug",
+                "the classes of the cache that were never initialised",
+            ),
+        ];
+        logs.into_iter()
+            .filter(|&(is_given, ..)| !is_given)
+            .map(|(_, option, adds)| (option, adds))
+            .collect()
+    }
+
+    fn all_missed(&self) -> impl Iterator<Item = &Missed<'a>> {
+        self.missed_classes().into_iter().chain(self.untrained_methods()).flatten()
+    }
+
+    /// The classes and the methods of each cause.
+    pub(super) fn causes(&self) -> Vec<(Cause<'a>, usize, usize)> {
+        let mut counts = std::collections::BTreeMap::<_, (usize, usize)>::new();
+        for missed in self.all_missed() {
+            // Most reasons end with the name of another class.
+            let cause = if let Cause::Skipped(_) = missed.cause {
+                Cause::Skipped("see its log")
+            } else {
+                missed.cause
+            };
+            let (classes, methods) = counts.entry(cause).or_default();
+            *if missed.compile.is_some() { methods } else { classes } += 1;
+        }
+        counts.into_iter().map(|(cause, (classes, methods))| (cause, classes, methods)).collect()
+    }
+
+    fn gap_table(&self, page: &mut Page, title: &'static str, gaps: &[Gap<'_>]) {
+        let if_compiles = |count: usize| or_dash(self.compiles.as_ref().map(|_| count));
+        page.table(
+            [Right("classes"), Right("methods"), Right("in C2"), Left(title)],
+            gaps,
+            |gap| {
+                let source = gap.source.as_deref().map_or("[unknown source]", file_name);
+                let name = gap
+                    .package
+                    .map_or(source.into(), |it| format!("{} ({source})", Group::of_package(it)));
+                row![
+                    or_dash(self.loads.as_ref().map(|_| gap.classes)),
+                    if_compiles(gap.methods),
+                    if_compiles(gap.c2_methods),
+                    name
+                ]
+            },
+        );
+    }
+
+    fn gaps_text(&self, page: &mut Page) {
+        if self.by_source.is_empty() {
+            page.gap();
+            return page.styled(GOOD, "These logs show nothing that more training would add.");
+        }
+        page.heading("To add to training: the application's first, then most first");
+        self.gap_table(page, "jar or module", &self.by_source);
+        page.gap();
+        self.gap_table(page, "package", &self.by_package);
+        if let Some(classes) = self.missed_classes().filter(|it| never_trained(it).next().is_some())
+        {
+            page.heading("Those classes");
+            page.list(&Vec::from_iter(never_trained(classes)), |page, class| page.line(class.name));
+            if !self.knows_skipped_classes {
+                page.note("Training may have loaded some, and the JVM skipped them. Its -Xlog:aot output, as one more --log, tells.");
+            }
+        }
+        if let Some(methods) =
+            self.untrained_methods().filter(|it| never_trained(it).next().is_some())
+        {
+            page.heading("Those methods");
+            page.table(
+                [Right("tier"), Left("method")],
+                &Vec::from_iter(never_trained(methods)),
+                |it| row![or_dash(it.compile.map(|(_, level)| level)), it.name],
+            );
+        }
+    }
+}
+
+impl Report for Coverage<'_> {
+    fn text(&self, page: &mut Page) {
+        if let Some(loads) = &self.loads {
+            let (part, whole) = (loads.from_cache, loads.loaded());
+            page.line(format_args!(
+                "{part} of the {} that production loaded came from the cache ({}).",
+                counted(whole, "class"),
+                share(part as u64, whole as u64)
+            ));
+        }
+        if let Some(compiles) = &self.compiles {
+            let (part, whole) = (compiles.trained, compiles.compiled());
+            page.line(format_args!(
+                "{part} of the {} that it compiled had a training record ({}).",
+                counted(whole, "method"),
+                share(part as u64, whole as u64)
+            ));
+        }
+        if self.loads.is_some() || self.compiles.is_some() {
+            self.gaps_text(page);
+        }
+        let mut causes = self.causes();
+        causes.retain(|&(cause, ..)| cause != Cause::NeverTrained);
+        if !causes.is_empty() {
+            page.heading("What cannot be cached, or not by more training alone");
+            page.whole_table(
+                [Right("classes"), Right("methods"), Left("")],
+                causes.iter().map(|(cause, classes, methods)| row![classes, methods, cause]),
+            );
+        }
+        if let Some(unused) = &self.unused {
+            page.heading(format_args!(
+                "In the cache and never initialised: {} with {}",
+                counted(unused.total, "class"),
+                bytes(unused.bytes)
+            ));
+            page.table([Right("bytes"), Left("source"), Left("class")], &unused.classes, |it| {
+                row![it.bytes, or_dash(it.source().map(file_name)), it.class]
+            });
+            page.note("Some were needed all the same: an interface, or a class that is only verified against, is not initialised.");
+        }
+        self.compiles
+            .iter()
+            .filter(|it| !it.c2.is_empty())
+            .for_each(|compiles| c2_text(page, compiles));
+        if !self.missing_logs().is_empty() {
+            page.gap();
+            self.missing_logs().iter().for_each(|(option, adds)| {
+                page.note(format_args!("A log of {option} would add {adds}."))
+            });
+            page.note(format_args!("One option writes them all: {LOG_OPTION}"));
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.shown_rows = rows;
+    }
+}
+
+fn c2_text(page: &mut Page, compiles: &Compiles<'_>) {
+    let reached = compiles.reached_c2();
+    page.heading(format_args!(
+        "{reached} of the {} that C2 compiled in training had reached C2 by the log's end",
+        counted(compiles.c2.len(), "method")
+    ));
+    page.table(
+        [Right("tier reached"), Left("not yet in C2")],
+        &compiles.c2[..compiles.c2.len() - reached],
+        |it| {
+            row![
+                or_dash(Some(it.production_level).filter(|&level| level != Level::NONE)),
+                it.method.name
+            ]
+        },
+    );
+}
+
+impl List for Coverage<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&["what", "name", "source", "cause", "level"])?;
+        let lists = self.missed_classes().into_iter().chain(self.untrained_methods());
+        lists.flat_map(|list| list.iter().take(self.shown_rows)).try_for_each(|it| {
+            let what = if it.compile.is_some() { "method" } else { "class" };
+            csv.row(&[
+                &what,
+                &it.name,
+                &or_empty(it.source()),
+                &it.cause.key(),
+                &or_empty(it.compile.map(|(_, level)| level)),
+            ])
+        })
+    }
+}

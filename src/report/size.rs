@@ -1,0 +1,169 @@
+//! A cache's bytes, row by row.
+
+use std::{fmt, io};
+
+use serde::{Serialize, Serializer};
+
+use super::csv::or_empty;
+use super::page::Column::{Left, Right};
+use super::page::row;
+use super::prose::{bytes, growth, share};
+use super::{Csv, List, Page, Report};
+use crate::analysis::size::{Group, GroupBy, Size, SizeRow};
+use crate::model::contents::{Contents, Shared};
+
+pub(super) const UNATTRIBUTED: &str = "[unattributed]";
+
+impl fmt::Display for Group<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Self::Named(name) => name,
+            Self::Kind(kind) => return kind.fmt(f),
+            Self::Others(count) => return write!(f, "[{count} others]"),
+            Self::UnnamedPackage => "[unnamed package]",
+            Self::CustomLoaders => "[custom loaders]",
+            Self::UnknownModules => "[the JDK]",
+            Self::Shared(Shared::Symbols) => "[shared symbols]",
+            Self::Shared(Shared::Arrays) => "[shared arrays]",
+            Self::Shared(Shared::PrimitiveArrays) => "[heap arrays of primitives]",
+            Self::Shared(Shared::OrphanRecords) => "[records of left-out classes]",
+            Self::Shared(Shared::Tables) => "[tables]",
+            Self::Shared(Shared::ClassPath) => "[class path]",
+            Self::Shared(Shared::Header) => "[header]",
+            Self::Shared(Shared::Bitmap) => "[bitmap]",
+            Self::Shared(Shared::Code) => "[code]",
+            Self::Shared(Shared::Padding) => "[padding]",
+        })
+    }
+}
+
+impl fmt::Display for GroupBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Source => "source",
+            Self::Package => "package",
+            Self::Class => "class",
+            Self::Kind => "kind",
+        })
+    }
+}
+
+impl SizeRow<'_> {
+    /// A jar, module, package, class or kind. What belongs to none of them is in brackets.
+    pub fn name(&self) -> String {
+        self.group.to_string()
+    }
+}
+
+impl<'c> Size<'c> {
+    /// The first rows, and one for the rest, so that they still add up.
+    fn cut(&self, rows: usize) -> Vec<SizeRow<'c>> {
+        match self.rows.split_at_checked(rows) {
+            Some((first, rest)) if !rest.is_empty() => {
+                first.iter().copied().chain([SizeRow::folded(rest)]).collect()
+            }
+            _ => self.rows.clone(),
+        }
+    }
+
+    /// With the remainder. Each has its name, its bytes and those of the baseline.
+    fn lines(&self, rows: usize) -> Vec<(String, u64, u64)> {
+        let remainder = (
+            UNATTRIBUTED.into(),
+            self.contents.unattributed(),
+            self.baseline.map_or(0, Contents::unattributed),
+        );
+        self.cut(rows)
+            .iter()
+            .map(|row| (row.name(), row.bytes, row.baseline_bytes))
+            .chain([remainder])
+            .collect()
+    }
+}
+
+impl Report for Size<'_> {
+    fn text(&self, page: &mut Page) {
+        let (total, lines) = (self.contents.file_size, self.lines(page.limit()));
+        let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
+        match self.baseline {
+            None => {
+                page.heading(format_args!("{} ({total} bytes), by {}", bytes(total), self.by));
+                let rows = lines
+                    .iter()
+                    .map(|(name, size, _)| row![bytes(*size), share(*size, total), name]);
+                page.whole_table([Right("size"), Right("share"), Left("")], rows);
+            }
+            Some(old) => {
+                page.heading(format_args!(
+                    "{} against {}: {}, by {}",
+                    bytes(total),
+                    bytes(old.file_size),
+                    change(total, old.file_size),
+                    self.by
+                ));
+                let rows = lines.iter().map(|(name, new, old)| {
+                    row![change(*new, *old), bytes(*new), bytes(*old), name]
+                });
+                page.whole_table(
+                    [Right("growth"), Right("size"), Right("baseline"), Left("")],
+                    rows,
+                );
+            }
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.rows = self.cut(rows);
+    }
+}
+
+impl List for Size<'_> {
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        csv.titles(&["name", "bytes", "baseline_bytes"])?;
+        self.lines(usize::MAX).iter().try_for_each(|(name, new, old)| {
+            csv.row(&[name, new, &or_empty(self.baseline.map(|_| old))])
+        })
+    }
+}
+
+impl Serialize for Size<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Row {
+            name: String,
+            bytes: u64,
+            #[serde(flatten)]
+            change: Option<Change>,
+        }
+        #[derive(Serialize)]
+        struct Change {
+            baseline_bytes: u64,
+            growth: i64,
+        }
+        #[derive(Serialize)]
+        struct Json {
+            by: String,
+            total: u64,
+            unattributed: u64,
+            baseline_total: Option<u64>,
+            baseline_unattributed: Option<u64>,
+            rows: Vec<Row>,
+        }
+        let rows = self.rows.iter().map(|row| Row {
+            name: row.name(),
+            bytes: row.bytes,
+            change: self
+                .baseline
+                .map(|_| Change { baseline_bytes: row.baseline_bytes, growth: row.growth() }),
+        });
+        let json = Json {
+            by: self.by.to_string(),
+            total: self.contents.file_size,
+            unattributed: self.contents.unattributed(),
+            baseline_total: self.baseline.map(Contents::file_size),
+            baseline_unattributed: self.baseline.map(Contents::unattributed),
+            rows: rows.collect(),
+        };
+        json.serialize(serializer)
+    }
+}
