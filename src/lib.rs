@@ -266,7 +266,7 @@ pub mod doctor {
 ///
 /// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Section::ALL)?;
 /// let page = Overview::of(&training, None, &Thresholds::default())?.to_html();
-/// assert!(page.contains("The old rule drops 89 methods"));
+/// assert!(page.contains("What the precompiler would select"));
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 #[cfg(feature = "html")]

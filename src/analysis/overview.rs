@@ -3,43 +3,50 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::analysis::coverage::Coverage;
+use crate::analysis::diff::{Diff, Side};
+use crate::analysis::explain::Explanations;
 use crate::analysis::findings::{Findings, Kind};
-use crate::analysis::listing::Methods;
-use crate::analysis::precompiler::{RuleOutcome, is_disqualified};
-use crate::analysis::replay::{self, Prediction, Replay};
+use crate::analysis::precompiler::is_disqualified;
+use crate::analysis::replay::{self, Replay};
+use crate::analysis::size::{GroupBy, Size};
 use crate::analysis::summary::Summary;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::model::acceptance::Requirements;
 use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{ClassName, Level, Method, Training};
+use crate::model::training::{Level, Method, Section, Training};
 
 const MAX_BINS: u32 = 60;
 
 /// Everything that the HTML page shows of a run.
 #[derive(Debug)]
 pub struct Overview<'t> {
+    pub(crate) name: Option<String>,
     pub(crate) summary: Summary<'t>,
     /// By highest top-level compile, then by highest level.
     pub(crate) grid: [[Cell; 5]; 5],
     pub(crate) timeline: Timeline,
     pub(crate) packages: Vec<Package<'t>>,
-    /// An error here is shown in its section, since the rest of the page still holds.
+    /// An error in a part is shown in its section, since the rest of the page still holds.
     pub(crate) findings: Result<Findings<'t>>,
     pub(crate) replay: Result<Replay<'t>>,
-    pub(crate) methods: Vec<MethodRow<'t>>,
+    pub(crate) explanations: Explanations<'t>,
+    pub(crate) size: Result<Size<'t>>,
+    pub(crate) requirements: Option<Requirements>,
+    pub(crate) coverage: Option<Result<Coverage<'t>>>,
+    pub(crate) baseline: Option<Baseline<'t>>,
 }
 
+/// What changed since an earlier run.
 #[derive(Debug)]
-pub(crate) struct MethodRow<'t> {
-    pub method: &'t Method,
-    pub is_disqualified: bool,
-    pub is_application: bool,
-    pub old_rule: RuleOutcome<'static>,
-    pub current_rule: RuleOutcome<'static>,
-    pub prediction: Prediction,
-    pub waits_for: Vec<&'t ClassName>,
+pub(crate) struct Baseline<'t> {
+    pub name: String,
+    pub diff: Diff<'t>,
+    /// If both have their contents.
+    pub size: Option<Size<'t>>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -51,7 +58,6 @@ pub(crate) struct Cell {
 /// The stored compiles, counted in equal ranges of their ids.
 #[derive(Debug)]
 pub(crate) struct Timeline {
-    pub last_id: u32,
     pub ids_per_bin: u32,
     /// For tiers 1 to 4.
     pub bins: [Vec<usize>; 4],
@@ -75,7 +81,10 @@ impl<'t> Overview<'t> {
         log: Option<&ProductionRun>,
         thresholds: &Thresholds,
     ) -> Result<Self> {
+        // Logs of loads and compiles alone say nothing of awaited classes.
+        let log = log.filter(|log| log.shows_initialisations());
         log.map_or(Ok(()), |log| replay::require_same_program(training, log))?;
+        let log_for_methods = log.filter(|_| training.has_section(Section::Dependencies));
         let mut grid = [[Cell::default(); 5]; 5];
         for method in &training.methods {
             let cell =
@@ -92,24 +101,66 @@ impl<'t> Overview<'t> {
             packages: packages(&training.methods),
             findings: Findings::of(training, Kind::ALL, &all, thresholds),
             replay: Replay::of(training, &all, log),
-            methods: Methods::of(training, |_| true)
-                .methods
-                .into_iter()
-                .map(|it| method_row(training, it))
-                .collect(),
+            explanations: Explanations::of_trained(
+                training,
+                |_| true,
+                &[Rule::old(), Rule::current()],
+                log_for_methods,
+                thresholds,
+            )?,
+            size: training
+                .require_contents()
+                .map(|contents| Size::of(contents, GroupBy::Source, None)),
+            name: None,
+            requirements: None,
+            coverage: None,
+            baseline: None,
         })
     }
-}
 
-fn method_row<'t>(training: &Training, method: &'t Method) -> MethodRow<'t> {
-    MethodRow {
-        method,
-        is_disqualified: is_disqualified(method),
-        is_application: training.is_application_method(method),
-        old_rule: Rule::old().outcome(method),
-        current_rule: Rule::current().outcome(method),
-        prediction: Prediction::of(method),
-        waits_for: replay::awaited(method).map(|awaited| awaited.class).collect(),
+    /// What the page calls the cache, such as its file's name.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Adds what a launch must have for the JVM to use the cache.
+    #[must_use]
+    pub fn with_requirements(self, requirements: Requirements) -> Self {
+        Self { requirements: Some(requirements), ..self }
+    }
+
+    /// Adds what a production run lacked, and grades by it.
+    ///
+    /// # Errors
+    ///
+    /// If the run did not use this cache. Training data without [`Coverage::SECTIONS`] is none: the page says so.
+    pub fn with_coverage(mut self, run: &'t ProductionRun) -> Result<Self> {
+        let coverage = Coverage::of(self.summary.training, run);
+        match &coverage {
+            Ok(coverage) => self.summary = self.summary.with_coverage(coverage),
+            Err(error) if error.kind() == ErrorKind::Invalid => return Err(error.clone()),
+            Err(_) => {}
+        }
+        Ok(Self { coverage: Some(coverage), ..self })
+    }
+
+    /// Adds what changed since an earlier run, under the current rule.
+    ///
+    /// # Errors
+    ///
+    /// If the two are narrowed to methods that they do not share.
+    pub fn with_baseline(self, name: impl Into<String>, old: &'t Training) -> Result<Self> {
+        let (new, rule) = (self.summary.training, Rule::current());
+        let baseline = Baseline {
+            name: name.into(),
+            diff: Diff::between(Side::new(old, rule), Side::new(new, rule), &Filter::default(), 0)?,
+            size: new
+                .contents()
+                .zip(old.contents())
+                .map(|(new, old)| Size::of(new, GroupBy::Source, Some(old))),
+        };
+        Ok(Self { baseline: Some(baseline), ..self })
     }
 }
 
@@ -124,7 +175,7 @@ fn timeline(methods: &[Method]) -> Timeline {
         }
         bins
     });
-    Timeline { last_id, ids_per_bin, bins }
+    Timeline { ids_per_bin, bins }
 }
 
 fn packages(methods: &[Method]) -> Vec<Package<'_>> {

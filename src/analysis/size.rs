@@ -37,7 +37,7 @@ pub struct SizeRow<'c> {
     pub(crate) baseline_bytes: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Group<'c> {
     Named(&'c str),
     UnnamedPackage,

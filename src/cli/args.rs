@@ -85,10 +85,7 @@ pub(super) struct Log {
 
 impl Log {
     pub fn open(&self, cache: &Source) -> Result<Option<ProductionRun>> {
-        let inputs = self.sources.iter().chain([cache]);
-        if inputs.filter(|&input| *input == Source::StandardInput).count() > 1 {
-            return Err(Error::invalid("only one input can come from standard input"));
-        }
+        require_one_standard_input(self.sources.iter().chain([cache]))?;
         (!self.sources.is_empty()).then(|| ProductionRun::from_sources(&self.sources)).transpose()
     }
 }
@@ -107,4 +104,13 @@ impl Only {
 /// The value of a `--rule`.
 pub(super) fn find_rule(name_or_path: &Path) -> Result<Rule> {
     Rule::find(name_or_path, Path::new(""))
+}
+
+pub(super) fn require_one_standard_input<'s>(
+    inputs: impl IntoIterator<Item = &'s Source>,
+) -> Result<()> {
+    match inputs.into_iter().filter(|&input| *input == Source::StandardInput).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::invalid("only one input can come from standard input")),
+    }
 }

@@ -12,7 +12,7 @@ mod values;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::args::Format;
 use self::commands::Command;
@@ -20,7 +20,7 @@ use self::context::Context;
 use self::messages::tell;
 use crate::report::remedy::with_remedy;
 
-/// See inside a JVM's AOT cache: training data, precompiler selection, profiles and replay
+/// See inside a JVM's AOT cache: its contents, its training, and what the precompiler would select
 #[derive(Parser)]
 #[command(
     name = "aotscope",
@@ -54,7 +54,14 @@ impl Status {
 
 /// Runs the `aotscope` command. It is public for the binary's sake, and no part of the API.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let program = Cli::command();
+    let options = program.get_styles().get_header();
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n{}\n{options}Options:{options:#}\n{{options}}{{after-help}}",
+        commands::by_question(&program)
+    );
+    let cli = Cli::from_arg_matches(&program.help_template(template).get_matches())
+        .unwrap_or_else(|error| error.exit());
     match Context::new(cli.format, cli.layout).and_then(|context| cli.command.run(&context)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::CheckFailed) => ExitCode::from(1),

@@ -130,6 +130,13 @@ pub(crate) enum ObjectKind {
     Padding,
 }
 
+impl ObjectKind {
+    /// One of HotSpot's own structs, which all come before `Object`.
+    pub fn is_metadata(self) -> bool {
+        self < Self::Object
+    }
+}
+
 impl fmt::Display for ObjectKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

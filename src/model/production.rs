@@ -7,6 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::training::Level;
 use crate::error::{Error, Result};
 
+/// Every run reports it once, within its first lines.
+pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
 /// The one `java` option that writes every log of a production run, without rotation.
 pub(crate) const LOG_OPTION: &str =
     "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";

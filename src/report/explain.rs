@@ -79,6 +79,12 @@ fn why_untrained(why: WhyUntrained) -> &'static str {
 }
 
 impl Explanation<'_> {
+    pub(super) fn profile_in_words(&self) -> Option<String> {
+        let (counts, is_mature) = self.method.profile_counts.zip(self.profile_is_mature)?;
+        let maturity = if is_mature { "mature" } else { "immature, so C2 ignores its call counts" };
+        Some(format!("{} invocations, {} loops; {maturity}", counts.invocations, counts.loops))
+    }
+
     fn story(&self) -> String {
         wording::history(self.method) + &wording::consequence(&self.rules)
     }
@@ -95,14 +101,7 @@ impl Explanation<'_> {
             .for_each(|sentence| page.line(sentence));
         page.gap();
 
-        let profile = match method.profile_counts.zip(self.profile_is_mature) {
-            None => "none stored".into(),
-            Some((counts, is_mature)) => {
-                let maturity =
-                    if is_mature { "mature" } else { "immature, so C2 ignores its call counts" };
-                format!("{} invocations, {} loops; {maturity}", counts.invocations, counts.loops)
-            }
-        };
+        let profile = self.profile_in_words().unwrap_or_else(|| "none stored".into());
         let facts = [
             row![
                 "Method",

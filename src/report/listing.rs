@@ -101,8 +101,10 @@ impl List for Methods<'_> {
     }
 }
 
+pub(super) const LEFT_OUT: &str = "(a class left out of the cache)";
+
 pub(super) fn callee(name: Option<&MethodName>) -> String {
-    name.map_or_else(|| "(a class left out of the cache)".into(), ToString::to_string)
+    name.map_or_else(|| LEFT_OUT.into(), ToString::to_string)
 }
 
 impl Report for InlineSizes<'_> {

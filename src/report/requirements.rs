@@ -90,12 +90,12 @@ pub(super) fn file_state(state: FileState) -> String {
     }
 }
 
-fn must_match(cache: &Requirements) -> Vec<String> {
+pub(super) fn must_match(cache: &Requirements) -> Vec<String> {
     let flags = cache.flags_to_match().map(|(name, &value)| flag(name, value));
     flags.chain((cache.preview == Some(true)).then(|| "--enable-preview".into())).collect()
 }
 
-fn module_options(options: &ModuleOptions, page: &mut Page) {
+pub(super) fn module_options(options: &ModuleOptions, page: &mut Page) {
     let given = ModuleOption::ALL.map(|option| (option.spelling(), options.values(option)));
     let given: Vec<_> = given.into_iter().filter(|(_, values)| !values.is_empty()).collect();
     if given.is_empty() {
@@ -106,7 +106,7 @@ fn module_options(options: &ModuleOptions, page: &mut Page) {
     }
 }
 
-fn stored_code(code: &StoredCode, page: &mut Page) {
+pub(super) fn stored_code(code: &StoredCode, page: &mut Page) {
     let counts = listed(code.counts.iter().map(|(kind, count)| format!("{count} {kind}")));
     let collector = code.settings.as_ref().and_then(|settings| settings.collector);
     let collector = collector.map(|it| format!(", for -XX:+{}", it.flag()));

@@ -14,7 +14,7 @@ use super::prose::{counted, listed_up_to};
 use crate::analysis::size::Group;
 use crate::analysis::summary::SourceRow;
 use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
-use crate::model::training::package_of;
+use crate::model::training::{Loader, package_of};
 
 const PACKAGES_SHOWN: usize = 4;
 const JARS_SHOWN: usize = 8;
@@ -23,11 +23,14 @@ pub(super) const LIKELY_REASONS: &str = "Either training never loaded one, or th
 
 impl ClassSource {
     pub(super) fn label(&self) -> String {
-        match (self.source.as_deref(), self.kind) {
-            (Some(source), _) => file_name(source).into(),
-            (None, SourceKind::CustomLoaders) => Group::CustomLoaders.to_string(),
-            (None, _) => Group::UnknownModules.to_string(),
-        }
+        file_name(&self.group().to_string()).into()
+    }
+
+    /// As `size` has it.
+    pub(super) fn group(&self) -> Group<'_> {
+        let loader =
+            if self.kind == SourceKind::CustomLoaders { Loader::Custom } else { Loader::Boot };
+        Group::of_source(self.source.as_deref(), loader)
     }
 
     /// `None` if the file shows nothing of it.

@@ -48,6 +48,7 @@ pub(super) fn reason(verdict: &Verdict) -> String {
         Reason::JarLeftOut => "the application has no training records, and no class of one of its jars is in the cache".into(),
         Reason::NothingCompiled => "the cache has no compile of any application method".into(),
         Reason::CustomLoadersDropped => "the application runs in custom class loaders, whose training this JDK drops".into(),
+        Reason::CustomLoaders => "the application runs in custom class loaders, which get less from a cache".into(),
         Reason::NothingInC2 => "C1 compiled some of the application, and C2 none. The file alone cannot tell whether that is enough".into(),
         Reason::SizeUnknown => "this snapshot does not hold the whole run, so it cannot tell more".into(),
         Reason::Recorded(recorded) => {
@@ -58,9 +59,9 @@ pub(super) fn reason(verdict: &Verdict) -> String {
             }
         }
         Reason::Covered { classes, methods } => {
-            let parts = [(classes, "classes that it loaded"), (methods, "methods that it compiled")];
+            let parts = [(classes, "cacheable classes that it loaded"), (methods, "trainable methods that it compiled")];
             let parts = parts.into_iter().filter_map(|(share, what)| Some(format!("{} of the {what}", percent(share?))));
-            format!("production had from the cache {}", listed(parts))
+            format!("the cache gave production {}", listed(parts))
         }
     }
 }
@@ -69,8 +70,8 @@ pub(super) fn reason(verdict: &Verdict) -> String {
 pub(super) fn next_step(summary: &Summary<'_>) -> String {
     match summary.concern() {
         Concern::OnlyTier1 => {
-            "Production keeps these methods at tier 1 for good. That is quickest for a short run; \
-             for a service that needs C2, train with tiered compilation left on."
+            "Production keeps these methods at tier 1 for good. That was quickest for short runs; \
+             if it needs C2, train with tiered compilation left on."
                 .into()
         }
         Concern::EmptyProfiles => "Train without -Xcomp.".into(),
@@ -113,9 +114,6 @@ pub(super) struct Observation {
     /// Follows the count.
     pub text: String,
     pub next_step: String,
-    /// Whether the methods that it counts have records, and so can be listed.
-    #[serde(skip)]
-    pub can_be_listed: bool,
 }
 
 /// None of these counts predicted warm-up, so each has a command that lists it, and no advice.
@@ -154,7 +152,7 @@ pub(super) fn observations(verdict: &Verdict) -> [Observation; 5] {
                 options(verdict, topic)
             ),
         };
-        Observation { topic, count, text, next_step, can_be_listed: !is_dropped }
+        Observation { topic, count, text, next_step }
     })
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::contents::row;
 use crate::support::*;
 
-const LOADS: &str = "\
+pub const LOADS: &str = "\
 [0.1s][info][class,load] java.lang.Object source: shared objects file
 [0.1s][info][class,load] Planted source: shared objects file
 [0.2s][info][class,load] java.util.Stack source: jrt:/java.base
@@ -15,7 +15,7 @@ const LOADS: &str = "\
 [0.2s][info][class,load] jdk.proxy1.$Proxy0 source: __dynamic_proxy__
 [0.2s][info][class,load] shop.Refund$$Lambda/0x000000000c040210 source: shop.Refund
 ";
-const COMPILES: &str = "\
+pub const COMPILES: &str = "\
 [0.3s][info][jit,compilation]    7       3       shop.Refund::<init> (9 bytes)
 [0.3s][info][jit,compilation]    8       3       jdk.proxy1.$Proxy0::run (9 bytes)
 [0.3s][info][jit,compilation]    9       2       java.lang.Object::<init> (1 bytes)

@@ -76,9 +76,14 @@ fn one_set_of_thresholds_serves_the_verdict_the_findings_and_explain() {
     for (percentage, immature) in [("20", 1), ("5", 0)] {
         let with =
             |args: &[&str]| text(&[args, &["--profile-maturity-percentage", percentage]].concat());
-        let tile = format!("<strong>{immature}</strong><p>application method");
+        let tile = format!(">{immature}</a></strong> <span>application methods were inlined");
         assert_has(&with(&["report", cache(25), "-o", "-"]), &[&tile]);
-        assert_has(&with(&["summary", cache(25)]), &[&format!(" {immature} application method")]);
+        assert_eq!(
+            usize::from(
+                with(&["summary", cache(25)]).contains(" 1 application method got inlined")
+            ),
+            immature
+        );
         let explanation = with(&["explain", cache(25), "Planted$Immature::middle"]);
         assert_eq!(usize::from(explanation.contains("immature, so")), immature);
     }
@@ -167,20 +172,16 @@ fn names_that_a_directive_cannot_hold_are_counted() {
 
 #[test]
 fn the_applications_findings_come_first_and_real_calls_are_no_stray() {
-    let found = json(&[
-        "findings",
-        cache(25),
-        "--min-site-count",
-        "1",
-        "--profile-maturity-percentage",
-        "1",
-    ]);
-    let is_own: Vec<_> =
-        strings(&found["findings"], "loader").iter().map(|&loader| loader == "app").collect();
-    assert!(
-        is_own.is_sorted_by_key(|is_own| !is_own) && is_own.contains(&false) && is_own[0],
-        "{is_own:?}"
-    );
+    let mut run = json(&["snapshot", STRAY_COUNT, "--all"]);
+    let mut hotter = items(&run["methods"]).to_vec();
+    hotter.retain(|method| method["profile"].is_object());
+    for method in &mut hotter {
+        method["method"] = format!("java.{}", method["method"].as_str().unwrap()).into();
+        (method["loader"], method["invocations"]) = ("boot".into(), 1_000_000.into());
+    }
+    run["methods"].as_array_mut().unwrap().extend(hotter);
+    let found = json(&["findings", &Scratch::new().file("run.json", run.to_string())]);
+    assert_eq!(strings(&found["findings"], "loader"), ["app", "boot"]);
 
     let said = text(&["findings", STRAY_COUNT]);
     assert_has(&said, &["If production makes the other calls too, they belong in training"]);

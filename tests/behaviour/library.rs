@@ -21,13 +21,14 @@ fn results_serialize_as_the_commands_print_them() -> Result<(), Box<dyn std::err
         ("tests/fixtures/jdk25/production.log", "tests/fixtures/v1/expectations.toml");
     let layout = Layout::open("tests/fixtures/v1/layout.toml")?;
     let training = Cache::open_with_layout(cache(25), &layout)?.training(Section::ALL)?;
+    let whole = Training::open_with_sections(cache(25), Section::WITH_CONTENTS)?;
     let (all, limits, run) = (Filter::default(), Thresholds::default(), ProductionRun::open(log)?);
     let rules = [Rule::built_in("highest-level")?, Rule::built_in("top-level")?];
     let expectations = Expectations::open(expect, &CheckOptions::default())?;
     let explanations = Explanations::of(&training, &"Planted*".parse()?, &rules, None, &limits)?;
     for (ours, args) in [
-        (to_value(Summary::of(&Training::open(cache(25))?, &limits)?)?, &["summary"][..]),
-        (to_value(Findings::of(&training, Kind::ALL, &all, &limits)?)?, &["findings"]),
+        (to_value(Summary::of(&whole, &limits)?)?, &["summary"][..]),
+        (to_value(Findings::of(&whole, Kind::ALL, &all, &limits)?)?, &["findings"]),
         (to_value(Replay::of(&training, &all, Some(&run))?)?, &["replay", "--log", log]),
         (to_value(explanations)?, &["explain", "Planted*"]),
         (to_value(expectations.check(&training, &limits)?)?, &["check", "--expect", expect]),

@@ -210,6 +210,9 @@ fn files_without_training_data_name_their_possible_causes() {
             for file in [jvm.train(&[flag], &["9000"]), jvm.work.path("app.aotconf")] {
                 assert_has(&error(&["summary", &file]), &["no training data", flag]);
                 crate::contents::assert_adds_up(&file);
+                let page = text(&["report", &file, "-o", "-"]);
+                assert_has(&page, &["No training data", "Jars and modules", "app.jar"]);
+                assert!(!page.contains("would select"));
                 assert_eq!(
                     json(&["classes", &file, "--only", "Shop"])["classes"][0]["source"],
                     "app.jar"

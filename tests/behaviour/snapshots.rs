@@ -49,10 +49,13 @@ fn a_snapshot_answers_as_the_cache_does() {
                 &["classes"],
                 &["size", "--by", "kind"],
                 &["size", "--by", "package"],
-                &["report", "-o", "-"],
                 &["snapshot"],
             ],
         );
+        // Only the cache has its name, and says what it needs.
+        let rows =
+            |input| text(&["report", input, "-o", "-"]).split_once("<script").unwrap().1.to_owned();
+        assert!(rows(&full) == rows(cache));
     }
 }
 

@@ -28,7 +28,7 @@ fn the_file_alone_says_only_what_it_shows() {
             &[4, 4, 4, 4],
             3000,
             json!({"app": 10, "custom": 11}),
-            "partly-trained",
+            "under-trained",
             "this JDK drops their profiles",
         ),
     ] {

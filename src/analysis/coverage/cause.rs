@@ -11,7 +11,7 @@ use crate::model::production::ProductionRun;
 use crate::model::training::{Level, Loader, Training, is_hidden, is_named_like_the_jdks};
 
 /// Why a cache lacks a class, or a method's record. It displays as a few words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Cause<'a> {
     /// Nothing shows another cause, so more training should add it.

@@ -3,10 +3,8 @@
 use super::cause::Causes;
 use crate::analysis::replay::is_telling;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::production::ProductionRun;
+use crate::model::production::{FIRST_CLASS, ProductionRun};
 use crate::model::training::{Loader, Training};
-
-const FIRST_CLASS: &str = "java.lang.Object";
 
 pub(super) fn require(training: &Training, run: &ProductionRun, causes: &Causes<'_>) -> Result<()> {
     if training.is_narrowed() {

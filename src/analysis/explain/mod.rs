@@ -116,12 +116,30 @@ impl<'a> Explanations<'a> {
         log: Option<&ProductionRun>,
         thresholds: &Thresholds,
     ) -> Result<Self> {
+        let rules: Vec<_> = rules.iter().collect();
+        let trained = Self::of_trained(
+            training,
+            |method| pattern.matches(&method.name),
+            &rules,
+            log,
+            thresholds,
+        )?;
+        Ok(Self { untrained: untrained::matching(training, pattern), ..trained })
+    }
+
+    pub(crate) fn of_trained(
+        training: &'a Training,
+        is_wanted: impl Fn(&Method) -> bool,
+        rules: &[&'a Rule],
+        log: Option<&ProductionRun>,
+        thresholds: &Thresholds,
+    ) -> Result<Self> {
         training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         if let Some(log) = log {
             training.require(&[Section::Dependencies])?;
             replay::require_same_program(training, log)?;
         }
-        let matched = Methods::of(training, |method| pattern.matches(&method.name)).methods;
+        let matched = Methods::of(training, is_wanted).methods;
         let mut seen_by = sizes_seen_by_callers(training, &matched);
         let blame = Blame::of(training);
         let has = |section| training.has_section(section);
@@ -149,7 +167,7 @@ impl<'a> Explanations<'a> {
                 .collect(),
             policy: Policy::of(training),
             methods: matched.into_iter().map(explain).collect(),
-            untrained: untrained::matching(training, pattern),
+            untrained: Vec::new(),
         })
     }
 

@@ -164,7 +164,7 @@ impl<'t> Summary<'t> {
             (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
             (_, Some(jar)) => Concern::Uncacheable(jar),
             (Reason::JarLeftOut, _) => Concern::NoApplicationClass,
-            _ if verdict::is_mostly_in_custom_loaders(self.training) => Concern::CustomLoaders,
+            (Reason::CustomLoaders | Reason::CustomLoadersDropped, _) => Concern::CustomLoaders,
             (Reason::Covered { .. }, _) => Concern::Gaps,
             (Reason::NothingCompiled, _) => Concern::NoWork,
             _ => Concern::NeedsLog,

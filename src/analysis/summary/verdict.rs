@@ -53,7 +53,10 @@ pub(crate) enum Reason {
     /// The application has no compiled method, and the JVM may have dropped its classes.
     JarLeftOut,
     NothingCompiled,
+    /// Most of the application is in custom loaders, and this JDK drops their records.
     CustomLoadersDropped,
+    /// The same, on a JDK that keeps them.
+    CustomLoaders,
     NothingInC2,
     /// A narrowed or hand-written snapshot does not say how many methods there are.
     SizeUnknown,
@@ -116,6 +119,7 @@ impl Verdict {
                 | Reason::EmptyProfiles
                 | Reason::JarLeftOut
                 | Reason::CustomLoadersDropped
+                | Reason::CustomLoaders
         );
         if is_telling && !is_hidden_from_it {
             self.reason = Reason::Covered { classes, methods };
@@ -133,8 +137,9 @@ impl Verdict {
             Reason::OnlyTier1Ran
             | Reason::EmptyProfiles
             | Reason::JarLeftOut
-            | Reason::NothingCompiled => Grade::UnderTrained,
-            Reason::CustomLoadersDropped | Reason::NothingInC2 | Reason::SizeUnknown => {
+            | Reason::NothingCompiled
+            | Reason::CustomLoadersDropped => Grade::UnderTrained,
+            Reason::CustomLoaders | Reason::NothingInC2 | Reason::SizeUnknown => {
                 Grade::PartlyTrained
             }
             Reason::Recorded(share) => {
@@ -180,6 +185,8 @@ fn by_the_file(training: &Training) -> Reason {
         Reason::CustomLoadersDropped
     } else if !own().any(|it| it.highest_top_level() > Level::NONE || it.is_in_c2_code()) {
         if may_lack_its_own_jar(training) { Reason::JarLeftOut } else { Reason::NothingCompiled }
+    } else if is_mostly_in_custom_loaders(training) {
+        Reason::CustomLoaders
     } else if !own().any(Method::is_in_c2_code) {
         Reason::NothingInC2
     } else {
@@ -203,7 +210,7 @@ fn has_empty_profiles(training: &Training) -> bool {
 }
 
 /// As in a nested jar.
-pub(super) fn is_mostly_in_custom_loaders(training: &Training) -> bool {
+fn is_mostly_in_custom_loaders(training: &Training) -> bool {
     training.declared_methods.is_some_and(|declared| declared.custom > declared.app)
 }
 

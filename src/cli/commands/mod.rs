@@ -31,69 +31,98 @@ macro_rules! example {
     ($($line:literal),+) => { concat!("Example:", $("\n  aotscope ", $line),+) };
 }
 
+/// Each question, and the first of the commands that answer it.
+const QUESTIONS: [(&str, &str); 6] = [
+    ("Will it be used?", "doctor"),
+    ("What is in it?", "classes"),
+    ("Was the training good?", "summary"),
+    ("What would the precompiler take?", "select"),
+    ("How do I gate it?", "check"),
+    ("Other", "layout"),
+];
+
+/// The list of commands for `--help`, which clap cannot group.
+pub(super) fn by_question(program: &clap::Command) -> String {
+    let (header, literal) = (program.get_styles().get_header(), program.get_styles().get_literal());
+    let mut list = String::new();
+    for command in program.get_subcommands() {
+        if let Some((question, _)) =
+            QUESTIONS.iter().find(|(_, first)| *first == command.get_name())
+        {
+            list += &format!("\n{header}{question}{header:#}\n");
+        }
+        list += &format!(
+            "  {literal}{:14}{literal:#}{}\n",
+            command.get_name(),
+            command.get_about().unwrap_or_default()
+        );
+    }
+    list
+}
+
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(super) enum Command {
-    /// Judge the training run, and count what each rule would select
-    #[command(after_help = example!("summary app.aot"))]
-    Summary(summary::Args),
+    /// Say whether a launch will use the cache, and if not, every reason
+    #[command(after_help = example!("doctor app.aot -- java -Xmx2g -jar app.jar", "doctor image/app/app.aot --root image --workdir /app -- java -jar app.jar"))]
+    Doctor(doctor::Args),
     /// Describe the file: its kind, JVM, flags, regions and class path
     #[command(after_help = example!("info app.aot --verify"))]
     Info(info::Args),
-    /// Say whether a launch will use the cache, and if not, every reason; exit with 1 unless it will
-    #[command(after_help = example!("doctor app.aot -- java -Xmx2g -jar app.jar", "doctor image/app/app.aot --root image --workdir /app -- java -jar app.jar"))]
-    Doctor(doctor::Args),
-    /// Print the layout that reads the file, built in or inferred, as a file for --layout
-    #[command(after_help = example!("layout app.aot -o mine.toml"))]
-    Layout(layout::Args),
-    /// List every class in the cache, with its jar, its bytes and its trained methods
+    /// List every class, with its jar, its bytes and its trained methods
     #[command(after_help = example!("classes app.aot --source 'jackson-*.jar'"))]
     Classes(classes::Args),
     /// Charge every byte of the file to a jar, package, class or kind of object
     #[command(after_help = example!("size app.aot --by package", "size app.aot --baseline old.aot"))]
     Size(size::Args),
-    /// List what production loaded and compiled that the cache lacks, and the reverse
-    #[command(after_help = example!("coverage app.aot --log production.log"))]
-    Coverage(coverage::Args),
     /// List the training record of each method, hottest first
     #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
     Methods(methods::Args),
+    /// Tell all that is known of a method, and why each rule takes or leaves it
+    #[command(after_help = example!("explain app.aot java.lang.String::hashCode"))]
+    Explain(explain::Args),
+    /// Write everything as one self-contained HTML page
+    #[command(after_help = example!("report app.aot --log production.log -o report.html"))]
+    Report(report::Args),
+    /// Judge the training run, and count what each rule would select
+    #[command(after_help = example!("summary app.aot", "summary app.aot --log production.log"))]
+    Summary(summary::Args),
+    /// List what production loaded and compiled that the cache lacks, and the reverse
+    #[command(after_help = example!("coverage app.aot --log production.log"))]
+    Coverage(coverage::Args),
+    /// Predict what a stock JDK does with each method in production
+    #[command(after_help = example!("replay app.aot --log production.log"))]
+    Replay(replay::Args),
+    /// List the inlining problems that the cache carries into production
+    #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]
+    Findings(findings::Args),
+    /// List the callee sizes that each method's last C2 compile saw
+    #[command(after_help = example!("inline-sizes app.aot --only 'java.util.HashMap::*'"))]
+    InlineSizes(inline_sizes::Args),
+    /// Write compiler directives that keep C2 from inlining big callees
+    #[command(after_help = example!("directives app.aot -o directives.json"))]
+    Directives(directives::Args),
     /// List what each precompiler pass would take, in its order
     #[command(after_help = example!("select app.aot --rule highest-level --level 2"))]
     Select(select::Args),
     /// List the methods that the old rule drops because they were inlined
     #[command(after_help = example!("disqualified app.aot --format csv"))]
     Disqualified(disqualified::Args),
-    /// Tell all that is known of a method, and why each rule takes or leaves it
-    #[command(after_help = example!("explain app.aot java.lang.String::hashCode"))]
-    Explain(explain::Args),
-    /// List the callee sizes that each method's last C2 compile saw
-    #[command(after_help = example!("inline-sizes app.aot --only 'java.util.HashMap::*'"))]
-    InlineSizes(inline_sizes::Args),
     /// List the built-in rules, or print the file of one
     #[command(after_help = example!("rules top-level > mine.toml"))]
     Rules(rules::Args),
-    /// Write the training data as versioned JSON, which other commands take in place of the cache
-    #[command(after_help = example!("snapshot app.aot --only 'com.example.*' -o baseline.json"))]
-    Snapshot(snapshot::Args),
     /// Compare the selections of two runs, or of two rules
     #[command(after_help = example!("diff baseline.json app.aot --min-count 1000", "diff app.aot --new-rule mine.toml"))]
     Diff(diff::Args),
-    /// Test a cache against an expectations file; exit with 1 if one does not hold
+    /// Test a cache against an expectations file; exit with 1 if one fails
     #[command(after_help = example!("check --init run1.aot run2.aot run3.aot", "check app.aot --expect training.toml"))]
     Check(check::Args),
-    /// List the inlining problems that the cache carries into production, the application's first
-    #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]
-    Findings(findings::Args),
-    /// Write compiler directives that keep C2 from inlining callees known to be big
-    #[command(after_help = example!("directives app.aot -o directives.json"))]
-    Directives(directives::Args),
-    /// Predict what a stock JDK does with each method in production, and which classes it waits for
-    #[command(after_help = example!("replay app.aot --log production.log"))]
-    Replay(replay::Args),
-    /// Write everything as one self-contained HTML page
-    #[command(after_help = example!("report app.aot -o report.html"))]
-    Report(report::Args),
+    /// Write the training data as JSON, which stands in for the cache
+    #[command(after_help = example!("snapshot app.aot --only 'com.example.*' -o baseline.json"))]
+    Snapshot(snapshot::Args),
+    /// Print the layout that reads the file, as a file for --layout
+    #[command(after_help = example!("layout app.aot -o mine.toml"))]
+    Layout(layout::Args),
     /// Print shell completions
     #[command(after_help = example!("completions bash > ~/.local/share/bash-completion/completions/aotscope"))]
     Completions(completions::Args),

@@ -3,11 +3,11 @@
 use clap::ValueHint;
 
 use crate::analysis::size::{GroupBy, Size};
-use crate::cli::args::{Input, Rows};
+use crate::cli::args::{Input, Rows, require_one_standard_input};
 use crate::cli::messages::tell;
 use crate::cli::values::groupings;
 use crate::cli::{Context, Status};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::contents::Contents;
 use crate::model::training::Section;
 use crate::read::Source;
@@ -27,9 +27,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    if args.cache.source == Source::StandardInput && args.baseline == Some(Source::StandardInput) {
-        return Err(Error::invalid("only one input can come from standard input"));
-    }
+    require_one_standard_input([&args.cache.source].into_iter().chain(&args.baseline))?;
     let contents = read(&args.cache.source, context)?;
     let baseline = args.baseline.as_ref().map(|source| read(source, context)).transpose()?;
     context.print_list(Size::of(contents, args.by, baseline), args.rows)

@@ -12,6 +12,10 @@ use crate::model::jvm;
 
 /// The first version that can hold training data.
 const FIRST_TRAINED_VERSION: u32 = 19;
+/// After the two regions of objects.
+pub(super) const BITMAP_REGION: usize = 2;
+pub(super) const HEAP_REGION: usize = 3;
+pub(super) const CODE_REGION: usize = 4;
 const PREFIX_SIZE: usize = 24;
 const CRC_START: usize = 16;
 const JVM_IDENT_SIZE: usize = 256;

@@ -8,9 +8,9 @@ use super::memory::{self, Address, Memory, Object, Offset, WORD};
 use super::stream::Stream;
 
 const VTABLE: Field = Field(0);
-const ARRAY_LENGTH: Field = Field(0);
-const SYMBOL_LENGTH: Field = Field(4);
-const SYMBOL_BODY: usize = 6;
+pub(super) const ARRAY_LENGTH: Field = Field(0);
+pub(super) const SYMBOL_LENGTH: Field = Field(4);
+pub(super) const SYMBOL_BODY: usize = 6;
 
 /// What `Objects::scan` found.
 pub(super) struct ByKind(Vec<Vec<Address>>);

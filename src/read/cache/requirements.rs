@@ -5,19 +5,18 @@ use std::collections::BTreeMap;
 use super::class_path::Stored;
 use super::code;
 use super::error::{Result, ensure, misfit};
-use super::header::Header;
+use super::header::{HEAP_REGION, Header};
 use super::layout::Field;
 use super::memory::{Object, Offset, WORD};
 use super::objects::Objects;
 use super::release::{ClassPathFields, Release};
+use super::stream::END_OF_STREAM;
 use crate::model::acceptance::{
     Compiler, FileState, Location, Locations, ModuleOption, ModuleOptions, Requirements,
 };
 use crate::model::file::{FileKind, FlagValue, Untrained};
 use crate::model::jvm;
 
-const EARLY_STREAM_END: u64 = 666;
-const HEAP_REGION: usize = 3;
 /// A JVM on Windows records a file's time as Windows does.
 const TICKS_PER_SECOND: i64 = 10_000_000;
 const FROM_1601_TO_1970: i64 = 11_644_473_600;
@@ -126,7 +125,7 @@ fn module_options(objects: &Objects<'_>, start: Offset) -> Result<ModuleOptions>
     let stream = memory.object(memory.resolve(start), "early stream")?;
     let word = |index: usize| stream.word(Field(0).plus(WORD * index));
     ensure!(
-        word(0)? == u64::MAX && word(1 + ModuleOption::ALL.len())? == EARLY_STREAM_END,
+        word(0)? == u64::MAX && word(1 + ModuleOption::ALL.len())? == END_OF_STREAM,
         "{stream} does not hold the module options"
     );
     let mut options = ModuleOptions::default();

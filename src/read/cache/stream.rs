@@ -10,6 +10,7 @@ use super::memory::{Address, Memory, Object, Offset, WORD};
 use super::table::Table;
 
 pub(super) const END_OF_VTABLES: i64 = -2;
+pub(super) const END_OF_STREAM: u64 = 666;
 const TABLES_TAG: i64 = -4;
 pub(super) const FIRST_VTABLE_WORD: usize = 9;
 /// The tag is some 1,500 words in.

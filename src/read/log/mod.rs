@@ -16,10 +16,8 @@ use self::name::Name;
 use super::bytes::GZIP_MAGIC;
 use super::{Source, text};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::production::ProductionRun;
+use crate::model::production::{FIRST_CLASS, ProductionRun};
 
-/// Every run reports it once, within its first lines.
-const FIRST_CLASS: &str = "java.lang.Object";
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;
 /// For the names of loaded classes and compiled methods, which a long run can generate without end.

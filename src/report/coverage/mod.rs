@@ -2,18 +2,21 @@
 
 mod json;
 
+use std::collections::BTreeMap;
 use std::{fmt, io};
 
 use super::classes::file_name;
 use super::csv::or_empty;
 use super::page::Column::{Left, Right};
-use super::page::{GOOD, or_dash, row};
+use super::page::{DOUBTFUL, GOOD, or_dash, row};
 use super::prose::{bytes, counted, share};
 use super::{Csv, List, Page, Report};
 use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Missed, never_trained};
 use crate::analysis::size::Group;
 use crate::model::production::LOG_OPTION;
 use crate::model::training::Level;
+
+pub(super) const UNKNOWN_SOURCE: &str = "[unknown source]";
 
 impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -71,13 +74,13 @@ impl<'a> Coverage<'a> {
             .collect()
     }
 
-    fn all_missed(&self) -> impl Iterator<Item = &Missed<'a>> {
+    pub(super) fn all_missed(&self) -> impl Iterator<Item = &Missed<'a>> {
         self.missed_classes().into_iter().chain(self.untrained_methods()).flatten()
     }
 
     /// The classes and the methods of each cause.
     pub(super) fn causes(&self) -> Vec<(Cause<'a>, usize, usize)> {
-        let mut counts = std::collections::BTreeMap::<_, (usize, usize)>::new();
+        let mut counts = BTreeMap::<_, (usize, usize)>::new();
         for missed in self.all_missed() {
             // Most reasons end with the name of another class.
             let cause = if let Cause::Skipped(_) = missed.cause {
@@ -97,7 +100,7 @@ impl<'a> Coverage<'a> {
             [Right("classes"), Right("methods"), Right("in C2"), Left(title)],
             gaps,
             |gap| {
-                let source = gap.source.as_deref().map_or("[unknown source]", file_name);
+                let source = gap.source.as_deref().map_or(UNKNOWN_SOURCE, file_name);
                 let name = gap
                     .package
                     .map_or(source.into(), |it| format!("{} ({source})", Group::of_package(it)));
@@ -143,6 +146,9 @@ impl<'a> Coverage<'a> {
 
 impl Report for Coverage<'_> {
     fn text(&self, page: &mut Page) {
+        if !self.has_training_data {
+            page.styled(DOUBTFUL, "The cache holds no training data, so no method has a record. `aotscope info` says why.");
+        }
         if let Some(loads) = &self.loads {
             let (part, whole) = (loads.from_cache, loads.loaded());
             page.line(format_args!(

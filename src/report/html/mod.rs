@@ -1,27 +1,41 @@
 //! One self-contained page. The templates escape every value, and the script sets only text.
+//!
+//! Without its script and its styles, the page still reads as plain HTML.
 
-mod charts;
+mod changes;
+mod contents;
+mod coverage;
+mod data;
+mod explorer;
+mod links;
+mod needs;
+mod parts;
 mod problems;
-mod table;
+mod selection;
+mod training;
+mod verdict;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::overview::Overview;
-use crate::analysis::summary::{Grade, Summary};
 use crate::model::printable::Printable;
-use crate::report::prose::counted;
-use crate::report::verdict::{observations, reason};
-use crate::report::wording;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-const SECTIONS: [(&str, &str); 6] = [
-    ("verdict", "Verdict"),
-    ("selection", "Selection"),
-    ("compiles", "Compiles"),
-    ("findings", "Findings"),
-    ("blockers", "Blocking classes"),
-    ("methods", "Methods"),
+
+/// Each after those that it imports.
+const MODULES: [&str; 11] = [
+    include_str!("script/dom.js"),
+    include_str!("script/address.js"),
+    include_str!("script/spelling.js"),
+    include_str!("script/search.js"),
+    include_str!("script/lists.js"),
+    include_str!("script/query.js"),
+    include_str!("script/detail.js"),
+    include_str!("script/table.js"),
+    include_str!("script/controls.js"),
+    include_str!("script/treemap.js"),
+    include_str!("script/main.js"),
 ];
 
 impl Overview<'_> {
@@ -31,8 +45,27 @@ impl Overview<'_> {
     }
 }
 
+/// The id, the title in the header, and the content of each section that this run has.
+fn sections(overview: &Overview<'_>) -> Vec<(&'static str, &'static str, Markup)> {
+    let is_trained = overview.summary.training.origin.untrained.is_none();
+    let if_trained = |section: fn(&Overview<'_>) -> Markup| is_trained.then(|| section(overview));
+    let sections = [
+        ("verdict", "Verdict", Some(verdict::section(overview))),
+        ("selection", "Selection", if_trained(selection::section)),
+        ("contents", "Contents", Some(contents::section(overview))),
+        ("coverage", "Coverage", overview.coverage.as_ref().map(coverage::section)),
+        ("changes", "Changes", overview.baseline.as_ref().map(changes::section)),
+        ("findings", "Findings", if_trained(problems::section)),
+        ("training", "Training", if_trained(training::section)),
+        ("needs", "Needs", Some(needs::section(overview.requirements.as_ref()))),
+        ("explore", "Explore", Some(explorer::section(overview))),
+    ];
+    sections.into_iter().filter_map(|(id, title, content)| Some((id, title, content?))).collect()
+}
+
 fn page(overview: &Overview<'_>) -> Markup {
-    let summary = &overview.summary;
+    let (name, sections) =
+        (Printable(overview.name.as_deref().unwrap_or("An AOT cache")), sections(overview));
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -40,64 +73,29 @@ fn page(overview: &Overview<'_>) -> Markup {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "aotscope: " (summary.verdict.grade()) }
+                title { (name) " · aotscope" }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 header {
-                    h1 { "aotscope" }
-                    nav aria-label="Sections" { @for (id, title) in SECTIONS { a href={ "#" (id) } { (title) } } }
-                    button #theme type="button" { "Light / dark" }
+                    h1 { span.brand { "aotscope" } " " (name) }
+                    nav aria-label="Sections" { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } }
+                    button #theme type="button" hidden { "Light / dark" }
                 }
-                main {
-                    (verdict(summary))
-                    div.pair #selection { (charts::selection(summary)) (charts::grid(overview)) }
-                    div.pair #compiles { (charts::timeline(&overview.timeline)) (charts::packages(&overview.packages)) }
-                    (problems::findings(&overview.findings))
-                    (problems::blockers(&overview.replay))
-                    (table::section())
-                }
-                script #data type="application/json" { (table::data(overview)) }
-                script { (PreEscaped(include_str!("page.js"))) }
+                main { @for (id, _, content) in sections { section id=(id) { (content) } } }
+                script #data type="application/json" { (data::json(overview)) }
+                script type="module" { (PreEscaped(script())) }
             }
         }
     }
 }
 
-fn verdict(summary: &Summary<'_>) -> Markup {
-    let verdict = &summary.verdict;
-    let (class, sign) = match verdict.grade() {
-        Grade::UnderTrained => ("bad", "✕"),
-        Grade::PartlyTrained => ("doubtful", "!"),
-        Grade::WellTrained => ("good", "✓"),
-    };
-    html! {
-           section #verdict {
-               div.grade.(class) {
-                   span.sign aria-hidden="true" { (sign) }
-                   div { h2 { (verdict.grade()) } p.reason { (reason(verdict)) "." } }
-                   p.source {
-                       (Printable(summary.short_jvm())) br;
-                       (counted(summary.training.methods.len(), "method")) " with a training record"
-                       @if let Some(note) = wording::narrowing(summary.training) { br; (note) }
-                   }
-               }
-               ul.tiles {
-                   @for observation in observations(verdict) {
-                       li {
-                           strong { (observation.count) }
-                           p { (observation.text) "." }
-                           p.note { (observation.next_step) }
-    } } } } }
-}
-
-/// A name that searches the method table for itself.
-fn search_link(name: &str, descriptor: &str) -> Markup {
-    html! { a.name href="#methods" data-search { (Printable(name)) span.note { (Printable(descriptor)) } } }
-}
-
-/// A bar's length, as a share of the longest.
-fn width(value: usize, most: usize) -> String {
-    format!("width:{:.1}%", crate::model::share::percent(value as u64, most as u64))
+/// A page in one file can import nothing, so the modules become one. Each import takes one line.
+fn script() -> String {
+    let lines = MODULES
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.trim_start_matches("export "), "\n"]).collect()
 }

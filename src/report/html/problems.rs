@@ -2,95 +2,85 @@
 
 use maud::{Markup, html};
 
-use super::{search_link, width};
+use super::links::{self, Rows};
+use super::parts::{long_table, name, not_shown, titles};
+use super::selection::ONLY_TIER_1;
 use crate::analysis::findings::{Finding, Findings, Kind};
+use crate::analysis::overview::Overview;
 use crate::analysis::replay::Replay;
-use crate::error::Result;
-use crate::model::printable::Printable;
-use crate::report::findings::{describe, label};
-use crate::report::prose::counted;
-use crate::report::remedy::with_remedy;
+use crate::analysis::summary::Reason;
+use crate::model::training::Level;
+use crate::report::findings::{NO_MEASURED_COST, describe, label};
 use crate::report::wording;
 
-const FINDINGS_SHOWN: usize = 100;
-const CLASSES_SHOWN: usize = 12;
+const FINDINGS_SHOWN: usize = 10;
+const CLASSES_SHOWN: usize = 6;
 
-pub(super) fn findings(findings: &Result<Findings<'_>>) -> Markup {
+pub(super) fn section(overview: &Overview<'_>) -> Markup {
+    let why_empty = match overview.summary.tiers[Level::C2.index()].as_highest_level {
+        _ if overview.summary.verdict.reason == Reason::OnlyTier1Ran => Some(ONLY_TIER_1),
+        0 => Some("C2 compiled nothing in training, so there is nothing to look at here."),
+        _ => None,
+    };
     html! {
-        section.card #findings {
-            h2 { "Inlining problems that the cache freezes" }
-            @match findings {
-                Err(why) => p { "Not shown: " (with_remedy(why)) "." }
-                Ok(findings) => @for &kind in findings.counts.keys() {
-                    (group(kind, &findings.findings.iter().filter(|finding| finding.kind() == kind).collect::<Vec<_>>()))
-                }
-            }
-        }
-    }
-}
-
-fn group(kind: Kind, findings: &[&Finding<'_>]) -> Markup {
-    let title = html! { strong { (findings.len()) } span.kind { (label(kind)) } span.note { (describe(kind).summary) } };
-    if findings.is_empty() {
-        return html! { p.summary { (title) } };
-    }
-    html! {
-        details {
-            summary.summary { (title) }
-            p { b { "Cost:" } " " (describe(kind).cost) br; b { "Try:" } " " (describe(kind).advice) }
-            ol {
-                @for finding in findings.iter().take(FINDINGS_SHOWN) {
-                    li {
-                        (search_link(finding.method.name.without_descriptor(), finding.method.name.descriptor()))
-                        p.note { @if let Some(place) = finding.place() { "At " (place) ". " } (finding) }
+        div.pair {
+            div.card {
+                h2 { "Inlining that C2 repeats at every start" }
+                @match (&overview.findings, why_empty) {
+                    (Err(why), _) => (not_shown(why)),
+                    (_, Some(why)) => p.why { (why) }
+                    (Ok(findings), None) => {
+                        div { @for &kind in findings.counts.keys() { (group(kind, findings)) } }
+                        p.note { "Each number counts methods. " (NO_MEASURED_COST) }
                     }
                 }
             }
-            @if findings.len() > FINDINGS_SHOWN {
-                p.note { (findings.len() - FINDINGS_SHOWN) " more: " code { "aotscope findings CACHE --all --kind " (kind) } }
-            }
-        }
-    }
-}
-
-pub(super) fn blockers(replay: &Result<Replay<'_>>) -> Markup {
-    html! {
-        section.card #blockers {
-            h2 { "Classes that early C2 compiles wait for" }
-            @match replay {
-                Err(why) => p { "Not shown: " (with_remedy(why)) "." }
-                Ok(replay) => (classes(replay))
-            }
-        }
-    }
-}
-
-fn classes(replay: &Replay<'_>) -> Markup {
-    let (shown, rest) = replay.classes.split_at(replay.classes.len().min(CLASSES_SHOWN));
-    let most = shown.iter().map(|class| class.waiting_methods).max().unwrap_or(0);
-    html! {
-        @if let Some(warning) = replay.policy.unmodelled_jdk.map(wording::unmodelled) { p { b { (warning) } } }
-        p {
-            @match &replay.log {
-                Some(log) if log.waiting == 0 => "In the production log, no class is to blame.",
-                Some(log) => { "The production run never initialised these classes, which left " (counted(log.waiting, "method")) " waiting." }
-                None if shown.is_empty() => "No method is due an early C2 compile.",
-                None => (wording::missing_class(replay.policy.missing_class)),
-            }
-        }
-        @if !shown.is_empty() {
-            table.bars {
-                tr { th.note scope="col" { "class, the application's first" } th.note scope="col" { "loader" } td {} th.number.note scope="col" { "methods waiting" } }
-                @for class in shown {
-                    tr {
-                        th.class scope="row" { span.name { (Printable(class.class.as_str())) } }
-                        td.note { (class.loader) }
-                        td.track { i.bar style=(width(class.waiting_methods, most)) {} }
-                        td.number { (class.waiting_methods) }
-                    }
+            div.card #awaited {
+                h2 { "Classes that early C2 compiles wait for" }
+                @match (&overview.replay, why_empty) {
+                    (Err(why), _) => (not_shown(why)),
+                    (_, Some(why)) => p.why { (why) }
+                    (Ok(replay), None) => (awaited(replay)),
                 }
             }
         }
-        @if !rest.is_empty() { p.note { (rest.len()) " more: " code { "aotscope replay CACHE --all" } } }
+    }
+}
+
+fn group(kind: Kind, findings: &Findings<'_>) -> Markup {
+    // A method's findings of one kind lie side by side.
+    let mut firsts: Vec<&Finding<'_>> =
+        findings.findings.iter().filter(|finding| finding.kind() == kind).collect();
+    firsts.dedup_by(|a, b| std::ptr::eq(a.method, b.method));
+    let rows = Rows::methods().with("finding", kind);
+    html! {
+        details.finding {
+            summary { strong { (rows.count(firsts.len())) } " " span { b { (label(kind)) } " " span.note { (describe(kind).summary) } } }
+            p { (describe(kind).cost) }
+            ol.evidence {
+                @for finding in firsts.iter().take(FINDINGS_SHOWN) { li { (links::method(&finding.method.name)) p.note { (finding) } } }
+            }
+            @if firsts.len() > FINDINGS_SHOWN { p { a href=(rows) { "All of them, in the table" } } }
+        }
+    }
+}
+
+fn awaited(replay: &Replay<'_>) -> Markup {
+    let key = if replay.log.is_some() { "lacked" } else { "waits" };
+    html! {
+        @if let Some(warning) = replay.policy.unmodelled_jdk.map(wording::unmodelled) { p.why { (warning) } }
+        p.note {
+            "Production repeats a C2 compile early once the classes that it saw are initialised. "
+            (wording::missing_class(replay.policy.missing_class))
+        }
+        @if replay.classes.is_empty() {
+            p { @if replay.log.is_some() { "Production initialised every class that matters." } @else { "No method is due an early C2 compile." } }
+        } @else {
+            @let first = if replay.log.is_some() { "Never initialised in production" } else { "The application's first" };
+            (long_table(&titles(first, &["Methods"]), &replay.classes, CLASSES_SHOWN, "All other classes", |class| html! {
+                th scope="row" { (name(class.name())) br; span.note { "hottest waiting: " (links::method(class.hottest_waiting)) } }
+                (Rows::methods().with(key, class.name()).cell(class.waiting_methods))
+            }))
+        }
     }
 }

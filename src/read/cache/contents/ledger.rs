@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::model::contents::{MappedObject, ObjectKind, Shared};
-use crate::read::cache::error::{Result, ensure, misfit};
+use crate::read::cache::error::{Result, ensure};
 use crate::read::cache::header::Header;
-use crate::read::cache::layout::{ArrayField, Field};
+use crate::read::cache::layout::ArrayField;
 use crate::read::cache::memory::{Address, Object, WORD};
-use crate::read::cache::objects::Objects;
+use crate::read::cache::objects::{ARRAY_LENGTH, Objects, SYMBOL_BODY, SYMBOL_LENGTH};
 
-const ARRAY_LENGTH: Field = Field(0);
-const SYMBOL_LENGTH: Field = Field(4);
-const SYMBOL_HEAD_BYTES: usize = 6;
 /// In the table of words, any word of an object but its first.
 const INSIDE: u32 = u32::MAX;
 /// With fewer objects of a kind, gaps after most of them prove nothing.
@@ -152,10 +149,8 @@ impl<'o, 'a> Ledger<'o, 'a> {
     #[inline]
     pub fn claim_symbol(&mut self, address: Address, owner: Owner) -> Result<()> {
         let memory = &self.objects.memory;
-        let bytes = || {
-            Ok(SYMBOL_HEAD_BYTES
-                + usize::from(memory.object(address, "Symbol")?.u16(SYMBOL_LENGTH)?))
-        };
+        let bytes =
+            || Ok(SYMBOL_BODY + usize::from(memory.object(address, "Symbol")?.u16(SYMBOL_LENGTH)?));
         self.claim(address, ObjectKind::Symbol, owner, bytes).map(drop)
     }
 
@@ -192,24 +187,24 @@ impl<'o, 'a> Ledger<'o, 'a> {
     /// Objects lie end to end, so a size that is too small shows as a gap after most of a kind.
     pub fn require_no_gaps(&self) -> Result<()> {
         let mut gaps_and_counts = BTreeMap::<_, (usize, usize)>::new();
-        for (object, _) in
-            self.entries.iter().filter(|(object, _)| object.kind < ObjectKind::Object)
-        {
-            let region = usize::from(
-                !(self.file_offsets[0]..self.file_offsets[0] + (self.words[0].len() * WORD) as u64)
-                    .contains(&object.file_offset),
-            );
-            let next =
-                (object.file_offset + object.bytes - self.file_offsets[region]) as usize / WORD;
+        for (object, _) in self.entries.iter().filter(|(object, _)| object.kind.is_metadata()) {
             let (gaps, count) = gaps_and_counts.entry(object.kind).or_default();
-            *gaps += usize::from(self.words[region].get(next) == Some(&0));
+            *gaps += usize::from(self.is_free(object.file_offset + object.bytes));
             *count += 1;
         }
-        let mut loose = gaps_and_counts
-            .into_iter()
-            .filter(|&(_, (gaps, count))| count >= TELLING_COUNT && 4 * gaps > 3 * count);
-        loose.next().map_or(Ok(()), |(kind, _)| {
-            Err(misfit!("a gap follows nearly every {kind}, so its size is wrong"))
+        for (kind, (gaps, count)) in gaps_and_counts {
+            ensure!(
+                count < TELLING_COUNT || 4 * gaps <= 3 * count,
+                "a gap follows nearly every {kind}, so its size is wrong"
+            );
+        }
+        Ok(())
+    }
+
+    fn is_free(&self, file_offset: u64) -> bool {
+        let mut regions = self.file_offsets.iter().zip(&self.words);
+        regions.any(|(start, words)| {
+            words.get(file_offset.wrapping_sub(*start) as usize / WORD) == Some(&0)
         })
     }
 }

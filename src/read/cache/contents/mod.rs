@@ -12,15 +12,11 @@ use self::census::Census;
 use self::ledger::{Ledger, Owner};
 use super::class_path::Stored;
 use super::error::{Result, ensure, misfit};
-use super::header::Header;
+use super::header::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header};
 use super::layout;
 use super::objects::Objects;
 use crate::model::contents::{CachedClass, Contents, MappedObject, ObjectKind, Shared};
 use crate::model::training::{Part, Section, Sections, Training};
-
-const BITMAP_REGION: usize = 2;
-const HEAP_REGION: usize = 3;
-const CODE_REGION: usize = 4;
 
 /// Adds the wanted sections to a run, or notes that the layout lacks their keys.
 pub(super) fn add_to(

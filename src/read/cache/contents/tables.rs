@@ -8,10 +8,10 @@ use super::sources::manifest_of;
 use crate::model::contents::{ObjectKind, Shared};
 use crate::read::cache::error::{Result, ensure};
 use crate::read::cache::memory::{Address, WORD};
+use crate::read::cache::stream::END_OF_STREAM;
 use crate::read::cache::table::Table;
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);
-const END_OF_STREAM: [u8; WORD] = 666u64.to_le_bytes();
 /// With compact headers a class starts at a multiple of this.
 const CLASS_ALIGNMENT: usize = 1024;
 
@@ -61,7 +61,8 @@ fn stream_and_hash_tables(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> R
     }
 
     let mut after_tag = words.rest().as_chunks().0.iter().skip(stream.tables_tag);
-    let end = stream.tables_tag + after_tag.position(|word| *word == END_OF_STREAM).unwrap_or(0);
+    let end = stream.tables_tag
+        + after_tag.position(|word| *word == END_OF_STREAM.to_le_bytes()).unwrap_or(0);
     // Which tables there are differs by release and by heap, but each is known by its shape.
     for table in (stream.tables_tag..end).flat_map(table_at) {
         for (address, bytes) in table.arrays(memory).into_iter().flatten() {

@@ -1,0 +1,97 @@
+//! A row for each jar, and the frame of the treemap.
+
+use foldhash::HashMap;
+use maud::{Markup, html};
+
+use super::links::Rows;
+use super::parts::{long_table, name, not_shown, titles};
+use crate::analysis::overview::Overview;
+use crate::analysis::size::{Group, Size};
+use crate::analysis::summary::SourceRow;
+use crate::model::printable::Printable;
+use crate::model::sources::Sources;
+use crate::model::training::Section;
+use crate::report::prose::{bytes, listed};
+use crate::report::size::UNATTRIBUTED;
+use crate::report::sources::LIKELY_REASONS;
+
+const JARS_SHOWN: usize = 11;
+
+pub(super) fn section(overview: &Overview<'_>) -> Markup {
+    let training = overview.summary.training;
+    html! {
+        div.pair {
+            div.card {
+                h2 { "Jars and modules" }
+                @match overview.summary.sources() {
+                    Some(rows) => (jars(rows, overview.size.as_ref().ok())),
+                    None => @if let Err(why) = training.require(&[Section::Sources]) { (not_shown(&why)) }
+                }
+                @if let Some(sources) = &training.sources { (empty_jars(sources)) }
+            }
+            div.card {
+                h2 { "What takes the space" }
+                @match &overview.size {
+                    Err(why) => (not_shown(why)),
+                    Ok(size) => {
+                        div #treemap hidden {}
+                        p.legend {
+                            span { i.key.application {} "The application and its libraries" } " "
+                            span { i.key.jdk {} "The JDK" } " "
+                            span { i.key.shared {} "No single class" }
+                        }
+                        details {
+                            summary.more { "The bytes that belong to no single class" }
+                            table.rows { @for (what, size) in shared(size) { tr { th scope="row" { (what) } td.amount { (bytes(size)) } } } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn shared(size: &Size<'_>) -> impl Iterator<Item = (String, u64)> {
+    let rows = size.rows.iter().filter(|row| matches!(row.group, Group::Shared(_)));
+    rows.map(|row| (row.name(), row.bytes))
+        .chain([(UNATTRIBUTED.into(), size.contents.unattributed())])
+}
+
+fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>) -> Markup {
+    let rows: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
+    let sizes: HashMap<_, _> =
+        size.iter().flat_map(|it| &it.rows).map(|row| (row.group, row.bytes)).collect();
+    let titles =
+        titles("The application's first", &["Size", "Classes", "Trained methods", "Hot", "In C2"]);
+    long_table(&titles, &rows, JARS_SHOWN, "All other jars and modules", |row| {
+        let jar = row.source.group();
+        let (classes, methods) =
+            (Rows::classes().with("jar", jar), Rows::methods().with("jar", jar));
+        html! {
+            th scope="row" { (name(row.source.label())) }
+            @match sizes.get(&jar) { Some(&size) => td.number { (classes.size(size)) } None => td {} }
+            // Without the contents there are no classes to lead to.
+            @if size.is_some() { (classes.cell(row.classes())) } @else { td.amount { (row.classes()) } }
+            (methods.cell(row.trained_methods))
+            (methods.with("hot", "yes").cell(row.hot_methods))
+            (methods.with("highest", 4).cell(row.methods_in_c2))
+        }
+    })
+}
+
+fn empty_jars(sources: &Sources) -> Markup {
+    let others: Vec<_> =
+        sources.empty_jars().filter(|jar| jar.signs.is_empty()).map(|jar| jar.label()).collect();
+    html! {
+        @for (jar, signs) in sources.empty_jars().filter_map(|jar| Some((jar, jar.signs_in_words()?))) {
+            p.why { (name(jar.label())) " has no class in the cache. " (signs) }
+        }
+        @if !others.is_empty() {
+            details {
+                summary.more { "Jars with no class in the cache" }
+                p.note { (Printable(&listed(&others))) ". " (LIKELY_REASONS) }
+            }
+        }
+        p.note { "Hot: C2 compiled it, or the JVM counted a thousand calls and loops." }
+    }
+}

@@ -1,0 +1,88 @@
+//! What production needed and the cache lacked.
+
+use maud::{Markup, html};
+
+use super::links::Rows;
+use super::parts::{long_table, name, not_shown, tile, titles};
+use crate::analysis::coverage::{Cause, Coverage, Gap};
+use crate::analysis::size::Group;
+use crate::error::Result;
+use crate::report::classes::file_name;
+use crate::report::coverage::UNKNOWN_SOURCE;
+
+const GAPS_SHOWN: usize = 6;
+
+pub(super) fn section(coverage: &Result<Coverage<'_>>) -> Markup {
+    html! {
+        div.card {
+            h2 { "What production needed and the cache lacked" }
+            @match coverage {
+                Err(why) => (not_shown(why)),
+                Ok(coverage) => {
+                    (tiles(coverage))
+                    @if !coverage.by_source.is_empty() {
+                        div.pair {
+                            div { (gaps(&coverage.by_source, "To add to training, by jar", "All other jars")) }
+                            div { (gaps(&coverage.by_package, "By package", "All other packages")) }
+                        }
+                    } @else if coverage.loads.is_some() || coverage.compiles.is_some() {
+                        p { "These logs show nothing that more training would add." }
+                    }
+                    (other_causes(coverage))
+                    @for (option, adds) in coverage.missing_logs() { p.note { "A log of " code { (option) } " would add " (adds) "." } }
+                }
+            }
+        }
+    }
+}
+
+fn tiles(coverage: &Coverage<'_>) -> Markup {
+    let unused = Rows::classes().with("initialised", "no");
+    html! {
+        ul.tiles {
+            @if let Some(loads) = &coverage.loads {
+                (tile(Rows::missed().with("what", "class").count(loads.missed.len()), "classes were loaded outside the cache"))
+            }
+            @if let Some(compiles) = &coverage.compiles {
+                (tile(Rows::missed().with("what", "method").count(compiles.untrained.len()), "methods were compiled without a record"))
+                (tile(Rows::methods().with("c2-again", "yes").count(compiles.reached_c2()), "of training's C2 methods reached C2 again"))
+                (tile(Rows::methods().with("c2-again", "no").count(compiles.c2.len() - compiles.reached_c2()), "had not by the log's end"))
+            }
+            @if let Some(classes) = &coverage.unused {
+                (tile(unused.count(classes.total), "cached classes were never initialised"))
+                (tile(unused.size(classes.bytes), "is what those classes take"))
+            }
+        }
+    }
+}
+
+fn gaps(gaps: &[Gap<'_>], title: &str, others: &str) -> Markup {
+    long_table(&titles(title, &["Classes", "Methods", "In C2"]), gaps, GAPS_SHOWN, others, |gap| {
+        let (source, package) =
+            (gap.source.as_deref().unwrap_or(UNKNOWN_SOURCE), gap.package.map(Group::of_package));
+        let rows = Rows::missed().with("cause", Cause::NeverTrained.key()).with("jar", source);
+        let rows = package.map_or(rows.clone(), |package| rows.with("package", package));
+        html! {
+            th scope="row" { (package.map_or_else(|| name(file_name(source)), name)) }
+            (rows.with("what", "class").cell(gap.classes))
+            (rows.with("what", "method").cell(gap.methods))
+            (rows.with("tier", 4).cell(gap.c2_methods))
+        }
+    })
+}
+
+fn other_causes(coverage: &Coverage<'_>) -> Markup {
+    let mut causes = coverage.causes();
+    causes.retain(|&(cause, ..)| cause != Cause::NeverTrained);
+    html! {
+        @if !causes.is_empty() {
+            table.rows {
+                tr { (titles("What cannot be cached, or not by more training alone", &["Classes", "Methods"])) }
+                @for (cause, classes, methods) in causes {
+                    @let rows = Rows::missed().with("cause", cause.key());
+                    tr { th.sentence scope="row" { (cause) } (rows.with("what", "class").cell(classes)) (rows.with("what", "method").cell(methods)) }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A row for each trained method, with what `explain` says of it.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::{Group, Row, Tables, printable, whose, yes_or_no};
+use crate::analysis::explain::Explanation;
+use crate::analysis::findings::{Finding, Kind};
+use crate::analysis::overview::Overview;
+use crate::analysis::replay::{Policy, Prediction, Wait};
+use crate::analysis::summary::Topic;
+use crate::analysis::terms::is_hot;
+use crate::model::training::{Level, Loader, Method};
+use crate::report::findings::label;
+use crate::report::{listing, wording};
+
+#[derive(Serialize)]
+pub(super) struct MethodRow {
+    #[serde(flatten)]
+    row: Row,
+    history: String,
+    ids: BTreeMap<u8, u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    awaited: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lacked: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<FindingText>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    callees: Vec<SeenSize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    callers: Vec<SeenSize>,
+}
+
+#[derive(Serialize)]
+struct FindingText {
+    kind: String,
+    evidence: String,
+}
+
+#[derive(Serialize)]
+struct SeenSize {
+    method: usize,
+    size: u32,
+}
+
+/// All that decides a method's group.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Traits {
+    top: Level,
+    highest: Level,
+    loader: Loader,
+    is_native: bool,
+    is_abstract: bool,
+    is_application: bool,
+    is_hot: bool,
+    prediction: Prediction,
+    topics: [bool; Topic::ALL.len()],
+    findings: Vec<Kind>,
+    is_in_c2_again: Option<bool>,
+}
+
+pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<MethodRow> {
+    let (training, policy) = (overview.summary.training, overview.explanations.policy);
+    // Two loaders can each have a method of one name, so a method is known by its address.
+    let mut findings = HashMap::<*const Method, Vec<&Finding<'_>>>::default();
+    for finding in overview.findings.iter().flat_map(|it| &it.findings) {
+        findings.entry(finding.method).or_default().push(finding);
+    }
+    let compiles = overview.coverage.iter().flatten().flat_map(|it| &it.compiles);
+    let in_c2_again: HashMap<*const Method, _> = compiles
+        .flat_map(|it| &it.c2)
+        .map(|it| (it.method as _, it.production_level == Level::C2))
+        .collect();
+    let sources = training.sources.as_ref().map(|sources| (sources, sources.finder()));
+
+    let mut known = HashMap::default();
+    let row = |explained: &Explanation<'t>| {
+        let method = explained.method;
+        let findings = findings.get(&(method as _)).map_or(&[][..], Vec::as_slice);
+        let traits = Traits {
+            top: method.highest_top_level(),
+            highest: method.highest_level(),
+            loader: method.loader,
+            is_native: method.traits.is_native,
+            is_abstract: method.traits.is_abstract,
+            is_application: training.is_application_method(method),
+            is_hot: is_hot(method),
+            prediction: explained.prediction,
+            topics: Topic::ALL
+                .map(|topic| topic.counts(method, training, &overview.summary.verdict.thresholds)),
+            findings: findings.iter().map(|finding| finding.kind()).collect(),
+            is_in_c2_again: in_c2_again.get(&(method as _)).copied(),
+        };
+        let jar = sources
+            .as_ref()
+            .and_then(|(sources, position_of)| Some(sources.list[position_of(method)?].group()));
+        let row = Row {
+            name: printable(method.name()),
+            traits: tables.group(&mut known, traits.clone(), || group(&traits, explained, policy)),
+            place: tables.place(jar, method.name.class()),
+            bytes: method.bytecode_size.into(),
+            count: method.profiled_count(),
+        };
+        with_explanation(row, explained, findings, policy, tables)
+    };
+    overview.explanations.methods.iter().map(row).collect()
+}
+
+fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group {
+    let [old, current] = [0, 1].map(|rule| explained.rules[rule].levels);
+    let topics = Topic::ALL
+        .into_iter()
+        .zip(traits.topics)
+        .filter_map(|(topic, counts)| counts.then_some(topic));
+    let group = Group::default()
+        .with("top", traits.top)
+        .with("highest", traits.highest)
+        .with("loader", traits.loader)
+        .with("code", whose(traits.is_application))
+        .with("hot", yes_or_no(traits.is_hot))
+        .with("disqualified", yes_or_no(explained.is_disqualified))
+        .with_all("current", current.iter())
+        .with_all("old", old.iter())
+        .with_all("lost", current.without(old).iter())
+        .with_all("topic", topics)
+        .with_all("finding", &traits.findings)
+        .with_all("c2-again", traits.is_in_c2_again.map(yes_or_no))
+        .saying("consequence", wording::consequence(&explained.rules))
+        .saying("production", wording::in_production(traits.prediction, policy));
+    if explained.is_disqualified {
+        group.saying("bug", wording::the_bug(explained.method))
+    } else {
+        group
+    }
+}
+
+fn with_explanation(
+    row: Row,
+    explained: &Explanation<'_>,
+    findings: &[&Finding<'_>],
+    policy: Policy,
+    tables: &mut Tables<'_>,
+) -> MethodRow {
+    let finding = |it: &&Finding<'_>| FindingText {
+        kind: label(it.kind()),
+        evidence: it.place().map_or_else(|| it.to_string(), |place| format!("At {place}. {it}")),
+    };
+    let callees = explained.inline_sizes.unwrap_or_default().iter();
+    MethodRow {
+        row,
+        history: wording::history(explained.method),
+        ids: explained
+            .method
+            .compiles()
+            .map(|compile| (compile.level.number(), compile.id.0))
+            .collect(),
+        profile: explained.profile_in_words(),
+        log: explained
+            .wait
+            .as_ref()
+            .and_then(|wait| wording::wait_in_run(wait, policy))
+            .map(|it| tables.text(&it)),
+        awaited: explained
+            .waits_for
+            .iter()
+            .flatten()
+            .map(|class| tables.text(class.as_str()))
+            .collect(),
+        lacked: explained
+            .wait
+            .iter()
+            .flat_map(Wait::blamed)
+            .map(|it| tables.text(it.class.as_str()))
+            .collect(),
+        findings: findings.iter().map(finding).collect(),
+        callees: callees
+            .map(|it| SeenSize {
+                method: tables.text(it.callee().unwrap_or(listing::LEFT_OUT)),
+                size: it.size,
+            })
+            .collect(),
+        callers: explained
+            .seen_by
+            .iter()
+            .flatten()
+            .map(|it| SeenSize { method: tables.text(it.caller()), size: it.size })
+            .collect(),
+    }
+}

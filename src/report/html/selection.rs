@@ -1,0 +1,94 @@
+//! What each rule selects, and the grid of the methods that the old one disqualifies.
+
+use maud::{Markup, html};
+
+use super::links::Rows;
+use super::parts::{bar, titles};
+use crate::analysis::overview::Overview;
+use crate::analysis::summary::{Reason, Summary};
+use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::model::share::percent;
+use crate::model::training::Level;
+use crate::report::NO_STORED_CODE;
+
+pub(super) const ONLY_TIER_1: &str = "Only tier 1 ran in training, so this is empty for want of profiles and C2 compiles, and is no clean result.";
+
+pub(super) fn section(overview: &Overview<'_>) -> Markup {
+    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } }
+}
+
+fn levels(summary: &Summary<'_>) -> Markup {
+    let levels =
+        || summary.selection.iter().filter(|level| level.current_rule + level.old_rule > 0);
+    let most = levels().map(|level| level.current_rule).max().unwrap_or(0) as u64;
+    html! {
+        div.card {
+            h2 { "What the precompiler would select" }
+            table.rows.levels {
+                tr { (titles("Code", &["Current rule", "Old rule", "Disqualified"])) td.track {} }
+                @for it in levels() {
+                    @let lost = it.current_rule.saturating_sub(it.old_rule);
+                    tr {
+                        th scope="row" { (it.level) }
+                        (Rows::methods().with("current", it.level).cell(it.current_rule))
+                        (Rows::methods().with("old", it.level).cell(it.old_rule))
+                        td.number.loss[lost > 0] { (Rows::methods().with("lost", it.level).count(lost)) }
+                        td.track { (bar("both", it.old_rule as u64, most)) (bar("lost", lost as u64, most)) }
+                    }
+                }
+            }
+            dl.terms {
+                dt { "A1, A2, A4" }
+                dd { "Code compiled ahead of time at tier 1 (C1), tier 2 (C1 with counters) and tier 4 (C2)." }
+                dt { "preload" }
+                dd { "A4 code that is loaded at start, before its classes are initialised." }
+                dt { "Current rule" }
+                dd { code { (CURRENT_RULE) } " takes a method at the highest tier that compiled it on its own." }
+                dt { "Old rule" }
+                dd { code { (OLD_RULE) } " counts inlining too, and then finds no compile at that tier." }
+            }
+            p.note { (NO_STORED_CODE) }
+        }
+    }
+}
+
+fn grid(overview: &Overview<'_>) -> Markup {
+    let most = overview.grid.iter().flatten().map(|cell| cell.methods).max().unwrap_or(0);
+    let tier =
+        |level: Level| if level == Level::NONE { "none".into() } else { format!("tier {level}") };
+    let disqualified = Rows::methods().with("disqualified", "yes");
+    html! {
+        div.card {
+            h2 { "Disqualified by the old rule: " (disqualified.count(overview.summary.disqualified)) }
+            @if overview.summary.verdict.reason == Reason::OnlyTier1Ran { p.why { (ONLY_TIER_1) } }
+            table.grid {
+                caption { "Down: own tier, the highest that compiled a method on its own. Across: highest tier, inlining included." }
+                tr { td {} @for highest in Level::ALL { th scope="col" { (tier(highest)) } } }
+                @for (top, row) in Level::ALL.into_iter().zip(&overview.grid) {
+                    tr {
+                        th scope="row" { (tier(top)) }
+                        @for (highest, cell) in Level::ALL.into_iter().zip(row) {
+                            @let heat = percent(cell.methods as u64, most as u64).sqrt() / 10.0;
+                            @let all = Rows::methods().with("top", top).with("highest", highest);
+                            @if highest < top { td {} } @else {
+                                td.cell.marked[cell.disqualified > 0] style=(format!("--heat:{heat:.2}")) {
+                                    @if cell.disqualified > 0 {
+                                        span role="img" aria-label="disqualified" { "✕ " }
+                                        (all.with("disqualified", "yes").count(cell.disqualified))
+                                    }
+                                    @if (1..cell.methods).contains(&cell.disqualified) { span.of { " of " (all.count(cell.methods)) } }
+                                    @if cell.disqualified == 0 { (all.count(cell.methods)) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            p.note {
+                "✕ Disqualified: compiled on its own, inlined at a higher tier, and so given no code at all. "
+                "In the case that was reported, tier 3 into tier 4: "
+                (disqualified.with("top", 3).with("highest", 4).count(overview.summary.disqualified_reported_case)) "."
+            }
+        }
+    }
+}

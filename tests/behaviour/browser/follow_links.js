@@ -1,0 +1,24 @@
+/**
+ * Follows every count on the page, and compares it with the rows that the table then has.
+ * @returns {{followed: number, wrong: string[], unlinked: string[]}}
+ */
+export function followLinks() {
+  const status = /** @type {HTMLElement} */ (document.getElementById("shown"));
+  /** @type {HTMLAnchorElement[]} */
+  const links = [...document.querySelectorAll("a")].filter((link) => link.matches(".count, .size, [data-count]"));
+  const wrong = links.flatMap((link) => {
+    link.click();
+    const { bytes, count } = link.dataset;
+    const [said, found] = bytes ? [bytes, status.dataset.bytes] : [count ?? link.textContent, status.textContent?.split(" ")[0]];
+    return said === found && location.hash.length > 1 ? [] : [`${link.hash}: ${said}, and the table has ${found}`];
+  });
+
+  // A whole number that stands alone is a count. The plain table has tiers, and the explorer each row's own facts.
+  const unlinked = [];
+  const texts = document.createTreeWalker(/** @type {Node} */ (document.querySelector("main")), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const parent = texts.currentNode.parentElement;
+    if (/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") && !parent?.closest("a, #explore")) unlinked.push(parent?.outerHTML ?? "");
+  }
+  return { followed: links.length, wrong, unlinked };
+}
