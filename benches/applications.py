@@ -56,7 +56,7 @@ class Application:
 
 def built(machine: jvm.Jvm, project: Path, *goals: str) -> Path:
     """A copy of a Maven project's `target`, so that a later build cannot make the caches stale."""
-    copy = machine.work / project.name
+    copy: Path = machine.work / project.name
     if not copy.exists():
         if not (project / "target").exists():
             subprocess.run(["mvn", "-B", "-q", *goals], cwd=project, check=True)
@@ -99,6 +99,29 @@ def spring_boot(machine: jvm.Jvm) -> Application:
     return service("Spring Boot", [built(machine, EXAMPLE, "package") / "app/shop.jar"])
 
 
+def train_with_compilation_log(machine: jvm.Jvm, name: str) -> None:
+    """Of the Spring Boot service. In two steps, or the assembly run would write over the log."""
+    application, configuration = spring_boot(machine), f"-XX:AOTConfiguration={name}.aotconf"
+    if not (machine.work / f"{name}.aot").exists():
+        flags = ["-XX:AOTMode=record", configuration, "-XX:+LogCompilation", f"-XX:LogFile={name}.xml"]
+        application.run(machine, application.trainings[FULL], flags)
+        machine.java("-XX:AOTMode=create", configuration, f"-XX:AOTCache={name}.aot", "-cp", application.class_path[0])
+
+
+def without_signature(jar: Path) -> Path:
+    """A copy, if the jar is signed."""
+    copy = jar.with_suffix(".unsigned")
+    with zipfile.ZipFile(jar) as signed:
+        if not any(name.endswith(".SF") for name in signed.namelist()):
+            return jar
+        if not copy.exists():
+            with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as unsigned:
+                for name in signed.namelist():
+                    if not re.fullmatch(r"META-INF/[^/]*\.(SF|RSA|DSA|EC|MF)", name):
+                        unsigned.writestr(name, signed.read(name))
+    return copy
+
+
 def is_jdk_25(machine: jvm.Jvm) -> bool:
     return 'JAVA_VERSION="25' in (machine.home / "release").read_text()
 
@@ -115,8 +138,9 @@ def all_of_them(machine: jvm.Jvm) -> list[Application]:
     def jars(folder: Path) -> list[Path]:
         return sorted((folder / "dependency").glob("*.jar"))
 
-    micronaut = built(machine, PROGRAMS / "micronaut", "compile", "jar:jar", "dependency:copy-dependencies", "-DincludeScope=runtime")
-    checkstyle = built(machine, PROGRAMS / "checkstyle", "dependency:copy-dependencies")
+    copy_jars = ("dependency:copy-dependencies", "-DincludeScope=runtime")
+    micronaut = built(machine, PROGRAMS / "micronaut", "compile", "jar:jar", *copy_jars)
+    checkstyle = built(machine, PROGRAMS / "checkstyle", *copy_jars)
 
     def checking(name: str, rules: str) -> Application:
         return tool(name, jars(checkstyle), "com.puppycrawl.tools.checkstyle.Main", ["-c", rules, "Empty.java"],

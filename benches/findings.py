@@ -3,6 +3,7 @@
 
 from collections import defaultdict
 
+import applications
 import jvm
 from compilation_log import c2_compiles
 
@@ -111,5 +112,7 @@ if __name__ == "__main__":
     print("| Kind | Workload | Reported | Confirmed | Log's cases missed |\n|---|---|--:|--:|--:|")
     measure(machine, "javac", machine.javac())
     measure(machine, "javadoc", machine.javadoc())
+    applications.train_with_compilation_log(machine, "spring-boot")
+    measure(machine, "spring-boot", [])
     measure(machine, "fitted", machine.jar("Fitted", FITTED), "-Xbatch")
     measure(machine, "held-out", machine.jar("HeldOut", HELD_OUT), "-Xbatch")

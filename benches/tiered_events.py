@@ -50,14 +50,16 @@ def main() -> None:
     claims = {it["method"]: it for it in jvm.aotscope("replay", cache)["methods"]}
     seen = [(claim, methods[name]) for name, claim in claims.items() if name in methods]
 
-    in_c2 = Counter((claim["skips_tier_3"], 3 not in it.compiles[:it.compiles.index(4)]) for claim, it in seen if 4 in it.compiles)
+    in_c2 = Counter((claim["skips_tier_3"], 3 not in it.compiles[:it.compiles.index(4)])
+                    for claim, it in seen if 4 in it.compiles)
     right, total = in_c2[True, True] + in_c2[False, False], in_c2.total()
-    print(f"reached C2: the claim on tier 3 held for {right} of {total} ({100 * right / total:.1f}%); (claim, real): {dict(in_c2)}")
+    print(f"reached C2: the claim on tier 3 held for {right} of {total}; (claim, real): {dict(in_c2)}")
     blocked = [it for _, it in seen if it.at_tier_2 and it.at_tier_2[0]]
     print(f"waited for a class at their first tier 2 event: {len(blocked)}; sent to C2 at that event anyway: "
           f"{sum(it.went_to_c2_at_first_event for it in blocked)}; never sent: {sum(4 not in it.compiles for it in blocked)}")
     calls = [it.interpreted_calls for claim, it in seen if claim["first_level"] is None and it.interpreted_calls]
-    print(f"left to the standard policy: {len(calls)}; interpreted for over 1,000 calls: {sum(it > 1000 for it in calls)}, at most {max(calls)}")
+    print(f"left to the standard policy: {len(calls)}; "
+          f"interpreted for over 1,000 calls: {sum(it > 1000 for it in calls)}, at most {max(calls)}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jvm
-from applications import FULL, Application, Load, all_of_them, is_jdk_25
+from applications import FULL, Application, Load, all_of_them, is_jdk_25, without_signature
 
 RUNS = 7
 LOGS = "-Xlog:class+load,jit+compilation=debug,training=debug:file={}::filecount=0"
@@ -66,7 +66,8 @@ class Bench:
 
     def advice_that_depends_on_the_jdk(self) -> Iterator[Setup]:
         full = self.path(FULL, ".aot")
-        yield Setup("run with -XX:+AOTCompileEagerly", full, ["-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"], is_advice=True)
+        eagerly = ["-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"]
+        yield Setup("run with -XX:+AOTCompileEagerly", full, eagerly, is_advice=True)
         awaited = self.path("awaited", ".txt")
         if not awaited.exists():
             classes = jvm.aotscope("replay", full, "--log", self.path(FULL, ".log"))["classes"]
@@ -101,6 +102,11 @@ class Bench:
             setups += self.advice_that_depends_on_the_jdk()
             if is_jdk_25(self.machine):
                 setups += self.other_advice()
+        if "Google" in self.application.name:
+            class_path = os.pathsep.join(str(without_signature(jar)) for jar in self.application.class_path)
+            name, launch = "signature removed", ["-cp", class_path, self.application.main]
+            cache = self.train(name, self.application.trainings[FULL], launch=launch)
+            setups.append(Setup(name, cache, launch=launch, is_advice=True))
         return setups
 
 

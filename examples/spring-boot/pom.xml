@@ -61,7 +61,7 @@
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>./serve.sh</executable>
-              <commandlineArgs>shopping 6000 "${java.home}/bin/java" -XX:AOTCacheOutput=target/app/shop.aot -jar target/app/shop.jar</commandlineArgs>
+              <commandlineArgs>shopping 6000 "${java.home}/bin/java" -XX:AOTCacheOutput=target/app/shop.aot -Xlog:aot:file=target/training.log -jar target/app/shop.jar</commandlineArgs>
             </configuration>
           </execution>
           <execution>

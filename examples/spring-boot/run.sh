@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Builds the service, trains it, gates the cache, runs production, and writes coverage and the report.
+# Needs Maven, curl, and JAVA_HOME at a JDK 25 or later. AOTSCOPE names the binary; by default cargo builds it.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+java=${JAVA_HOME:?set JAVA_HOME to a JDK 25 or later}/bin/java
+if [ -z "${AOTSCOPE:-}" ]; then
+  cargo build --release --manifest-path ../../Cargo.toml
+  AOTSCOPE=${CARGO_TARGET_DIR:-$PWD/../../target}/release/aotscope
+fi
+cache=target/app/shop.aot
+# training.toml starts `java` by its name.
+PATH=$JAVA_HOME/bin:$PATH
+rm -f target/*.log*
+
+echo "== Build, train and check"
+mvn --batch-mode --quiet verify -Daotscope="$AOTSCOPE"
+
+echo "== Will it be used?"
+"$AOTSCOPE" doctor $cache -- "$java" -XX:AOTCache=$cache -jar target/app/shop.jar
+
+echo "== Production, where a tenth of the requests go to an endpoint that training left out"
+./serve.sh everything 4000 "$java" -XX:AOTCache=$cache \
+  -Xlog:class+load,jit+compilation=debug,training=debug:file=target/production.log::filecount=0 -jar target/app/shop.jar
+# Training's own log tells what the JVM left out from what never ran.
+logs=()
+for log in target/production.log target/training.log*; do logs+=(--log "$log"); done
+"$AOTSCOPE" coverage $cache "${logs[@]}" --limit 8 | tee target/coverage.txt
+"$AOTSCOPE" report $cache "${logs[@]}" -o target/report.html
+
+echo "== The same service as a nested jar"
+./serve.sh shopping 500 "$java" -XX:AOTCacheOutput=target/nested.aot -jar target/shop.jar
+"$AOTSCOPE" summary target/nested.aot --limit 3 | tee target/nested.txt
+
+echo "== Open $PWD/target/report.html"
