@@ -246,3 +246,14 @@ fn objects_that_overlap_are_refused_and_not_counted_twice() {
     let error = exercise::contents(&Arc::new(bytes)).unwrap_err().to_string();
     assert!(error.contains("damaged") && error.contains("overlaps another object"), "{error}");
 }
+
+#[test]
+fn the_fuzzers_shortened_caches_can_be_read() {
+    for cache in &*CACHES {
+        let mut bytes = cache.bytes.clone();
+        exercise::shrink(&mut bytes, 12);
+        let methods = exercise::read(&bytes).unwrap().methods().len();
+        assert!((10..200).contains(&methods), "{methods}");
+        exercise::contents(&bytes).unwrap();
+    }
+}

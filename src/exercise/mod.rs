@@ -69,22 +69,21 @@ pub fn followed(file: &File) -> Vec<Vec<Range<usize>>> {
         .collect()
 }
 
-/// Shortens a cache's hash tables to their first buckets, which leaves a valid file that reads quickly.
+/// Shortens a cache's training dictionary to its first buckets, which leaves a valid file that reads quickly.
+///
+/// The class tables stay whole, since a layout is checked against well-known classes.
 pub fn shrink(file: &mut File, buckets: u32) {
     let reads = trace::followed(file, || drop(read(file)));
     let in_stream = reads.into_iter().filter(|((what, _), _)| *what == "serialized stream");
-    for table in in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32) {
-        let (entry_count, bucket_count) =
-            (table.start..table.start + 4, table.start + 8..table.start + 12);
-        if u32::from_le_bytes(file[bucket_count.clone()].try_into().unwrap()) > buckets {
-            Arc::make_mut(file)[bucket_count].copy_from_slice(&buckets.to_le_bytes());
-            let fits = |count: u32| {
-                Arc::make_mut(file)[entry_count.clone()].copy_from_slice(&count.to_le_bytes());
-                read(file).is_ok()
-            };
-            assert!((1..10_000).any(fits));
-        }
-    }
+    let tables = in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32);
+    let dictionary = tables.map(|table| table.start).max().unwrap();
+    let mut set = |at: usize, value: u32| {
+        Arc::make_mut(file)[dictionary + at..][..4].copy_from_slice(&value.to_le_bytes());
+        read(file).is_ok()
+    };
+    let (entry_count, bucket_count) = (0, 8);
+    set(bucket_count, buckets);
+    assert!((1..1_000).any(|entries| set(entry_count, entries)));
 }
 
 /// Gives a cache a version that no layout has, and the CRCs that its bytes now have.
