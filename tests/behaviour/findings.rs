@@ -172,7 +172,7 @@ fn names_that_a_directive_cannot_hold_are_counted() {
 
 #[test]
 fn the_applications_findings_come_first_and_real_calls_are_no_stray() {
-    let mut run = json(&["snapshot", STRAY_COUNT, "--all"]);
+    let mut run = json(&["snapshot", STRAY_COUNT, "--with", "profiles,classes"]);
     let mut hotter = items(&run["methods"]).to_vec();
     hotter.retain(|method| method["profile"].is_object());
     for method in &mut hotter {

@@ -109,9 +109,14 @@ fn throws(objects: &Objects<'_>, record: Object<'_>) -> Result<u16> {
     let (keys, field) =
         (objects.layout.contents.as_ref(), objects.layout.method_record.final_counters);
     let Some(keys) = keys.filter(|_| !field.is_open()) else { return Ok(0) };
-    record.nullable(field)?.map_or(Ok(0), |address| {
-        objects.method_counters(address)?.u16(keys.sizes.counters.last_word())
-    })
+    let size = keys.sizes.counters;
+    ensure!(
+        usize::from(size).is_multiple_of(WORD),
+        "the size of MethodCounters is not in whole words"
+    );
+    record
+        .nullable(field)?
+        .map_or(Ok(0), |address| objects.method_counters(address)?.u16(size.last_word()))
 }
 
 /// The value of a counter, whose low bit marks an overflow.

@@ -1,6 +1,5 @@
 //! Who has claimed which bytes. No two objects overlap, and one that two classes claim is shared.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::model::contents::{MappedObject, ObjectKind, Shared};
@@ -12,6 +11,8 @@ use crate::read::cache::objects::{ARRAY_LENGTH, Objects, SYMBOL_BODY, SYMBOL_LEN
 
 /// In the table of words, any word of an object but its first.
 const INSIDE: u32 = u32::MAX;
+/// About so many bytes of the read-only region go with each object of a file.
+const BYTES_PER_ENTRY: usize = 48;
 /// With fewer objects of a kind, gaps after most of them prove nothing.
 const TELLING_COUNT: usize = 8;
 
@@ -20,6 +21,20 @@ pub(super) enum Owner {
     /// A position in the census.
     Class(u32),
     Shared(Shared),
+}
+
+/// A value for each kind. A map would be searched for each of a million objects.
+#[derive(Default)]
+pub(super) struct PerKind<T>([Option<(ObjectKind, T)>; ObjectKind::Padding as usize + 1]);
+
+impl<T: Default> PerKind<T> {
+    pub fn of(&mut self, kind: ObjectKind) -> &mut T {
+        &mut self.0[kind as usize].get_or_insert_with(|| (kind, T::default())).1
+    }
+
+    pub fn into_pairs(self) -> impl Iterator<Item = (ObjectKind, T)> {
+        self.0.into_iter().flatten()
+    }
 }
 
 pub(super) struct Ledger<'o, 'a> {
@@ -37,7 +52,7 @@ impl<'o, 'a> Ledger<'o, 'a> {
             objects,
             file_offsets: [0, 1].map(|region| header.regions[region].file_offset),
             words: objects.memory.regions.map(|(_, bytes)| vec![0; bytes.len() / WORD]),
-            entries: Vec::new(),
+            entries: Vec::with_capacity(objects.memory.regions[1].1.len() / BYTES_PER_ENTRY),
         }
     }
 
@@ -186,13 +201,13 @@ impl<'o, 'a> Ledger<'o, 'a> {
 
     /// Objects lie end to end, so a size that is too small shows as a gap after most of a kind.
     pub fn require_no_gaps(&self) -> Result<()> {
-        let mut gaps_and_counts = BTreeMap::<_, (usize, usize)>::new();
+        let mut gaps_and_counts = PerKind::<(usize, usize)>::default();
         for (object, _) in self.entries.iter().filter(|(object, _)| object.kind.is_metadata()) {
-            let (gaps, count) = gaps_and_counts.entry(object.kind).or_default();
+            let (gaps, count) = gaps_and_counts.of(object.kind);
             *gaps += usize::from(self.is_free(object.file_offset + object.bytes));
             *count += 1;
         }
-        for (kind, (gaps, count)) in gaps_and_counts {
+        for (kind, (gaps, count)) in gaps_and_counts.into_pairs() {
             ensure!(
                 count < TELLING_COUNT || 4 * gaps <= 3 * count,
                 "a gap follows nearly every {kind}, so its size is wrong"

@@ -8,50 +8,90 @@ mod records;
 mod sources;
 mod tables;
 
+use std::collections::BTreeSet;
+
 use self::census::Census;
-use self::ledger::{Ledger, Owner};
+use self::ledger::{Ledger, Owner, PerKind};
 use super::class_path::Stored;
 use super::error::{Result, ensure, misfit};
 use super::header::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header};
 use super::layout;
 use super::objects::Objects;
 use crate::model::contents::{CachedClass, Contents, MappedObject, ObjectKind, Shared};
-use crate::model::training::{Part, Section, Sections, Training};
+use crate::model::sources::Sources;
+use crate::model::training::{ClassName, Part, Section, Sections, Training};
 
-/// Adds the wanted sections to a run, or notes that the layout lacks their keys.
-pub(super) fn add_to(
-    training: &mut Training,
-    file: &[u8],
-    objects: &Objects<'_>,
+/// What a run has besides its training records.
+#[derive(Default)]
+pub(super) struct Parts {
+    boot_path_classes: BTreeSet<ClassName>,
+    sources: Option<Sources>,
+    contents: Option<Contents>,
+}
+
+impl Parts {
+    /// Those of the wanted sections for which the layout has the keys.
+    pub fn read(
+        file: &[u8],
+        objects: &Objects<'_>,
+        header: &Header,
+        wanted: &Sections,
+    ) -> Result<Self> {
+        let paths = objects.layout.header.class_location_config;
+        let Some(keys) = objects.layout.contents.as_ref().filter(|_| !paths.is_open()) else {
+            return Ok(Self::default());
+        };
+        let paths = Stored::read(objects, header, paths)?;
+        if !Self::is_wanted(wanted) && paths.boot_class_path.is_empty() {
+            return Ok(Self::default());
+        }
+        let census = Census::take(objects, keys, paths)?;
+        let contents =
+            match wanted.contains(&Section::Contents).then(|| walk(file, objects, header, &census))
+            {
+                // Inference leaves the test of its keys to this walk, which most commands never take.
+                Some(Err(_)) if header.layout.is_inferred() => None,
+                ledger => ledger.transpose()?.map(|ledger| totals(file, &census, &ledger)),
+            };
+        Ok(Self {
+            boot_path_classes: census.boot_path_classes(),
+            sources: wanted
+                .contains(&Section::Sources)
+                .then(|| sources::read(objects, header, &census))
+                .transpose()?,
+            contents,
+        })
+    }
+
+    pub fn is_wanted(sections: &Sections) -> bool {
+        sections.contains(&Section::Sources) || sections.contains(&Section::Contents)
+    }
+
+    /// Also notes each wanted section that could not be read.
+    pub fn add_to(self, training: &mut Training, wanted: &Sections) {
+        for (section, is_read) in [
+            (Section::Sources, self.sources.is_some()),
+            (Section::Contents, self.contents.is_some()),
+        ] {
+            if is_read {
+                training.sections.insert(section);
+            } else if wanted.contains(&section) {
+                training.origin.open_fields.insert(Part::Section(section), vec!["contents".into()]);
+            }
+        }
+        (training.boot_path_classes, training.sources, training.contents) =
+            (self.boot_path_classes, self.sources, self.contents);
+    }
+}
+
+/// Whether every class has a source by these keys.
+pub(super) fn finds_sources<'a>(
+    objects: &Objects<'a>,
     header: &Header,
-    wanted: &Sections,
-) -> Result<()> {
-    let wanted: Vec<_> = [Section::Sources, Section::Contents]
-        .into_iter()
-        .filter(|it| wanted.contains(it))
-        .collect();
-    let paths = objects.layout.header.class_location_config;
-    let Some(keys) = objects.layout.contents.as_ref().filter(|_| !paths.is_open()) else {
-        let open =
-            wanted.into_iter().map(|section| (Part::Section(section), vec!["contents".into()]));
-        training.origin.open_fields.extend(open);
-        return Ok(());
-    };
-    objects.budget.refill();
-    let paths = Stored::read(objects, header, paths)?;
-    if wanted.is_empty() && paths.boot_class_path.is_empty() {
-        return Ok(());
-    }
-    let census = Census::take(objects, keys, paths)?;
-    training.boot_path_classes = census.boot_path_classes();
-    if wanted.contains(&Section::Contents) {
-        training.contents = Some(totals(file, &census, &walk(file, objects, header, &census)?));
-    }
-    if wanted.contains(&Section::Sources) {
-        training.sources = Some(sources::read(objects, header, &census)?);
-    }
-    training.sections.extend(wanted);
-    Ok(())
+    keys: &'a layout::Contents,
+) -> bool {
+    let paths = Stored::read(objects, header, objects.layout.header.class_location_config);
+    paths.and_then(|paths| Census::take(objects, keys, paths)).is_ok()
 }
 
 /// Every object, in the file's order.
@@ -140,13 +180,15 @@ fn totals(file: &[u8], census: &Census<'_>, ledger: &Ledger<'_, '_>) -> Contents
     });
     let mut contents =
         Contents { classes: classes.collect(), ..Contents::of_size(file.len() as u64) };
+    let mut kinds = PerKind::default();
     for (object, owner) in ledger.entries() {
-        *contents.kinds.entry(object.kind).or_default() += object.bytes;
+        *kinds.of(object.kind) += object.bytes;
         match owner {
             Owner::Class(index) => contents.classes[index as usize].bytes += object.bytes,
             Owner::Shared(shared) => *contents.shared.entry(shared).or_default() += object.bytes,
         }
     }
+    contents.kinds = kinds.into_pairs().collect();
     contents
         .classes
         .sort_unstable_by(|a, b| (&a.class, a.loader, a.bytes).cmp(&(&b.class, b.loader, b.bytes)));

@@ -4,9 +4,9 @@ use super::Cache;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::contents::{Contents, MappedObject};
 use crate::model::training::{Origin, Part, Section, Sections, Training};
-use crate::read::cache::error::{ArchiveError, Misfit};
+use crate::read::cache::contents::Parts;
+use crate::read::cache::error::ArchiveError;
 use crate::read::cache::header::Header;
-use crate::read::cache::objects::Objects;
 use crate::read::cache::{contents, requirements};
 
 impl Cache {
@@ -50,9 +50,12 @@ impl Cache {
     pub(crate) fn without_methods(&self, sections: &[Section]) -> Result<Training> {
         let sections = sections.iter().copied().collect();
         let read = |header: &Header| {
-            self.decode(header, |objects| {
-                self.with_contents(Training::empty(), objects, header, &sections)
-            })
+            Ok(self.completed(
+                Training::empty(),
+                self.read_parts(header, &sections)?,
+                header,
+                &sections,
+            ))
         };
         match self.read(read).0 {
             Err(ArchiveError::Untrained(why)) => {
@@ -81,17 +84,25 @@ impl Cache {
         }
     }
 
-    pub(super) fn with_contents(
+    pub(super) fn read_parts(
         &self,
-        mut training: Training,
-        objects: &Objects<'_>,
         header: &Header,
         sections: &Sections,
-    ) -> Result<Training, Misfit> {
-        contents::add_to(&mut training, &self.bytes, objects, header, sections)?;
+    ) -> Result<Parts, ArchiveError> {
+        self.decode(header, |objects| Parts::read(&self.bytes, objects, header, sections))
+    }
+
+    pub(super) fn completed(
+        &self,
+        mut training: Training,
+        parts: Parts,
+        header: &Header,
+        sections: &Sections,
+    ) -> Training {
+        parts.add_to(&mut training, sections);
         training.jvm = Some(header.jvm.clone());
         training.origin.is_inferred = header.layout.is_inferred();
         training.origin.file_size = Some(self.size());
-        Ok(training)
+        training
     }
 }

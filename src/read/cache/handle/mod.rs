@@ -3,9 +3,10 @@
 mod contents;
 mod needs;
 
-use std::fmt;
 use std::path::Path;
+use std::{fmt, panic, thread};
 
+use super::contents::Parts;
 use super::error::{ArchiveError, Misfit};
 use super::fit::Candidates;
 use super::header::Header;
@@ -189,13 +190,23 @@ impl Cache {
         header: &Header,
         sections: &Sections,
     ) -> Result<Training, ArchiveError> {
-        let training = self.decode(header, |objects| {
-            let training = dictionary::read(objects, header, sections)?;
-            training
-                .map(|training| self.with_contents(training, objects, header, sections))
-                .transpose()
-        })?;
-        training.ok_or_else(|| ArchiveError::Untrained(requirements::why_untrained(header)))
+        let (training, parts) = thread::scope(|scope| {
+            // Both walks mostly wait for memory, and neither needs the other.
+            let beside = Parts::is_wanted(sections)
+                .then(|| scope.spawn(|| self.read_parts(header, sections)));
+            let training =
+                self.decode(header, |objects| dictionary::read(objects, header, sections));
+            (
+                training,
+                beside.map(|thread| {
+                    thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+                }),
+            )
+        });
+        let training = training?
+            .ok_or_else(|| ArchiveError::Untrained(requirements::why_untrained(header)))?;
+        let parts = parts.unwrap_or_else(|| self.read_parts(header, sections))?;
+        Ok(self.completed(training, parts, header, sections))
     }
 
     fn decode<T>(

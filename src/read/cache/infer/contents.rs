@@ -1,32 +1,30 @@
 //! The keys for sources and sizes. They are carried over, moved as far as their neighbours did,
-//! and kept only if the objects then lie end to end without overlapping.
+//! and used only if the objects then lie end to end without overlapping.
 
 use super::evidence::Evidence;
+use super::header::only;
 use super::probe::steps;
-use crate::read::cache::contents::object_map;
+use crate::read::cache::contents::finds_sources;
 use crate::read::cache::header::Header;
 use crate::read::cache::layout::{ArrayField, Body, Contents, Field, Heap, VtableKind};
 use crate::read::cache::memory::{Address, WORD};
 use crate::read::cache::objects::Objects;
 
-pub(super) fn find(file: &[u8], evidence: &Evidence<'_, '_>, nearest: &Body) -> Option<Contents> {
+pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Body) -> Option<Contents> {
     let (objects, header) = (evidence.objects, evidence.header);
     let mut keys = carried_over(objects, nearest)?;
-    let fits = |keys: &Contents| {
-        let objects = Objects::new(file, header, objects.layout);
-        objects.and_then(|objects| object_map(file, &objects, header, keys)).is_ok()
+    let is_mapped = |&at: &Field| header.number(at, WORD).is_ok_and(|it| it == 0);
+    let streamed =
+        streamed_heap(header).or(keys.heap.and_then(|heap| heap.streamed).filter(is_mapped));
+    // An instance's size: an Object has only its header, and an Integer fits in two words.
+    let gives_sizes = |&at: &Field| {
+        let size = |class| evidence.class(class).and_then(|it| it.u32(at));
+        matches!((size("java/lang/Object"), size("java/lang/Integer")), (Ok(8 | 16), Ok(16 | 24)))
     };
-    let heap = keys.heap.take()?;
-    let streamed = streamed_heap(header)
-        .or(heap.streamed.filter(|&at| header.number(at, WORD).is_ok_and(|it| it == 0)));
-    // A debug build has one more number before the layout helper.
-    for layout_helper in [heap.layout_helper, heap.layout_helper.plus(4)] {
-        let with_heap = Contents { heap: Some(Heap { layout_helper, streamed }), ..keys.clone() };
-        if fits(&with_heap) {
-            return Some(with_heap);
-        }
-    }
-    fits(&keys).then_some(keys)
+    let layout_helper =
+        only(steps(4, evidence.layout.class.name.into()).map(Field).filter(gives_sizes));
+    keys.heap = layout_helper.map(|layout_helper| Heap { layout_helper, streamed });
+    finds_sources(objects, header, &keys).then_some(keys)
 }
 
 /// The header has the offsets of three tables at the heap's end, and the count of objects that gives the second's size.

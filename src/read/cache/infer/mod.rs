@@ -117,7 +117,7 @@ fn body(
         (record.invocation_count, record.backedge_count) = (None, None);
     }
     search.body.contents =
-        search.with_evidence(|evidence| contents::find(file, evidence, &nearest.body))?;
+        search.with_evidence(|evidence| contents::find(evidence, &nearest.body))?;
     Ok(search.body)
 }
 
