@@ -5,7 +5,7 @@
 
 use std::io::Read;
 
-use aho_corasick::{AhoCorasick, Input};
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::lines;
@@ -48,7 +48,11 @@ const MARKERS: [Marker; 5] = [
 pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
     // Without a byte-order mark the bytes pass as they are: names are in modified UTF-8.
     let mut log = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
-    let markers = AhoCorasick::new(MARKERS.map(|(text, _)| text)).expect("they are few and short");
+    // Only for a leftmost match does the library search with SIMD.
+    let markers = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(MARKERS.map(|(text, _)| text))
+        .expect("they are few and short");
     let mut window = Vec::with_capacity(CHUNK_BYTES + 2 * CONTEXT_BYTES);
     // What comes before this has been searched, and is kept only as context.
     let mut searched = 0;
