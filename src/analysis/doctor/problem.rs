@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::ergonomics::WideOops;
-use crate::model::acceptance::{Collector, Compiler, FileState, ModuleOption};
+use crate::model::acceptance::{Assertions, Collector, Compiler, FileState, ModuleOption};
 use crate::model::file::FlagValue;
 
 /// What a problem leads to, the gravest first.
@@ -106,8 +106,8 @@ pub(crate) enum Cause<'a> {
     },
     CodeHeap,
     CodeAssertions {
-        trained: (bool, bool),
-        now: (bool, bool),
+        trained: Assertions,
+        now: Assertions,
     },
     CodeFeature {
         feature: &'a str,

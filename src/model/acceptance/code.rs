@@ -16,8 +16,16 @@ pub(crate) struct CodeSettings {
     /// Where the JDK compares it.
     pub has_oop_base: Option<bool>,
     pub oop_shift: u32,
-    /// `-ea` and `-esa`, where the JDK compares them.
-    pub assertions: Option<(bool, bool)>,
+    /// Where the JDK compares them.
+    pub assertions: Option<Assertions>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Assertions {
+    /// `-ea`
+    pub user: bool,
+    /// `-esa`
+    pub system: bool,
 }
 
 /// What the cache says of the CPU that it was made on.

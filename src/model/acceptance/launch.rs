@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Files, ModuleOptions};
+use super::{Assertions, Files, ModuleOptions};
 
 /// A command line, with the facts about its JDK and its files that a JVM would check.
 #[derive(Debug, Clone)]
@@ -47,8 +47,7 @@ pub(crate) struct JvmOptions {
     pub modules: ModuleOptions,
     /// Each module that an option adds in passing, and that option.
     pub implied_modules: Vec<(&'static str, String)>,
-    /// `-ea` and `-esa`
-    pub assertions: (bool, bool),
+    pub assertions: Assertions,
     /// All the rest, as typed.
     pub others: Vec<String>,
 }

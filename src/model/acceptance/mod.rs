@@ -6,7 +6,7 @@ mod launch;
 mod modules;
 mod requirements;
 
-pub(crate) use self::code::{CodeSettings, Collector, Cpu, StoredCode};
+pub(crate) use self::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
 pub(crate) use self::files::{FileState, Files, FoundFile, Location, Locations};
 pub use self::launch::Launch;
 pub(crate) use self::launch::{JvmOptions, Runtime};

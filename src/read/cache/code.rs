@@ -5,7 +5,7 @@ use super::header::Header;
 use super::layout::Field;
 use super::memory::{Address, Object};
 use super::release::{CodeFields, FeatureFields, SettingFields};
-use crate::model::acceptance::{CodeSettings, Collector, Cpu, StoredCode};
+use crate::model::acceptance::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
 use crate::model::jvm;
 
 const REGION: usize = 4;
@@ -60,7 +60,7 @@ fn settings(region: Object<'_>, fields: &SettingFields) -> Result<CodeSettings> 
         has_oop_base: fields.oop_base.map(|field| Ok(region.word(field)? != 0)).transpose()?,
         oop_shift: region.u32(fields.oop_shift)?,
         assertions: assertions
-            .map(|(user, system)| Ok((is_on(user)?, is_on(system)?)))
+            .map(|(user, system)| Ok(Assertions { user: is_on(user)?, system: is_on(system)? }))
             .transpose()?,
     })
 }

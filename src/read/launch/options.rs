@@ -89,10 +89,10 @@ fn apply(options: &mut JvmOptions, option: String, separator: char) {
         options.modules.add(list, value);
     } else {
         match option.as_str() {
-            "-ea" | "-enableassertions" => options.assertions.0 = true,
-            "-da" | "-disableassertions" => options.assertions.0 = false,
-            "-esa" | "-enablesystemassertions" => options.assertions.1 = true,
-            "-dsa" | "-disablesystemassertions" => options.assertions.1 = false,
+            "-ea" | "-enableassertions" => options.assertions.user = true,
+            "-da" | "-disableassertions" => options.assertions.user = false,
+            "-esa" | "-enablesystemassertions" => options.assertions.system = true,
+            "-dsa" | "-disablesystemassertions" => options.assertions.system = false,
             "-Xverify" | "-Xverify:all" | "-Xverify:remote" | "-Xverify:none" | "-noverify" => {
                 let verifies_all = option == "-Xverify" || option == "-Xverify:all";
                 options.switches.insert("BytecodeVerificationLocal".into(), verifies_all);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::doctor::{Assumption, Cause, Effect, Problem, Which, WideOops};
-use crate::model::acceptance::{Compiler, FileState};
+use crate::model::acceptance::{Assertions, Compiler, FileState};
 use crate::report::page::joined;
 use crate::report::prose::{listed, listed_up_to};
 use crate::report::requirements::{file_state, flag};
@@ -311,8 +311,8 @@ fn without_linking(option: &str) -> String {
     )
 }
 
-fn assertions(state: (bool, bool)) -> &'static str {
-    match state {
+fn assertions(state: Assertions) -> &'static str {
+    match (state.user, state.system) {
         (false, false) => "neither -ea nor -esa",
         (true, false) => "-ea",
         (false, true) => "-esa",
