@@ -37,8 +37,8 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         ),
         Expectation::Coverage(it, _) => {
             let parts = [
-                (it.min_classes, "classes that production loaded"),
-                (it.min_methods, "methods that production compiled"),
+                (it.min_classes, "cacheable classes that production loaded"),
+                (it.min_methods, "trainable methods that production compiled"),
             ];
             let parts = parts
                 .into_iter()
