@@ -19,6 +19,7 @@ import jvm
 RUNS = 7
 TYPE = "const box = document.getElementById('search'); box.value = '{}'; box.dispatchEvent(new Event('input'))"
 ACTIONS = {
+    "Enter the search box": "document.getElementById('search').dispatchEvent(new Event('focus'))",
     "The first key in the search box": TYPE.format("m"),
     "A pasted line": TYPE.format("at Large$Generated7.method9(Large.java:3)"),
     "A search without hits": TYPE.format("no.such.Thing"),

@@ -7,6 +7,7 @@ import { detailOf } from "./detail.js";
 import { byId, element } from "./dom.js";
 import { LISTS, listOf } from "./lists.js";
 import { rowsOf } from "./query.js";
+import { prepareSearch } from "./search.js";
 import { Table } from "./table.js";
 import { drawTreemap } from "./treemap.js";
 
@@ -102,6 +103,7 @@ if (getComputedStyle(document.documentElement).getPropertyValue("--page")) {
   for (const id of ["explorer", "theme"]) byId(id).hidden = false;
   byId("plain").hidden = true;
   const box = /** @type {HTMLInputElement} */ (byId("search"));
+  box.addEventListener("focus", () => prepareSearch(table.rows));
   box.addEventListener("input", () => go({ ...current, q: box.value, open: "", method: "" }, "replace"));
   byId("theme").addEventListener("click", switchTheme);
   document.addEventListener("click", followLink);

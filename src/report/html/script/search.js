@@ -24,6 +24,14 @@ function keysOf(row) {
 }
 
 /**
+ * Does beforehand what would hold up the first key.
+ * @param {Row[]} rows
+ */
+export function prepareSearch(rows) {
+  rows.forEach(keysOf);
+}
+
+/**
  * @param {string} text
  * @param {string[]} parts What lies between the wildcards.
  * @returns {boolean} Whether they match the whole text.

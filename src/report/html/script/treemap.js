@@ -15,6 +15,8 @@ const MAX_TILES = 80;
 /** About what a label takes. One that would be cut is left to the tooltip. */
 const CHARACTER_PIXELS = 7;
 const LINE_PIXELS = 14;
+/** In a narrower tile a name breaks inside its words. */
+const MIN_LABEL_PIXELS = 66;
 
 /**
  * @param {View} view
@@ -85,7 +87,7 @@ export function drawTreemap(frame, view) {
     const node = target ? element("a", { href: toAddress(target) }) : element("span", {});
     Object.assign(node, { className: `tile ${kind} ${isZoom ? "zoom" : ""}`, title: `${label}: ${inUnits(bytes)}` });
     const lines = Math.ceil((label.length * CHARACTER_PIXELS) / (box.width - CHARACTER_PIXELS * 2)) + 1;
-    const hasRoom = box.width > 50 && box.height > (lines + 0.5) * LINE_PIXELS;
+    const hasRoom = box.width > MIN_LABEL_PIXELS && box.height > (lines + 0.5) * LINE_PIXELS;
     if (hasRoom) node.append(element("span", {}, element("b", {}, label), inUnits(bytes)));
     Object.assign(node.style, { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` });
     area.append(node);
