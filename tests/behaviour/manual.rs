@@ -41,9 +41,9 @@ fn examples_print_what_the_manual_shows() {
 fn the_manuals_files_are_valid() {
     let scratch = Scratch::new();
     let fix = fs::read_to_string("tests/fixtures/v1/one-line-fix.toml").unwrap();
-    assert_eq!(blocks("docs/testing-rules.md", "toml")[0], fix);
+    assert_eq!(blocks("docs/rules.md", "toml")[0], fix);
 
-    let snapshot = scratch.file("cases.json", &blocks("docs/testing-rules.md", "json")[0]);
+    let snapshot = scratch.file("cases.json", &blocks("docs/rules.md", "json")[0]);
     assert_eq!(json(&["disqualified", &snapshot])["total"], 1);
 
     // Each expectation of the example holds for a good run of that application. The first run is the baseline.
