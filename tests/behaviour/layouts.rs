@@ -38,6 +38,29 @@ fn a_layout_can_extend_a_built_in_one_or_a_file() {
 }
 
 #[test]
+fn a_layout_that_moves_a_field_inherits_sizes_only_if_it_names_them() {
+    let scratch = Scratch::new();
+    let windows = "tests/fixtures/windows/planted.aot.gz";
+    let moved = "extends = 'jdk25'\nbody.CompileTrainingData.inline_sizes = 64\n";
+    let layout = scratch.file("moved.toml", moved);
+    for command in ["summary", "snapshot", "layout"] {
+        text(&[command, windows, "--layout", &layout]);
+    }
+    text(&["report", windows, "--layout", &layout, "-o", &scratch.path("page.html")]);
+    assert_has(&error(&["size", windows, "--layout", &layout]), &["leaves contents open"]);
+
+    let layout = scratch.file("wrong.toml", format!("{moved}[body.contents]"));
+    assert_has(&error(&["size", windows, "--layout", &layout]), &["does not fit", "overlaps"]);
+
+    let sized = format!("{moved}body.contents.Sizes.compile_record = 72");
+    let layout = scratch.file("sized.toml", sized);
+    assert_eq!(json(&["size", windows, "--layout", &layout]), json(&["size", windows]));
+
+    let layout = scratch.file("renamed.toml", "extends = 'jdk25'\nname = 'mine'");
+    assert_eq!(json(&["size", cache(25), "--layout", &layout]), json(&["size", cache(25)]));
+}
+
+#[test]
 fn a_built_in_layout_is_printed_whole() {
     let scratch = Scratch::new();
     for jdk in JDKS {

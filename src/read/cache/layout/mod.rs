@@ -152,6 +152,12 @@ fn whole_table(toml: &str, folder: &Path, extensions_left: usize) -> Result<Tabl
             )));
         }
     };
+    // Where a field has moved, the base's sizes and arrays may have too. Only the file's author can tell.
+    if own.get("body").is_some_and(|body| body.get("contents").is_none())
+        && let Some(Value::Table(body)) = table.get_mut("body")
+    {
+        body.remove("contents");
+    }
     lay_over(&mut table, own);
     Ok(table)
 }
