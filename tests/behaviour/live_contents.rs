@@ -148,7 +148,6 @@ fn coverage_puts_the_path_that_training_skipped_first() {
 #[ignore = "needs AOTSCOPE_JDKS"]
 fn a_jar_that_the_jvm_leaves_out_is_named_with_its_reason() {
     for jvm in each_jdk("Paths") {
-        fs::copy(jvm.work.path("app.jar"), jvm.work.path("unsigned.jar")).unwrap();
         let store = ["-keystore", "keys", "-storepass", "throwaway"];
         jvm.tool(
             "keytool",
@@ -176,21 +175,40 @@ fn a_jar_that_the_jvm_leaves_out_is_named_with_its_reason() {
             row(&coverage["missed_classes"], "class", "Paths$Orders")["cause"],
             "jar-left-out"
         );
+    }
+}
 
-        // The manifest's lines may have 72 bytes, and `jar` folds them.
-        let manifest = jvm.work.file(
-            "manifest",
-            format!("Main-Class: Paths\nClass-Path: {}\n", jvm.work.path("unsigned.jar")),
-        );
-        jvm.tool("jar", &["cfm", "app.jar", &manifest]);
-        let summary = json(&["summary", &jvm.train(&[], &[])]);
-        let is_named = |jar: &&Value| {
-            jar["source"].as_str().is_some_and(|path| path.ends_with("unsigned.jar"))
-        };
-        let named = items(&summary["sources"]).iter().find(is_named).unwrap();
-        // Later JDKs cache such a jar.
-        if summary["jvm"].as_str().unwrap().contains(" VM (25") {
-            assert_eq!(named["signs"], serde_json::json!(["named-absolutely"]));
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn an_absolute_class_path_is_a_sign_only_where_the_jvm_loses_the_jar() {
+    for jvm in each_jdk("Paths") {
+        fs::rename(jvm.work.path("app.jar"), jvm.work.path("used.jar")).unwrap();
+        fs::copy(jvm.work.path("used.jar"), jvm.work.path("spare.jar")).unwrap();
+        let version = jvm.tool("java", &["-version"]);
+        let reads_urls = !["\"25", "\"26", "\"27"].iter().any(|it| version.contains(it));
+        for (scheme, launch, is_lost) in [
+            ("", "app.jar", false),
+            ("", "./app.jar", true),
+            ("file:", "app.jar", !reads_urls),
+            ("file:", "./app.jar", !reads_urls),
+        ] {
+            let [used, spare] = ["used.jar", "spare.jar"].map(|jar| jvm.work.path(jar));
+            let manifest =
+                format!("Main-Class: Paths\nClass-Path: {scheme}{used} {scheme}{spare}\n");
+            jvm.tool("jar", &["cfm", "app.jar", &jvm.work.file("manifest", manifest)]);
+            jvm.tool("java", &["-XX:AOTCacheOutput=app.aot", "-jar", launch]);
+            let summary = json(&["summary", &jvm.work.path("app.aot")]);
+            let row_of = |jar: &str| {
+                let is_named =
+                    |row: &&Value| row["source"].as_str().is_some_and(|it| it.ends_with(jar));
+                items(&summary["sources"]).iter().find(is_named).unwrap()
+            };
+            let case = format!("{scheme} {launch} {}", summary["jvm"]);
+            assert_eq!(row_of(&used)["classes"] == 0, is_lost, "{case}");
+            for jar in [&used, &spare] {
+                let signs: &[&str] = if is_lost { &["named-absolutely"] } else { &[] };
+                assert_eq!(row_of(jar)["signs"], serde_json::json!(signs), "{case}");
+            }
         }
     }
 }

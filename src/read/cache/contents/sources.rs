@@ -101,9 +101,7 @@ fn add_signs(
             continue;
         }
         objects.budget.decode(absolute.len())?;
-        let is_named_absolutely = absolute
-            .iter()
-            .any(|url| path.ends_with(url.trim_start_matches("file:").trim_start_matches('/')));
+        let is_named_absolutely = absolute.iter().any(|url| is_taken_as_relative(url, path));
         let main_class = manifest::attribute(manifests[index], "Main-Class");
         let signs = [
             (Sign::Signed, memchr::memmem::find(manifests[index], b"-Digest: ").is_some()),
@@ -125,6 +123,15 @@ fn add_signs(
             signs.into_iter().filter_map(|(sign, is_there)| is_there.then_some(sign)).collect();
     }
     Ok(())
+}
+
+/// The JVM puts the folder of the jar that names an entry before it, even before an absolute one, and then finds nothing.
+fn is_taken_as_relative(url: &str, stored_path: &str) -> bool {
+    match stored_path.strip_suffix(url) {
+        Some("") => url.starts_with("file:"),
+        Some(folder) => folder.ends_with(['/', '\\']),
+        None => false,
+    }
 }
 
 /// A call that ran had its class loaded, so the JVM left that class out. It always does that to some of the JDK's.
