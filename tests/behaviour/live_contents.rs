@@ -60,10 +60,16 @@ fn each_object_has_the_address_and_size_in_the_jvms_map() {
             let heap_objects = theirs.values().filter(|(kind, _)| kind == "Object").count();
             assert!(theirs.len() > 80_000 && heap_objects > 10_000, "{flags:?}");
 
-            let mut unlisted = 0;
+            let (mut unlisted, mut in_padding) = (0, 0);
             for ours in cache.object_map().unwrap() {
                 let kind = ours.kind().to_string();
                 match theirs.remove(&ours.file_offset()) {
+                    // The JVM's own empty array is all zeros, and no object points to it.
+                    Some((their_kind, Some(8)))
+                        if their_kind == "TypeArrayU4" && kind == "[padding]" =>
+                    {
+                        in_padding += 1
+                    }
                     Some((their_kind, size)) => {
                         assert_eq!(
                             (their_kind, size.unwrap_or(ours.bytes())),
@@ -77,6 +83,7 @@ fn each_object_has_the_address_and_size_in_the_jvms_map() {
                 }
             }
             assert!(unlisted <= 1, "{flags:?}: {unlisted} heap objects");
+            assert!(in_padding <= 1, "{flags:?}: {in_padding} arrays count as padding");
             // What is left serves adapters and the module graph.
             let is_of_a_class = |kind: &str| {
                 ["Method", "Const", "Class", "Symbol", "Object", "Training"]
