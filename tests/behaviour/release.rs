@@ -15,12 +15,16 @@ use serde_json::Value;
 
 use crate::support::*;
 
+/// It is only compiled. Clippy's advice on style does not apply to generated code.
+#[allow(dead_code, clippy::all)]
+mod api_of_672457e {
+    include!("../fixtures/release/672457e.rs.in");
+}
+
 fn releases() -> Vec<Value> {
-    let files = fs::read_dir("tests/fixtures/release").unwrap();
+    let files = ["9599c1a", "672457e"].map(|name| format!("tests/fixtures/release/{name}.json"));
     let read = |path| serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-    let releases: Vec<_> = files.map(|entry| read(entry.unwrap().path())).collect();
-    assert!(!releases.is_empty());
-    releases
+    files.map(read).into()
 }
 
 fn texts(list: &Value) -> impl Iterator<Item = &str> {
@@ -144,4 +148,20 @@ fn the_whole_api_of_9599c1a_is_offered() -> Result<(), Error> {
     assert_eq!(to_json(&selection)["passes"][0], to_json(&passes[0]));
     assert!(selection.to_string().starts_with("rule mine\nlevel 2: 59 total\n"));
     Ok(())
+}
+
+#[test]
+fn the_optional_keys_of_672457e_open_whole() {
+    let stored = |name| format!("tests/fixtures/release/672457e-{name}");
+    let snapshot = text(&[
+        "snapshot",
+        &stored("snapshot.json.gz"),
+        "--with",
+        "profiles,dependencies,contents",
+    ]);
+    assert!(snapshot == unpack_text("release/672457e-snapshot.json"));
+    let by_layout = json(&["size", cache(25), "--layout", &stored("layout.toml")]);
+    assert_eq!(by_layout, json(&["size", cache(25)]));
+    let checked = run(&["check", cache(25), "--expect", &stored("expectations.toml")]);
+    assert_has(&checked.stdout, &["FAILED  line 2", "Failed: 1 of 6 expectations"]);
 }
