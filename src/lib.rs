@@ -33,14 +33,14 @@
 //! # The other questions
 //!
 //! [`Cache`] opens a file, with or without training data. Each module below has the results of
-//! one command, and an example.
+//! one command, and an example. [`Render`] prints any result as its command does.
 //!
 //! # Features
 //!
 //! `cli` is the command, `html` the report as a page, and `mimalloc` the command's allocator.
 //! A library needs none of them: depend on it with `default-features = false`.
 
-// Text tables and CSV are reached only through the command.
+// Some helpers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
@@ -57,15 +57,33 @@ mod report;
 
 pub use analysis::precompiler::{RuleOutcome, SelectedPass, Selection};
 pub use error::{Error, ErrorKind};
-pub use model::file::{ClassPaths, FileKind, FlagValue, Region};
+pub use model::class::Loader;
+pub use model::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
+pub use model::info::Info;
 pub use model::pattern::{Filter, Pattern};
 pub use model::production::ProductionRun;
 pub use model::rule::{CodeLevel, Rule};
 pub use model::thresholds::Thresholds;
-pub use model::training::{
-    Compile, Counts, Fact, InlineSize, Level, Loader, Method, Section, Training,
-};
+pub use model::training::{Compile, Counts, Fact, InlineSize, Level, Method, Section, Training};
 pub use read::cache::{Cache, Layout};
+pub use report::Render;
+
+/// The lists of `methods`, `classes`, `inline-sizes`, `select`, `disqualified` and `rules`.
+///
+/// ```
+/// use aotscope::lists::Disqualified;
+/// use aotscope::{Filter, Render, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let csv = Disqualified::of(&training, &Filter::default()).to_csv().unwrap();
+/// assert_eq!(csv.lines().count(), 1 + 89);
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod lists {
+    pub use crate::analysis::listing::{Classes, InlineSizes, Methods};
+    pub use crate::analysis::precompiler::{Comparison, Disqualified};
+    pub use crate::report::BuiltInRules;
+}
 
 /// What the interpreter and tier 3 code observed in a method.
 ///
@@ -132,7 +150,7 @@ pub mod coverage {
 /// ```
 pub mod summary {
     pub use crate::analysis::summary::{
-        Grade, SelectedCount, SourceRow, Summary, TierCount, Verdict,
+        Grade, SelectedCount, SourceRow, Summary, TierCount, Topic, Verdict,
     };
 }
 
@@ -254,8 +272,8 @@ pub mod check {
 /// ```
 pub mod doctor {
     pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-    pub use crate::model::acceptance::{Launch, Requirements};
-    pub use crate::read::Site;
+    pub use crate::model::acceptance::{Files, Launch, Requirements};
+    pub use crate::read::launch::Site;
 }
 
 /// Everything as one self-contained page.
@@ -265,7 +283,7 @@ pub mod doctor {
 /// use aotscope::{Section, Thresholds, Training};
 ///
 /// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Section::ALL)?;
-/// let page = Overview::of(&training, None, &Thresholds::default())?.to_html();
+/// let page = Overview::with_log(&training, None, &Thresholds::default())?.to_html();
 /// assert!(page.contains("What the precompiler would select"));
 /// # Ok::<(), aotscope::Error>(())
 /// ```

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analysis::terms::is_selectable;
-use crate::error::{Error, Result};
+use super::terms::is_selectable;
+use crate::error::{Result, Unavailable};
+use crate::model::name::MethodName;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, CodeLevels, Rule};
-use crate::model::training::{Fact, Method, MethodName, Training};
+use crate::model::training::{Fact, Method, Training};
 
 /// One side of a comparison.
 #[derive(Debug, Clone, Copy)]
@@ -119,7 +120,7 @@ impl<'a> Diff<'a> {
         if is_narrowed
             && !old.training.methods.iter().chain(&new.training.methods).any(|it| is_compared(&it))
         {
-            return Err(Error::nothing_compared());
+            return Err(Unavailable::NothingCompared.into());
         }
         for (index, side) in [old, new].into_iter().enumerate() {
             let methods = side.training.methods.iter().filter(|method| is_selectable(method));

@@ -5,17 +5,19 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use crate::model::contents::{CachedClass, Contents};
+use crate::model::name::MethodName;
 use crate::model::pattern::Filter;
-use crate::model::training::{Method, MethodName, Training};
+use crate::model::training::{Method, Training};
 
+/// What `aotscope methods` lists.
 #[derive(Debug, Serialize)]
-pub(crate) struct Methods<'t> {
-    pub total: usize,
-    pub methods: Vec<&'t Method>,
+pub struct Methods<'t> {
+    pub(crate) total: usize,
+    pub(crate) methods: Vec<&'t Method>,
 }
 
 impl<'t> Methods<'t> {
-    /// Hottest first.
+    /// The methods that are wanted, hottest first.
     pub fn of(training: &'t Training, wanted: impl Fn(&Method) -> bool) -> Self {
         let mut methods: Vec<_> = training.methods.iter().filter(|method| wanted(method)).collect();
         methods.sort_by_cached_key(|method| method.hottest_first());
@@ -23,15 +25,16 @@ impl<'t> Methods<'t> {
     }
 }
 
+/// What `aotscope classes` lists.
 #[derive(Debug, Serialize)]
-pub(crate) struct Classes<'c> {
-    pub total: usize,
-    pub bytes: u64,
-    pub classes: Vec<&'c CachedClass>,
+pub struct Classes<'c> {
+    pub(crate) total: usize,
+    pub(crate) bytes: u64,
+    pub(crate) classes: Vec<&'c CachedClass>,
 }
 
 impl<'c> Classes<'c> {
-    /// Biggest first.
+    /// The classes that are wanted, biggest first.
     pub fn of(contents: &'c Contents, wanted: impl Fn(&CachedClass) -> bool) -> Self {
         let mut classes: Vec<_> = contents.classes.iter().filter(|class| wanted(class)).collect();
         classes.sort_by_key(|class| Reverse(class.bytes));
@@ -39,10 +42,11 @@ impl<'c> Classes<'c> {
     }
 }
 
+/// What `aotscope inline-sizes` lists.
 #[derive(Debug, Serialize)]
-pub(crate) struct InlineSizes<'t> {
-    pub total: usize,
-    pub sizes: Vec<SeenSize<'t>>,
+pub struct InlineSizes<'t> {
+    pub(crate) total: usize,
+    pub(crate) sizes: Vec<SeenSize<'t>>,
 }
 
 #[derive(Debug, Serialize)]

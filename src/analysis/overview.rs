@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::analysis::coverage::Coverage;
-use crate::analysis::diff::{Diff, Side};
-use crate::analysis::explain::Explanations;
-use crate::analysis::findings::{Findings, Kind};
-use crate::analysis::precompiler::is_disqualified;
-use crate::analysis::replay::{self, Replay};
-use crate::analysis::size::{GroupBy, Size};
-use crate::analysis::summary::Summary;
+use super::coverage::Coverage;
+use super::diff::{Diff, Side};
+use super::explain::Explanations;
+use super::findings::Findings;
+use super::precompiler::is_disqualified;
+use super::replay::{self, Replay};
+use super::size::{GroupBy, Size};
+use super::summary::Summary;
 use crate::error::{ErrorKind, Result};
 use crate::model::acceptance::Requirements;
+use crate::model::finding_kind::Kind;
 use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
@@ -116,6 +117,19 @@ impl<'t> Overview<'t> {
             coverage: None,
             baseline: None,
         })
+    }
+
+    /// As [`of`](Self::of), and with a log also [`with_coverage`](Self::with_coverage).
+    ///
+    /// # Errors
+    ///
+    /// As for those two.
+    pub fn with_log(
+        training: &'t Training,
+        log: Option<&'t ProductionRun>,
+        thresholds: &Thresholds,
+    ) -> Result<Self> {
+        log.into_iter().try_fold(Self::of(training, log, thresholds)?, Self::with_coverage)
     }
 
     /// What the page calls the cache, such as its file's name.

@@ -2,8 +2,9 @@
 //!
 //! *Blocked* is in `replay::wait`, and *application* is `Training::is_application`.
 
+use crate::model::class::Loader;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Loader, Method};
+use crate::model::training::{Level, Method};
 
 /// A fifth of what takes a method to C2.
 pub(crate) const HOT_COUNT: u64 = 1000;

@@ -3,23 +3,17 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum, ValueHint};
+use clap::{Args, ValueHint};
 
+use super::context::Context;
+use super::output::Rows;
 use crate::analysis::no_match::NoMatch;
 use crate::error::{Error, Result};
 use crate::model::pattern::{Filter, Pattern};
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
-use crate::model::training::Training;
+use crate::model::training::{Training, Wanted};
 use crate::read::Source;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Format {
-    Text,
-    Json,
-    Csv,
-    Junit,
-}
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Self {
@@ -47,16 +41,6 @@ pub(super) struct Only {
     /// Keep to methods that match; * is the wildcard. Can be repeated
     #[arg(long = "only", value_name = "PATTERN")]
     pub patterns: Vec<Pattern>,
-}
-
-#[derive(Args, Clone, Copy, Default)]
-pub(super) struct Rows {
-    /// Cut each list after N rows [default: 20 in text, else none]
-    #[arg(long, value_name = "N")]
-    pub limit: Option<usize>,
-    /// Cut no list
-    #[arg(long, conflicts_with = "limit")]
-    pub all: bool,
 }
 
 #[derive(Args)]
@@ -90,12 +74,24 @@ impl Log {
     }
 }
 
+impl Listing {
+    /// The run, and the filter of `--only` for it.
+    pub fn read(
+        &self,
+        context: &Context,
+        wanted: Wanted<'_>,
+    ) -> Result<(&'static Training, Filter)> {
+        let training = &*context.open(&self.cache.source)?.read(wanted)?;
+        Ok((training, self.only.filter(&[training]).map_err(|error| error.at(&self.cache.source))?))
+    }
+}
+
 impl Only {
     /// Refuses a pattern that matches nothing in any of the runs.
     pub fn filter(&self, runs: &[&Training]) -> Result<Filter> {
         let filter = Filter::new(self.patterns.clone());
         if let Some(miss) = NoMatch::first_in(&filter, runs) {
-            return Err(Error::invalid(miss));
+            return Err(miss.into());
         }
         Ok(filter)
     }

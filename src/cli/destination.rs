@@ -6,8 +6,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::Status;
-use super::output::{Out, buffered, to_stdout};
+use super::output::{Out, Status, buffered, to_stdout};
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::Source;
 
@@ -56,7 +55,7 @@ fn unwritable(path: &Path, error: io::Error) -> Error {
         Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
         _ => error.kind().to_string(),
     };
-    Error::new(ErrorKind::Io, format!("cannot be written: {cause}"))
+    Error::worded(ErrorKind::Io, format!("cannot be written: {cause}"))
         .caused_by(error)
         .at(path.display())
 }

@@ -5,8 +5,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Once;
 
+use clap::error::{ContextKind, ContextValue};
+
 use crate::analysis::no_match::NoMatch;
-use crate::model::printable::Printable;
+use crate::error::Error;
+use crate::model::printable::{Printable, is_unprintable};
 use crate::model::rule::Rule;
 use crate::model::training::{Part, Training};
 use crate::report::prose::listed;
@@ -14,11 +17,28 @@ use crate::report::wording;
 
 const MAX_WARNINGS: usize = 10;
 
-/// Writes to standard error, which may be closed too.
-pub(super) fn tell(label: &str, message: &impl ToString) {
-    let lines: Vec<_> =
-        message.to_string().split('\n').map(|line| Printable(line).to_string()).collect();
-    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
+/// Writes one line to standard error, which may be closed too.
+pub(super) fn tell(label: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "{label}: {}", Printable(message));
+}
+
+/// An error may have several lines, and has escaped what it quotes.
+pub(super) fn tell_error(error: &Error) {
+    let _ = writeln!(io::stderr(), "error: {}", error.with_remedy());
+}
+
+/// Clap quotes a wrong argument as it was typed, line breaks and all.
+pub(super) fn with_printable_values(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand]
+    {
+        if let Some(ContextValue::String(typed)) = error.get(kind)
+            && typed.contains(is_unprintable)
+        {
+            error.insert(kind, ContextValue::String(Printable(typed).to_string()));
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
 }
 
 pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
@@ -28,7 +48,8 @@ pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
     for pattern in idle.iter().take(MAX_WARNINGS) {
         let miss = NoMatch::new(pattern, training);
         let miss = if is_short { miss.with_near_names() } else { miss };
-        tell("warning", &format!("in the `exclude` of `{}`, {miss}", rule.name()));
+        let (rule, miss) = (Printable(rule.name()), Error::from(miss));
+        let _ = writeln!(io::stderr(), "warning: in the `exclude` of `{rule}`, {miss}");
     }
     if idle.len() > MAX_WARNINGS {
         tell(

@@ -14,11 +14,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use self::args::Format;
 use self::commands::Command;
 use self::context::Context;
-use self::messages::tell;
-use crate::report::remedy::with_remedy;
+use self::messages::{tell_error, with_printable_values};
+use self::output::{Format, Status};
 
 /// See inside a JVM's AOT cache: its contents, its training, and what the precompiler would select
 #[derive(Parser)]
@@ -40,18 +39,6 @@ struct Cli {
     layout: Option<PathBuf>,
 }
 
-/// How a command ended, if it ran to its end.
-enum Status {
-    Done,
-    CheckFailed,
-}
-
-impl Status {
-    fn failed_if(failed: bool) -> Self {
-        if failed { Self::CheckFailed } else { Self::Done }
-    }
-}
-
 /// Runs the `aotscope` command. It is public for the binary's sake, and no part of the API.
 pub fn main() -> ExitCode {
     let program = Cli::command();
@@ -60,13 +47,16 @@ pub fn main() -> ExitCode {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n{}\n{options}Options:{options:#}\n{{options}}{{after-help}}",
         commands::by_question(&program)
     );
-    let cli = Cli::from_arg_matches(&program.help_template(template).get_matches())
-        .unwrap_or_else(|error| error.exit());
-    match Context::new(cli.format, cli.layout).and_then(|context| cli.command.run(&context)) {
+    let matches = program.help_template(template).try_get_matches();
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| with_printable_values(error).exit());
+    match Context::new(cli.format, cli.layout)
+        .and_then(|context| cli.command.run(&context, Cli::command))
+    {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::CheckFailed) => ExitCode::from(1),
         Err(error) => {
-            tell("error", &with_remedy(&error));
+            tell_error(&error);
             ExitCode::from(2)
         }
     }

@@ -3,19 +3,53 @@
 use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;
+use clap::{Args, ValueEnum};
 
-use super::Status;
-use super::args::{Format, Rows};
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::json;
-use crate::report::{Csv, List, Page, Report};
+use crate::report::{Page, Report, json};
 
 const DEFAULT_ROWS: usize = 20;
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// How a command ended, if it ran to its end.
+pub(super) enum Status {
+    Done,
+    CheckFailed,
+}
+
+impl Status {
+    pub fn failed_if(failed: bool) -> Self {
+        if failed { Self::CheckFailed } else { Self::Done }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Csv,
+    Junit,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub(super) struct Rows {
+    /// Cut each list after N rows [default: 20 in text, else none]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Cut no list
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+}
+
 pub(super) type Out<'a> = BufWriter<&'a mut dyn Write>;
 
 pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Result<()> {
+    // Text says how many rows it left out, so the page cuts its lists itself.
+    if let Some(limit) = rows.limit
+        && format != Format::Text
+    {
+        report.truncate(limit);
+    }
     match format {
         Format::Text => {
             let mut page =
@@ -23,24 +57,10 @@ pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Res
             report.text(&mut page);
             finish(AutoStream::auto(io::stdout().lock()).write_all(page.into_text().as_bytes()))
         }
-        Format::Json => {
-            rows.limit.into_iter().for_each(|limit| report.truncate(limit));
-            to_stdout(|out| json::write(out, &report, R::JSON_DEPTH))
-        }
+        Format::Json => to_stdout(|out| json::write(out, &report, R::JSON_DEPTH)),
+        Format::Csv if !R::COLUMNS.is_empty() => to_stdout(|out| report.write_csv(out)),
         Format::Csv | Format::Junit => Err(not_offered(format)),
     }
-}
-
-pub(super) fn print_list(mut list: impl List, format: Format, rows: Rows) -> Result<()> {
-    if format != Format::Csv {
-        return print(list, format, rows);
-    }
-    rows.limit.into_iter().for_each(|limit| list.truncate(limit));
-    to_stdout(|out| {
-        let mut csv = Csv::new(out);
-        list.csv(&mut csv)?;
-        csv.finish()
-    })
 }
 
 pub(super) fn not_offered(format: Format) -> Error {
@@ -71,7 +91,7 @@ pub(super) fn buffered(
 fn finish(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorKind::Io, format!("cannot write to standard output: {error}")))
+            Err(Error::worded(ErrorKind::Io, format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }

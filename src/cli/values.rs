@@ -6,8 +6,9 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::analysis::size::GroupBy;
 use crate::analysis::summary::Topic;
+use crate::model::class::Loader;
 use crate::model::finding_kind::Kind;
-use crate::model::training::{Loader, Section};
+use crate::model::training::Section;
 use crate::report::findings::describe;
 
 pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
@@ -56,7 +57,7 @@ pub(super) fn allows<T: PartialEq>(wanted: &[T], value: T) -> bool {
 }
 
 pub(super) fn topics() -> impl TypedValueParser<Value = Topic> {
-    one_of(&Topic::ALL, |topic| match topic {
+    one_of(Topic::ALL, |topic| match topic {
         Topic::ReachedC2 => "The application's methods that C2 compiled or inlined",
         Topic::StoppedShort => "Its hot methods that C2 did not",
         Topic::ImmatureProfiles => "Those that C2 inlined with an immature profile",

@@ -8,8 +8,13 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
+use super::analyses::{Case, LOG, require_text};
+use crate::error::Error;
+use crate::exercise;
+use crate::model::rule::Rule;
+use crate::model::training::Training;
+#[allow(unused)]
 use crate::read::cache::trace;
-use crate::{Error, Rule, Training, exercise};
 
 type Field = (&'static str, usize);
 
@@ -25,7 +30,10 @@ static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
         let bytes = Arc::new(bytes);
-        Cache { followed: exercise::followed(&bytes), bytes }
+        let read = |file: &_| {
+            drop((exercise::read(file), exercise::header(file), exercise::contents(file, false)))
+        };
+        Cache { followed: exercise::followed(&bytes, read), bytes }
     })
 });
 
@@ -91,10 +99,38 @@ fn damaged(cache: &Cache, hits: Vec<([Index; 3], Damage)>) -> Vec<u8> {
 
 fn survives(bytes: Vec<u8>) {
     let file = Arc::new(bytes);
-    let analysed = exercise::read(&file).map(|training| exercise::analyse(&training, Rule::old()));
-    for error in [analysed, exercise::contents(&file)].into_iter().filter_map(Result::err) {
-        assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
+    let run = exercise::contents(&file, true).or_else(|_| exercise::read(&file));
+    let analysed = run.map(|run| exercise::analyse(Case(&run, Rule::old(), &LOG)));
+    for error in [analysed, exercise::header(&file), exercise::contents(&file, false).map(drop)]
+        .into_iter()
+        .filter_map(Result::err)
+    {
+        require_text(&error.to_string());
     }
+}
+
+#[test]
+fn the_result_of_every_command_is_exercised() {
+    survives(CACHES[0].bytes.to_vec());
+    let files = [
+        "src/report",
+        "src/report/check",
+        "src/report/coverage",
+        "src/report/doctor",
+        "src/report/findings",
+    ];
+    let files = files.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let source: String = files.flat_map(|file| std::fs::read_to_string(file?.path())).collect();
+    let names =
+        source.split("impl Report for ").skip(1).flat_map(|rest| rest.split(['<', ' ']).next());
+    let is_printed = |name| {
+        super::analyses::PRINTED
+            .with_borrow(|all| all.iter().any(|it| it.split([':', '<']).any(|it| it == name)))
+    };
+    let mut missed: Vec<_> = names.filter(|&name| !is_printed(name)).collect();
+    missed.sort_unstable();
+    // `Results` is printed through `Worded`, and the others hold nothing from a cache.
+    assert_eq!(missed, ["BuiltInRules", "Worded", "Written"]);
 }
 
 proptest! {
@@ -237,13 +273,14 @@ fn a_run_without_any_inline_size_is_no_misfit() {
 #[test]
 fn objects_that_overlap_are_refused_and_not_counted_twice() {
     let file = &CACHES[0].bytes;
-    exercise::contents(file).unwrap();
-    let sizes =
-        trace::followed(file, || drop(exercise::contents(file)))[&("ConstMethod", 24)].clone();
+    exercise::contents(file, false).unwrap();
+    let sizes = trace::followed(file, || drop(exercise::contents(file, false)))
+        [&("ConstMethod", 24)]
+        .clone();
     let mut bytes = file.to_vec();
     let longer = get(&bytes, &sizes[100]) + 1;
     set(&mut bytes, &sizes[100], longer);
-    let error = exercise::contents(&Arc::new(bytes)).unwrap_err().to_string();
+    let error = exercise::contents(&Arc::new(bytes), false).unwrap_err().to_string();
     assert!(error.contains("damaged") && error.contains("overlaps another object"), "{error}");
 }
 
@@ -254,6 +291,6 @@ fn the_fuzzers_shortened_caches_can_be_read() {
         exercise::shrink(&mut bytes, 12);
         let methods = exercise::read(&bytes).unwrap().methods().len();
         assert!((10..200).contains(&methods), "{methods}");
-        exercise::contents(&bytes).unwrap();
+        exercise::contents(&bytes, false).unwrap();
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::training::{ClassName, Loader};
+use super::class::Loader;
+use super::name::ClassName;
 
 /// Every class in a cache, and what takes its space.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,10 +1,8 @@
 //! What a file says about itself, with or without training data.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-
-use super::acceptance::Requirements;
 
 /// What a JVM wrote a file as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -70,6 +68,10 @@ pub struct ClassPaths {
 }
 
 impl ClassPaths {
+    pub(crate) fn new([boot_class_path, class_path, module_path]: [Vec<String>; 3]) -> Self {
+        Self { boot_class_path, class_path, module_path }
+    }
+
     /// The entries of `-Xbootclasspath/a`.
     pub fn boot_class_path(&self) -> &[String] {
         &self.boot_class_path
@@ -86,85 +88,19 @@ impl ClassPaths {
     }
 }
 
-/// All of the above at once, as `info` shows it.
+/// A layout as the text of a file. It serializes as `aotscope layout` prints it.
 #[derive(Debug)]
-pub(crate) struct Info {
-    pub kind: FileKind,
-    pub jvm: String,
-    pub layout: String,
-    pub is_inferred: bool,
-    pub size: u64,
-    pub training: TrainingState,
-    pub flags: BTreeMap<String, FlagValue>,
-    pub regions: Vec<Region>,
-    pub class_paths: Option<ClassPaths>,
-    /// `None` where the checks of its JVM are not known, and for a file that no JVM runs from.
-    pub requirements: Option<Requirements>,
-    /// The parts whose CRC does not match. `None` unless they were verified.
-    pub damaged: Option<Vec<String>>,
+pub struct LayoutFile {
+    pub(crate) name: String,
+    pub(crate) toml: String,
+    pub(crate) inference: Option<Inference>,
 }
 
-#[derive(Debug)]
-pub(crate) enum TrainingState {
-    Present { methods: usize },
-    Absent(Untrained),
-    NotReadForDamage,
-}
-
-/// Why a valid file holds no training data.
-#[derive(Debug, Clone, thiserror::Error)]
-pub(crate) enum Untrained {
-    #[error("it was written by JDK 24 or older ({0}), which records none")]
-    OldJdk(String),
-
-    #[error("it is a text class list, such as the .aotconf of JDK 24")]
-    ClassList,
-
-    #[error("it is a dynamic CDS archive (-XX:ArchiveClassesAtExit), which never holds any")]
-    Dynamic,
-
-    #[error(
-        "it is {}made with -XX:-AOTClassLinking, -XX:-AOTRecordTraining or -Xint; the file does not say which",
-        if *.0 == FileKind::Configuration { "an AOT configuration " } else { "a static CDS archive (-Xshare:dump), or an AOT cache " }
-    )]
-    EmptyDictionary(FileKind),
-
-    #[error("it has linked classes, so it was made with -XX:-AOTRecordTraining or -Xint")]
-    NotRecorded,
-
-    #[error(
-        "{NO_LINKED_CLASSES} It is a static CDS archive (-Xshare:dump), or was made with -XX:-AOTClassLinking"
-    )]
-    NotLinked,
-
-    #[error(
-        "{NO_LINKED_CLASSES} On JDK 25, ZGC causes that. Train with another collector, or read the .aotconf, which has the training"
-    )]
-    Zgc,
-
-    #[error("{NO_LINKED_CLASSES} -XX:-UseCompressedClassPointers causes that. Train without it")]
-    WideClassPointers,
-
-    #[error("{NO_LINKED_CLASSES} An option kept the module graph out of it, such as {}. Train without that option", .0.join(" or "))]
-    NoModuleGraph(Vec<String>),
-}
-
-const NO_LINKED_CLASSES: &str = "it has no linked classes, without which the JVM stores none.";
-
-impl Untrained {
-    /// Whether the usual command for training would end the same way.
-    pub fn has_own_remedy(&self) -> bool {
-        matches!(self, Self::Zgc | Self::WideClassPointers | Self::NoModuleGraph(_))
-    }
-}
-
-/// A layout as the text of a file.
-#[derive(Debug)]
-pub(crate) struct LayoutFile {
-    pub name: String,
-    pub toml: String,
-    /// For an inferred layout, the built-in one that it started from.
-    pub nearest: Option<String>,
-    /// The keys that inference found in the file, such as `body.Method.flags`.
+/// How an inferred layout came about.
+#[derive(Debug, Clone)]
+pub(crate) struct Inference {
+    /// The name of the built-in layout that it started from.
+    pub nearest: String,
+    /// The keys whose values the file itself showed, such as `body.Method.flags`.
     pub found: BTreeSet<String>,
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::printable::Printable;
+use crate::error::{BadValue, Error};
 
 const UNITS: [(&str, f64); 7] = [
     ("B", 1.0),
@@ -28,9 +28,9 @@ enum TypedSize {
 }
 
 impl TryFrom<TypedSize> for ByteSize {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(typed: TypedSize) -> Result<Self, String> {
+    fn try_from(typed: TypedSize) -> Result<Self, Error> {
         let text = match typed {
             TypedSize::Bytes(bytes) => return Ok(Self(bytes)),
             TypedSize::WithUnit(text) => text,
@@ -42,7 +42,7 @@ impl TryFrom<TypedSize> for ByteSize {
             (Ok(number), Some((_, factor))) if number.is_finite() && number >= 0.0 => {
                 Ok(Self((number * factor).round() as u64))
             }
-            _ => Err(format!("`{}` is no size such as \"60 MB\" or \"64 MiB\"", Printable(&text))),
+            _ => Err(BadValue::Size(text).into()),
         }
     }
 }
@@ -53,13 +53,11 @@ impl TryFrom<TypedSize> for ByteSize {
 pub(crate) struct LeastShare(pub f64);
 
 impl TryFrom<String> for LeastShare {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Error> {
         let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
         let percent = percent.filter(|&percent| percent > 0.0 && percent <= 100.0);
-        percent.map(Self).ok_or_else(|| {
-            format!("`{}` is no share over 0% and up to 100%, such as \"90%\"", Printable(&text))
-        })
+        percent.map(Self).ok_or_else(|| BadValue::Share(text).into())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::training::Level;
-use crate::error::{Error, Result};
+use crate::error::{BadLog, Error, Result};
 
 /// Every run reports it once, within its first lines.
 pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
@@ -61,11 +61,16 @@ impl ProductionRun {
         !self.compiled.is_empty()
     }
 
+    /// The error for a log that reports this class, which the cache does not hold.
+    pub(crate) fn of_another_program(&self, class: &str) -> Error {
+        BadLog::OtherProgram { log: self.name.clone(), class: class.into() }.into()
+    }
+
     pub(crate) fn require_initialisations(&self) -> Result<()> {
         if self.shows_initialisations() {
             Ok(())
         } else {
-            Err(Error::log_without_initialisations().at(&self.name))
+            Err(Error::new(BadLog::NoInitialisations).at(&self.name))
         }
     }
 

@@ -6,11 +6,12 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::class::{Class, DeclaredMethods, Loader};
 use super::contents::Contents;
+use super::name::{ClassName, MethodName};
 use super::sources::Sources;
 use super::training::{
-    Class, ClassName, Counts, DeclaredMethods, Dependencies, Fact, InlineSize, Level, Loader,
-    Method, MethodName, Profile, Sections, Traits,
+    Counts, Dependencies, Fact, InlineSize, Level, Method, Profile, Sections, Traits,
 };
 use super::typed::FormatVersion;
 

@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::class::Loader;
+use super::name::{ClassName, MethodName};
 use super::pattern::Glob;
-use super::training::{ClassName, Loader, Method};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -84,7 +85,7 @@ impl Sources {
     }
 
     /// A way to find the position in the list of each trained method's source.
-    pub fn finder(&self) -> impl Fn(&Method) -> Option<usize> {
+    pub fn finder(&self) -> impl Fn(&MethodName, Loader) -> Option<usize> {
         let by_class: HashMap<_, _> = (0..)
             .zip(&self.list)
             .flat_map(|(position, source)| {
@@ -92,7 +93,7 @@ impl Sources {
                 source.trained_classes.iter().map(move |it| ((it.as_str(), is_custom), position))
             })
             .collect();
-        move |method| by_class.get(&(method.name.class(), method.loader == Loader::Custom)).copied()
+        move |method, loader| by_class.get(&(method.class(), loader == Loader::Custom)).copied()
     }
 }
 

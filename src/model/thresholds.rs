@@ -1,8 +1,8 @@
 //! The limits by which C2 decides on inlining. Most are HotSpot's flags of the same name.
 
-use crate::error::{Error, Result};
-use crate::model::jvm;
-use crate::model::training::{Counts, Level, Training};
+use super::jvm;
+use super::training::{Counts, Level, Training};
+use crate::error::{BadValue, Result};
 
 const TIER4_INVOCATIONS: u64 = 5000;
 const TIER4_MIN_INVOCATIONS: u64 = 600;
@@ -193,19 +193,11 @@ fn ran_without_c1(training: &Training) -> bool {
 
 /// Every comparison with NaN is false, which would hide findings.
 pub(crate) fn ratio(value: f64) -> Result<f64> {
-    if value.is_finite() && value >= 0.0 {
-        Ok(value)
-    } else {
-        Err(Error::invalid(format!("a ratio is a number from 0 up, not {value}")))
-    }
+    if value.is_finite() && value >= 0.0 { Ok(value) } else { Err(BadValue::Ratio(value).into()) }
 }
 
 fn percentage(value: u8) -> Result<u8> {
-    if value <= 100 {
-        Ok(value)
-    } else {
-        Err(Error::invalid(format!("a percentage is 0 to 100, not {value}")))
-    }
+    if value <= 100 { Ok(value) } else { Err(BadValue::Percentage(value).into()) }
 }
 
 #[cfg(test)]

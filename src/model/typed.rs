@@ -9,6 +9,8 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::error::{BadValue, Error};
+
 /// A line of a typed file, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Line(pub usize);
@@ -25,14 +27,12 @@ impl fmt::Display for Line {
 pub(crate) struct FormatVersion;
 
 impl TryFrom<i64> for FormatVersion {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(version: i64) -> Result<Self, String> {
+    fn try_from(version: i64) -> Result<Self, Error> {
         match version {
             1 => Ok(Self),
-            _ => Err(format!(
-                "this aotscope reads format_version 1, not {version}. A later one needs a newer aotscope"
-            )),
+            _ => Err(BadValue::FormatVersion(version).into()),
         }
     }
 }

@@ -7,17 +7,17 @@ use std::ops::Deref;
 use flate2::read::MultiGzDecoder;
 use memmap2::Mmap;
 
-use super::Source;
-use super::content::{Content, HEAD_BYTES};
-use crate::error::{Error, ErrorKind, Result};
-use crate::read::cache::{Header, Layout};
-use crate::read::text::{self, unreadable};
+use super::source::Source;
+use super::text;
+use crate::error::{Damage, Error, Result};
 
 pub(super) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
-const MAX_STREAMED_CACHE_BYTES: u64 = 8 << 30;
-/// The JVM pads the last region to its alignment, which is 2 MiB at most.
-const MAX_PADDING_BYTES: u64 = 16 << 20;
-pub(super) const MAX_SNAPSHOT_BYTES: u64 = 1 << 30;
+/// Enough for any header, and for blank lines before a snapshot.
+pub(super) const HEAD_BYTES: usize = 1 << 16;
+
+/// Given the start of a stream: how many bytes it may have, and the error for one that has more.
+pub(super) trait StreamLimit: FnOnce(&[u8]) -> Result<(u64, Error)> {}
+impl<F: FnOnce(&[u8]) -> Result<(u64, Error)>> StreamLimit for F {}
 
 pub(crate) enum Bytes {
     Mapped(Mmap),
@@ -41,25 +41,25 @@ impl Deref for Bytes {
 }
 
 impl Bytes {
-    pub fn from_vec(bytes: Vec<u8>, layout: Option<&Layout>) -> Result<Self> {
+    pub(super) fn from_vec(bytes: Vec<u8>, limit: impl StreamLimit) -> Result<Self> {
         if bytes.starts_with(GZIP_MAGIC) {
-            stream(&bytes[..], layout)
+            stream(&bytes[..], limit)
         } else {
             Ok(Self::Owned(bytes))
         }
     }
 
-    pub fn open(source: &Source, layout: Option<&Layout>) -> Result<Self> {
+    pub(super) fn open(source: &Source, limit: impl StreamLimit) -> Result<Self> {
         let Source::File(path) = source else {
-            return stream(io::stdin().lock(), layout);
+            return stream(io::stdin().lock(), limit);
         };
         let file = text::open(path)?;
-        let metadata = file.metadata().map_err(unreadable)?;
+        let metadata = file.metadata().map_err(Error::unreadable)?;
         if !metadata.is_file() || metadata.len() == 0 {
-            return stream(file, layout);
+            return stream(file, limit);
         }
-        let map = map(&file).map_err(unreadable)?;
-        if map.starts_with(GZIP_MAGIC) { stream(file, layout) } else { Ok(Self::Mapped(map)) }
+        let map = map(&file).map_err(Error::unreadable)?;
+        if map.starts_with(GZIP_MAGIC) { stream(file, limit) } else { Ok(Self::Mapped(map)) }
     }
 }
 
@@ -71,20 +71,17 @@ fn map(file: &File) -> io::Result<Mmap> {
     unsafe { Mmap::map(file) }
 }
 
-fn stream(mut reader: impl Read, layout: Option<&Layout>) -> Result<Bytes> {
-    let head = read_head(&mut reader).map_err(unreadable)?;
+fn stream(mut reader: impl Read, limit: impl StreamLimit) -> Result<Bytes> {
+    let head = read_head(&mut reader).map_err(Error::unreadable)?;
     if !head.starts_with(GZIP_MAGIC) {
-        return read_rest(head, reader, layout, unreadable);
+        return read_rest(head, reader, limit, Error::unreadable);
     }
-    let bad_gzip = |error: io::Error| {
-        Error::new(
-            ErrorKind::Damaged,
-            format!("the gzip data is cut short or damaged ({error}). Copy the file again"),
-        )
-        .caused_by(error)
+    let bad_gzip = |error: io::Error| match error.kind() {
+        io::ErrorKind::OutOfMemory => Error::unreadable(error),
+        _ => Error::new(Damage::Gzip).caused_by(error),
     };
     let mut unpacked = MultiGzDecoder::new(head.as_slice().chain(reader));
-    read_rest(read_head(&mut unpacked).map_err(bad_gzip)?, unpacked, layout, bad_gzip)
+    read_rest(read_head(&mut unpacked).map_err(bad_gzip)?, unpacked, limit, bad_gzip)
 }
 
 fn read_head(reader: impl Read) -> io::Result<Vec<u8>> {
@@ -97,29 +94,10 @@ fn read_head(reader: impl Read) -> io::Result<Vec<u8>> {
 fn read_rest(
     mut bytes: Vec<u8>,
     reader: impl Read,
-    layout: Option<&Layout>,
+    limit: impl StreamLimit,
     on_error: impl Fn(io::Error) -> Error,
 ) -> Result<Bytes> {
-    let (limit, past_limit) = match Content::of(&bytes)? {
-        Content::Snapshot => (MAX_SNAPSHOT_BYTES, text::too_large(MAX_SNAPSHOT_BYTES)),
-        Content::Archive => {
-            let stated = Header::parse(&bytes, layout)?.stated_file_size();
-            if stated > MAX_STREAMED_CACHE_BYTES {
-                return Err(Error::new(
-                    ErrorKind::TooLarge,
-                    format!(
-                        "its header states {stated} bytes, over the limit of {} GiB for gzip and standard input. \
-                     Unpack it to a file, which has no limit",
-                        MAX_STREAMED_CACHE_BYTES >> 30
-                    ),
-                ));
-            }
-            let past = format!(
-                "it goes on far past the {stated} bytes that its header states. Give the cache alone"
-            );
-            (stated + MAX_PADDING_BYTES, Error::new(ErrorKind::Damaged, past))
-        }
-    };
+    let (limit, past_limit) = limit(&bytes)?;
     reader.take(limit).read_to_end(&mut bytes).map_err(on_error)?;
     if bytes.len() as u64 > limit { Err(past_limit) } else { Ok(Bytes::Owned(bytes)) }
 }

@@ -6,19 +6,21 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::cache::Layout;
-use super::launch::words;
-use super::{Site, Source, text};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use super::input::Input;
+use super::launch::{Site, words};
+use super::source::Source;
+use super::text;
+use crate::error::{BadFile, Error, Result, Unavailable};
 use crate::model::acceptance::{Launch, Requirements};
 use crate::model::expectations::{Expectation, Expectations, ExpectationsFile, Used};
-use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
+use crate::model::training::Wanted;
 use crate::model::typed::Line;
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
 
-/// What goes before an expectations file's own settings.
+/// Settings that replace those in an expectations file.
 #[derive(Debug, Default)]
 pub struct CheckOptions {
     pub(crate) rule: Option<Rule>,
@@ -60,7 +62,7 @@ impl Expectations {
     ///
     /// If one of them cannot be read or is not valid, or if the file could never fail.
     pub fn open(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Self> {
-        let lacks = || Error::new(ErrorKind::Unavailable, "this needs the cache's requirements");
+        let lacks = || Error::new(Unavailable::Requirements);
         Self::open_for(path.as_ref(), options, &|| options.requirements.clone().ok_or_else(lacks))
     }
 
@@ -74,15 +76,17 @@ impl Expectations {
         text::load(path, |text| Self::parse(text, folder, options, cache))
     }
 
-    fn parse(
+    pub(crate) fn parse(
         text: &str,
         folder: &Path,
         options: &CheckOptions,
         cache: ReadRequirements<'_>,
     ) -> Result<Self> {
         let file: ExpectationsFile = text::parse_toml(text)?;
-        let open_run =
-            |path: &Path| Source::File(folder.join(path)).training(options.layout.as_ref(), &[]);
+        let open_run = |path: &Path| {
+            Input::open(&Source::File(folder.join(path)), options.layout.as_ref())?
+                .read(Wanted::default())
+        };
         let mut list = List { text, entries: Vec::new() };
         list.add(file.max_disqualified, |most| Ok(Expectation::MaxDisqualified(most)))?;
         list.add(file.portable.filter(|it| *it.get_ref()), |_| cache().map(Expectation::Portable))?;
@@ -92,26 +96,27 @@ impl Expectations {
             Ok(Expectation::Launch(it, cache, Box::new(launch)))
         })?;
         list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;
-        list.add(file.cached, |it| match it.jars.0.is_empty() {
-            true => Err(Error::invalid("`jars` is empty, so this could never fail")),
-            false => Ok(Expectation::Cached(it)),
+        list.add(file.cached, |it| {
+            require_some("jars", &it.jars.0).map(|()| Expectation::Cached(it))
         })?;
         list.add(file.coverage, |it| {
             if it.min_classes.is_none() && it.min_methods.is_none() {
-                return Err(Error::invalid("[[coverage]] has neither `min_classes` nor `min_methods`, so it could never fail"));
+                return Err(BadFile::CoverageWithoutBound.into());
             }
             let log = match (&options.log, &it.log.0[..]) {
                 (Some(log), _) => log.clone(),
-                (None, []) => return Err(Error::invalid("[[coverage]] needs a production run. Give it `log`").with_remedy(Remedy::PassLog)),
-                (None, parts) => Arc::new(ProductionRun::open_parts(parts.iter().map(|part| folder.join(part)))?),
+                (None, []) => return Err(BadFile::NeedsLog("coverage").into()),
+                (None, parts) => {
+                    Arc::new(ProductionRun::open_parts(parts.iter().map(|part| folder.join(part)))?)
+                }
             };
             Ok(Expectation::Coverage(it, log))
         })?;
         list.add(file.selected, |it| {
-            names_methods(&it.methods).map(|()| Expectation::Selected(it))
+            require_some("methods", it.methods.patterns()).map(|()| Expectation::Selected(it))
         })?;
         list.add(file.not_selected, |it| {
-            names_methods(&it.methods).map(|()| Expectation::NotSelected(it))
+            require_some("methods", it.methods.patterns()).map(|()| Expectation::NotSelected(it))
         })?;
         list.add(file.at_least, |it| Ok(Expectation::AtLeast(it)))?;
         list.add(file.no_finding, |it| Ok(Expectation::NoFinding(it)))?;
@@ -120,29 +125,24 @@ impl Expectations {
             Ok(Expectation::Baseline(it, Box::new(run)))
         })?;
         list.add(file.still_hot, |it| {
-            if it.snapshot.0.is_empty() {
-                return Err(Error::invalid("`snapshot` is empty, so this could never fail"));
-            }
+            require_some("snapshot", &it.snapshot.0)?;
             let runs = it.snapshot.0.iter().map(|path| open_run(path)).collect::<Result<_>>()?;
             Ok(Expectation::StillHot(it, runs))
         })?;
         list.add(file.not_blocked, |it| {
-            names_methods(&it.methods)?;
+            require_some("methods", it.methods.patterns())?;
             let log = match (&options.log, &it.log) {
                 (Some(log), _) => Some(log.clone()),
                 (None, Some(path)) => Some(Arc::new(ProductionRun::open(folder.join(path))?)),
                 (None, None) => None,
             };
             if it.by.patterns().is_empty() && log.is_none() {
-                let message = "[[not_blocked]] must know which classes production lacks. Give it `by` or `log`";
-                return Err(Error::invalid(message).with_remedy(Remedy::PassLog));
+                return Err(BadFile::NeedsMissingClasses.into());
             }
             Ok(Expectation::NotBlocked(it, log))
         })?;
         if list.entries.is_empty() {
-            return Err(Error::invalid(
-                "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`",
-            ));
+            return Err(BadFile::NoExpectation.into());
         }
         list.entries.sort_by_key(|&(line, _)| line);
 
@@ -171,12 +171,8 @@ fn read_launch(expected: &Used, folder: &Path, cache: &Requirements) -> Result<L
     }
 }
 
-fn names_methods(methods: &Filter) -> Result<()> {
-    if methods.patterns().is_empty() {
-        Err(Error::invalid("`methods` is empty, so this could never fail"))
-    } else {
-        Ok(())
-    }
+fn require_some<T>(key: &'static str, values: &[T]) -> Result<()> {
+    if values.is_empty() { Err(BadFile::EmptyKey(key).into()) } else { Ok(()) }
 }
 
 struct List<'a> {

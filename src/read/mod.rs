@@ -1,16 +1,18 @@
 //! From bytes to the model. It is the only floor that opens an input.
 
+mod amplification;
 pub(crate) mod bytes;
 pub(crate) mod cache;
-mod content;
 mod expectations;
+mod input;
 pub(crate) mod launch;
 mod log;
+pub(crate) mod manifest;
 mod rule;
 mod snapshot;
-pub(crate) mod source;
+mod source;
 pub(crate) mod text;
 
 pub use self::expectations::CheckOptions;
-pub use self::launch::Site;
+pub(crate) use self::input::Input;
 pub(crate) use self::source::Source;

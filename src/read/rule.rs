@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::text;
-use crate::error::{Error, Remedy, Result};
-use crate::model::printable::Printable;
+use crate::error::{BadFile, BadValue, Error, Result};
 use crate::model::rule::Rule;
 
 const MAX_PASSES: usize = 64;
@@ -40,33 +39,22 @@ impl Rule {
         let rule = Self::new(name, text::parse_toml(toml)?);
         let passes = rule.passes.len();
         if !(1..=MAX_PASSES).contains(&passes) {
-            return Err(Error::invalid(format!(
-                "a rule has 1 to {MAX_PASSES} [[pass]] tables, and this has {passes}"
-            ))
-            .with_remedy(Remedy::StartFromBuiltInRule));
+            return Err(BadFile::PassCount { found: passes, most: MAX_PASSES }.into());
         }
         Ok(rule)
     }
 
     pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {
-        Self::embedded_file(name).ok_or_else(|| {
-            let names: Vec<_> = Self::built_in_names().collect();
-            Error::invalid(format!(
-                "no built-in rule is called `{}`. They are {}",
-                Printable(name),
-                names.join(", ")
-            ))
-        })
+        Self::embedded_file(name).ok_or_else(|| BadValue::RuleName(name.into()).into())
     }
 
     /// A built-in rule, or else the file of that name in `folder`.
     pub(crate) fn find(name_or_path: &Path, folder: &Path) -> Result<Self> {
         let path = folder.join(name_or_path);
-        match Self::built_in(&name_or_path.to_string_lossy()) {
+        let name = name_or_path.to_string_lossy();
+        match Self::built_in(&name) {
             Err(_) if path.exists() => Self::open(path),
-            Err(error) => {
-                Err(Error::invalid(format!("{}: no such file, and {error}", path.display())))
-            }
+            Err(_) => Err(Error::new(BadValue::RuleNameOrFile(name.into())).at(path.display())),
             built_in => built_in,
         }
     }

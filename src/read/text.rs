@@ -7,43 +7,29 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::printable::Printable;
+use crate::error::{BadFile, Error, Io, Limit, Result};
 use crate::model::typed::Line;
 
 const MAX_TOML_BYTES: u64 = 4 << 20;
 
-/// Opens a file, with a plain word for the two commonest mistakes.
+/// Opens a file. A folder and a missing file, the two commonest mistakes, have errors of their own.
 pub(crate) fn open(path: &Path) -> Result<File> {
     if path.is_dir() {
-        return Err(Error::new(ErrorKind::Io, "this is a folder. Name a file in it"));
+        return Err(Io::Folder.into());
     }
     File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Error::new(ErrorKind::Io, "no such file. Check the path").caused_by(error)
-        }
-        _ => unreadable(error),
+        io::ErrorKind::NotFound => Error::new(Io::Missing).caused_by(error),
+        _ => Error::unreadable(error),
     })
-}
-
-pub(crate) fn unreadable(error: io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot be read: {error}")).caused_by(error)
 }
 
 pub(crate) fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(Error::unreadable)?;
     if bytes.len() as u64 > limit {
-        return Err(too_large(limit));
+        return Err(Limit::File(limit).into());
     }
     Ok(bytes)
-}
-
-pub(crate) fn too_large(limit: u64) -> Error {
-    Error::new(
-        ErrorKind::TooLarge,
-        format!("larger than the limit of {} MiB for this kind of file", limit >> 20),
-    )
 }
 
 /// UTF-8, or whatever a byte-order mark announces.
@@ -51,9 +37,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(
-            Error::invalid("this is not UTF-8 text. Save the file as UTF-8").at(line_at(&text, at))
-        );
+        return Err(Error::new(BadFile::NotUtf8).at(line_at(&text, at)));
     }
     Ok(text)
 }
@@ -66,14 +50,13 @@ pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Res
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     let describe = |error: &toml::de::Error| {
-        let cause = Printable(error.message());
+        let mistake = Error::new(BadFile::Toml(error.message().into()));
         let Some(span) = error.span().filter(|span| span.end > 0) else {
-            return Error::invalid(cause);
+            return mistake;
         };
         let line = line_at(text, span.start);
         let source = text.lines().nth(line.0 - 1).unwrap_or("").trim();
-        let source: String = source.chars().take(120).collect();
-        Error::invalid(format!("{cause}\n    {}", Printable(&source))).at(line)
+        mistake.with_details(vec![source.chars().take(120).collect()]).at(line)
     };
     toml::from_str(text).map_err(|error| describe(&error).caused_by(error))
 }

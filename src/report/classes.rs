@@ -2,14 +2,16 @@
 
 use std::io;
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::{or_dash, row};
+use super::page::{Page, or_dash, row};
 use super::prose::{bytes, counted};
-use super::{Csv, List, Page, Report};
+use super::render::{Columns, Report};
 use crate::analysis::listing::Classes;
 
 impl Report for Classes<'_> {
+    const COLUMNS: Columns = &["class", "loader", "source", "bytes", "trained_methods"];
+
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
             "{} with {}, biggest first",
@@ -37,16 +39,8 @@ impl Report for Classes<'_> {
     fn truncate(&mut self, rows: usize) {
         self.classes.truncate(rows);
     }
-}
 
-/// For a narrow column. JSON and CSV have the whole path.
-pub(super) fn file_name(source: &str) -> &str {
-    source.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(source)
-}
-
-impl List for Classes<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["class", "loader", "source", "bytes", "trained_methods"])?;
         self.classes.iter().try_for_each(|it| {
             csv.row(&[
                 &it.class,
@@ -57,4 +51,9 @@ impl List for Classes<'_> {
             ])
         })
     }
+}
+
+/// For a narrow column. JSON and CSV have the whole path.
+pub(super) fn file_name(source: &str) -> &str {
+    source.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(source)
 }

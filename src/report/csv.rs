@@ -11,12 +11,10 @@ pub(crate) struct Csv<'w> {
 }
 
 impl<'w> Csv<'w> {
-    pub fn new(out: &'w mut dyn Write) -> Self {
-        Self { writer: csv::Writer::from_writer(out), cell: String::new() }
-    }
-
-    pub(super) fn titles(&mut self, titles: &[&str]) -> io::Result<()> {
-        self.writer.write_record(titles).map_err(into_io)
+    pub(super) fn new(out: &'w mut dyn Write, titles: &[&str]) -> io::Result<Self> {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(titles).map_err(into_io)?;
+        Ok(Self { writer, cell: String::new() })
     }
 
     pub(super) fn row(&mut self, cells: &[&dyn Display]) -> io::Result<()> {

@@ -1,14 +1,14 @@
 use std::io;
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::listing::profiled_count;
 use super::page::Column::{Left, Right};
-use super::page::{joined, row};
-use super::{Csv, List, Page, Report};
+use super::page::{Page, joined, row};
+use super::prose::counted;
+use super::render::{Columns, Report};
 use crate::analysis::diff::{Change, Diff};
 use crate::model::rule::CodeLevels;
 use crate::model::training::Counts;
-use crate::report::prose::counted;
 
 impl<'a> Diff<'a> {
     fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {
@@ -17,6 +17,9 @@ impl<'a> Diff<'a> {
 }
 
 impl Report for Diff<'_> {
+    const COLUMNS: Columns =
+        &["change", "method", "old_levels", "new_levels", "profiled_count", "bytecode_size"];
+
     fn text(&self, page: &mut Page) {
         if self.old_rule == self.new_rule {
             page.heading(format_args!("Selection under `{}`", self.old_rule));
@@ -85,19 +88,9 @@ impl Report for Diff<'_> {
             .into_iter()
             .for_each(|changes| changes.truncate(rows));
     }
-}
 
-impl List for Diff<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
         let numbers = |levels: CodeLevels| joined(levels.iter().map(|level| level.number()), " ");
-        csv.titles(&[
-            "change",
-            "method",
-            "old_levels",
-            "new_levels",
-            "profiled_count",
-            "bytecode_size",
-        ])?;
         for (title, changes) in self.groups() {
             for Change { method, old_levels, new_levels } in changes {
                 csv.row(&[

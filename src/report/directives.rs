@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::json;
 use crate::analysis::directives::BigCallees;
+use crate::model::name::MethodName;
 use crate::model::printable::is_unprintable;
-use crate::model::training::MethodName;
 
 /// The JVM's parser reads names into fixed buffers.
 const MAX_NAME_BYTES: usize = 255;

@@ -1,14 +1,17 @@
 use std::io;
 
-use super::listing::{method_csv, method_table};
+use super::csv::Csv;
+use super::listing::{METHOD_COLUMNS, method_csv, method_table};
 use super::page::Column::{Left, Right};
-use super::page::row;
-use super::{Csv, List, Page, Report};
+use super::page::{Page, row};
+use super::prose::counted;
+use super::render::{Columns, Report};
 use crate::analysis::precompiler::Disqualified;
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
-use crate::report::prose::counted;
 
 impl Report for Disqualified<'_> {
+    const COLUMNS: Columns = METHOD_COLUMNS;
+
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
             "{} that `{CURRENT_RULE}` takes and `{OLD_RULE}` drops",
@@ -37,9 +40,7 @@ impl Report for Disqualified<'_> {
     fn truncate(&mut self, rows: usize) {
         self.methods.truncate(rows);
     }
-}
 
-impl List for Disqualified<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
         method_csv(csv, &self.methods)
     }

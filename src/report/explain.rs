@@ -3,13 +3,15 @@ use serde::{Serialize, Serializer};
 
 use super::listing::callee;
 use super::page::Column::{Left, Right};
-use super::page::{DOUBTFUL, joined, or_dash, row};
-use super::{Page, Report, profile, wording};
+use super::page::{DOUBTFUL, Page, joined, or_dash, row};
+use super::prose::{counted, listed};
+use super::render::Report;
+use super::{profile, wording};
 use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod, WhyUntrained};
 use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::{Policy, Prediction, Wait, class_names};
-use crate::model::training::{ClassName, Counts, InlineSize, Method, Profile};
-use crate::report::prose::{counted, listed};
+use crate::model::name::ClassName;
+use crate::model::training::{Counts, InlineSize, Method, Profile};
 
 impl Report for Explanations<'_> {
     const JSON_DEPTH: usize = 3;

@@ -2,11 +2,14 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+use super::error::untrained;
 use super::page::Column::{Left, Right};
-use super::page::{BAD, GOOD, row};
+use super::page::{BAD, GOOD, Page, row};
 use super::prose::{counted, listed};
-use super::{Page, Report, requirements};
-use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState};
+use super::render::Report;
+use super::requirements;
+use crate::model::file::{ClassPaths, FileKind, FlagValue, Region};
+use crate::model::info::{Info, TrainingState};
 
 /// A product build does not start with these.
 const DEBUG_ONLY: [&str; 3] = ["BciProfileWidth", "ProfileTraps", "TypeProfileCasts"];
@@ -21,7 +24,7 @@ impl Report for Info {
         };
         let training = match &self.training {
             TrainingState::Present { methods } => counted(*methods, "method"),
-            TrainingState::Absent(why) => format!("none: {why}"),
+            TrainingState::Absent(why) => format!("none: {}", untrained(why)),
             TrainingState::NotReadForDamage => "not read, because the file is damaged".into(),
         };
         let facts = [
@@ -75,15 +78,10 @@ impl Info {
             flags.for_each(|(name, &value)| page.line(requirements::flag(name, value)))
         });
 
-        let Some(paths) = &self.class_paths else { return };
-        let lists = [
-            ("Boot class path", &paths.boot_class_path),
-            ("Class path", &paths.class_path),
-            ("Module path", &paths.module_path),
-        ];
-        for (title, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
-            page.heading(title);
-            page.indented(|page| paths.iter().for_each(|path| page.line(path)));
+        if let Some(ClassPaths { boot_class_path, class_path, module_path }) = &self.class_paths {
+            requirements::paths(page, [boot_class_path, class_path, module_path], |it| {
+                row![it, ""]
+            });
         }
     }
 }
@@ -108,7 +106,7 @@ impl Serialize for Info {
         }
         let (has_training_data, trained_methods, why_no_training_data) = match &self.training {
             TrainingState::Present { methods } => (Some(true), Some(*methods), None),
-            TrainingState::Absent(why) => (Some(false), None, Some(why.to_string())),
+            TrainingState::Absent(why) => (Some(false), None, Some(untrained(why))),
             TrainingState::NotReadForDamage => (None, None, None),
         };
         let json = Json {

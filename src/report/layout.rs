@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Page, Report};
-use crate::model::file::LayoutFile;
+use super::page::Page;
+use super::render::Report;
+use crate::model::file::{Inference, LayoutFile};
 use crate::model::printable::Printable;
 
 #[derive(Serialize)]
@@ -17,10 +18,11 @@ pub(crate) struct MarkedLayout {
     pub toml: String,
 }
 
-impl From<LayoutFile> for MarkedLayout {
-    fn from(file: LayoutFile) -> Self {
+impl LayoutFile {
+    pub(crate) fn marked(&self) -> MarkedLayout {
+        let inference = self.inference.as_ref();
         let mut toml = String::new();
-        if let Some(nearest) = &file.nearest {
+        if let Some(Inference { nearest, .. }) = inference {
             toml += "# Inferred from one cache. Pass it as --layout to read others of the same build.\n";
             toml += "#   found: the only value that fits every record\n";
             let _ = writeln!(
@@ -30,7 +32,7 @@ impl From<LayoutFile> for MarkedLayout {
             toml += "#   open: the file does not decide it. What needs it is unavailable until you give it\n";
         }
         let (mut table, mut open) = ("", Vec::new());
-        for line in file.toml.lines() {
+        for line in self.toml.lines() {
             let _ = write!(toml, "{}", Printable(line));
             if let Some(name) = line.strip_prefix('[') {
                 table = name.trim_end_matches(']');
@@ -40,20 +42,28 @@ impl From<LayoutFile> for MarkedLayout {
                 if ["\"open\"", "[]"].contains(&value) {
                     toml += "  # open";
                     open.push(key);
-                } else if file.found.contains(&key) || file.found.contains(table) {
+                } else if inference
+                    .is_some_and(|it| it.found.contains(&key) || it.found.contains(table))
+                {
                     toml += "  # found";
-                } else if file.nearest.is_some() {
+                } else if inference.is_some() {
                     toml += "  # carried over";
                 }
             }
             toml.push('\n');
         }
-        Self { name: file.name, inferred: file.nearest.is_some(), open, toml }
+        MarkedLayout { name: self.name.clone(), inferred: inference.is_some(), open, toml }
     }
 }
 
-impl Report for MarkedLayout {
+impl Serialize for LayoutFile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.marked().serialize(serializer)
+    }
+}
+
+impl Report for LayoutFile {
     fn text(&self, page: &mut Page) {
-        self.toml.lines().for_each(|line| page.line(line));
+        self.marked().toml.lines().for_each(|line| page.line(line));
     }
 }

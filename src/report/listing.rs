@@ -1,12 +1,13 @@
 use std::io;
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::{joined, or_dash, row};
-use super::{Csv, List, Page, Report};
+use super::page::{Page, joined, or_dash, row};
+use super::prose::counted;
+use super::render::{Columns, Report};
 use crate::analysis::listing::{InlineSizes, Methods};
-use crate::model::training::{Counts, Level, Method, MethodName};
-use crate::report::prose::counted;
+use crate::model::name::MethodName;
+use crate::model::training::{Counts, Level, Method};
 
 /// A dash if it is unavailable.
 pub(super) fn profiled_count(method: &Method) -> String {
@@ -46,21 +47,22 @@ pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
     }
 }
 
+pub(super) const METHOD_COLUMNS: &[&str] = &[
+    "method",
+    "loader",
+    "bytecode_size",
+    "highest_level",
+    "highest_top_level",
+    "levels_seen",
+    "invocations",
+    "loops",
+    "tier1_id",
+    "tier2_id",
+    "tier3_id",
+    "tier4_id",
+];
+
 pub(super) fn method_csv(csv: &mut Csv<'_>, methods: &[&Method]) -> io::Result<()> {
-    csv.titles(&[
-        "method",
-        "loader",
-        "bytecode_size",
-        "highest_level",
-        "highest_top_level",
-        "levels_seen",
-        "invocations",
-        "loops",
-        "tier1_id",
-        "tier2_id",
-        "tier3_id",
-        "tier4_id",
-    ])?;
     methods.iter().try_for_each(|method| {
         let [id1, id2, id3, id4] =
             Level::COMPILED.map(|level| or_empty(method.compile_at(level).map(|id| id.0)));
@@ -82,6 +84,8 @@ pub(super) fn method_csv(csv: &mut Csv<'_>, methods: &[&Method]) -> io::Result<(
 }
 
 impl Report for Methods<'_> {
+    const COLUMNS: Columns = METHOD_COLUMNS;
+
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
             "{} with a training record, hottest first",
@@ -93,9 +97,7 @@ impl Report for Methods<'_> {
     fn truncate(&mut self, rows: usize) {
         self.methods.truncate(rows);
     }
-}
 
-impl List for Methods<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
         method_csv(csv, &self.methods)
     }
@@ -108,6 +110,8 @@ pub(super) fn callee(name: Option<&MethodName>) -> String {
 }
 
 impl Report for InlineSizes<'_> {
+    const COLUMNS: Columns = &["caller", "callee", "size"];
+
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
             "{} that C2 compiles saw, biggest first",
@@ -124,11 +128,8 @@ impl Report for InlineSizes<'_> {
     fn truncate(&mut self, rows: usize) {
         self.sizes.truncate(rows);
     }
-}
 
-impl List for InlineSizes<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["caller", "callee", "size"])?;
         self.sizes
             .iter()
             .try_for_each(|entry| csv.row(&[&entry.caller, &or_empty(entry.callee), &entry.size]))

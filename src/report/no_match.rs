@@ -5,7 +5,10 @@ use std::fmt;
 use super::prose::listed;
 use super::wording;
 use crate::analysis::no_match::{ClassPresence, NoMatch};
+use crate::error::Error;
 use crate::model::printable::Printable;
+
+const NEXT_LINE: &str = "\n    ";
 
 impl fmt::Display for NoMatch<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,6 +42,14 @@ impl fmt::Display for NoMatch<'_> {
         if !self.near_names.is_empty() {
             f.write_str(" Near names:")?;
         }
-        self.near_names.iter().try_for_each(|name| write!(f, "\n    {}", Printable(name)))
+        self.near_names.iter().try_for_each(|name| write!(f, "{NEXT_LINE}{}", Printable(name)))
+    }
+}
+
+impl From<NoMatch<'_>> for Error {
+    fn from(miss: NoMatch<'_>) -> Self {
+        let text = miss.to_string();
+        let mut lines = text.split(NEXT_LINE).map(String::from);
+        Self::invalid(lines.next().unwrap_or_default()).with_details(lines.collect())
     }
 }

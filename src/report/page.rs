@@ -33,12 +33,18 @@ pub(crate) struct Page {
     text: String,
     limit: usize,
     indent: usize,
+    has_styles: bool,
 }
 
 impl Page {
     /// Lists are cut after `limit` rows.
     pub fn new(limit: usize) -> Self {
-        Self { text: String::new(), limit, indent: 0 }
+        Self { text: String::new(), limit, indent: 0, has_styles: true }
+    }
+
+    /// With whole lists, and no colours.
+    pub fn plain() -> Self {
+        Self { has_styles: false, ..Self::new(usize::MAX) }
     }
 
     /// With ANSI styles, for the output stream to keep or strip.
@@ -47,7 +53,7 @@ impl Page {
     }
 
     pub(super) fn styled(&mut self, style: Style, line: impl Display) {
-        let line = line.to_string();
+        let (line, style) = (line.to_string(), if self.has_styles { style } else { PLAIN });
         let _ = writeln!(
             self.text,
             "{:1$}{style}{2}{style:#}",

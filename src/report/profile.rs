@@ -1,8 +1,7 @@
 //! A stored profile, site by site.
 
-use super::Page;
 use super::page::Column::{Left, Right};
-use super::page::{joined, or_dash, row};
+use super::page::{Page, joined, or_dash, row};
 use crate::model::training::{Call, Invoke, Profile, Receiver};
 
 struct Site {

@@ -58,3 +58,9 @@ pub(crate) fn growth(change: i64) -> String {
 pub(crate) fn share(part: u64, whole: u64) -> String {
     format!("{:.1}%", (10.0 * percent(part, whole) + 1e-9).floor() / 10.0)
 }
+
+/// A path as one word of a suggested command, which cannot pass for an option.
+pub(crate) fn shell_path(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), Into::into)
+}

@@ -3,14 +3,25 @@ use std::io;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::{DOUBTFUL, GOOD, joined, or_dash, row};
-use super::{Csv, List, Page, Report, wording};
+use super::page::{DOUBTFUL, GOOD, Page, joined, or_dash, row};
+use super::prose::{counted, listed_up_to};
+use super::render::{Columns, Report};
+use super::wording;
 use crate::analysis::replay::{LogTally, Replay};
-use crate::report::prose::{counted, listed_up_to};
 
 impl Report for Replay<'_> {
+    const COLUMNS: Columns = &[
+        "method",
+        "loader",
+        "profiled_count",
+        "first_level",
+        "early_c2",
+        "waits_for",
+        "skips_tier_3",
+    ];
+
     fn text(&self, page: &mut Page) {
         self.policy
             .unmodelled_jdk
@@ -25,6 +36,21 @@ impl Report for Replay<'_> {
     fn truncate(&mut self, rows: usize) {
         self.classes.truncate(rows);
         self.methods.truncate(rows);
+    }
+
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        self.methods.iter().try_for_each(|it| {
+            let first_level = or_empty(it.prediction.first_level);
+            csv.row(&[
+                &it.method,
+                &it.loader,
+                &it.profiled_count,
+                &first_level,
+                &it.prediction.early_c2,
+                &joined(&it.waits_for, " "),
+                &it.prediction.skips_tier_3,
+            ])
+        })
     }
 }
 
@@ -123,32 +149,6 @@ impl Replay<'_> {
         page.table([Right("waiting"), Left("loader"), Left("class")], &self.classes, |class| {
             row![class.waiting_methods, class.loader, class.class]
         });
-    }
-}
-
-impl List for Replay<'_> {
-    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&[
-            "method",
-            "loader",
-            "profiled_count",
-            "first_level",
-            "early_c2",
-            "waits_for",
-            "skips_tier_3",
-        ])?;
-        self.methods.iter().try_for_each(|it| {
-            let first_level = or_empty(it.prediction.first_level);
-            csv.row(&[
-                &it.method,
-                &it.loader,
-                &it.profiled_count,
-                &first_level,
-                &it.prediction.early_c2,
-                &joined(&it.waits_for, " "),
-                &it.prediction.skips_tier_3,
-            ])
-        })
     }
 }
 

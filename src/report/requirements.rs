@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Page;
 use super::page::Column::Left;
-use super::page::row;
+use super::page::{Page, row};
 use super::prose::listed;
 use crate::model::acceptance::{
     Cpu, FileState, Locations, ModuleOption, ModuleOptions, Requirements, StoredCode,
@@ -41,25 +40,25 @@ pub(super) fn text(cache: &Requirements, page: &mut Page) {
     }
 
     let Locations { boot_class_path, class_path, module_path, .. } = &cache.locations;
-    let lists = [
-        ("Boot class path", boot_class_path),
-        ("Class path", class_path),
-        ("Module path", module_path),
-    ];
-    for (title, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        page.heading(title);
-        let rows = list.iter().map(|it| {
-            let origin = if it.is_from_manifest { ", from a manifest" } else { "" };
-            row![it.path, format!("{}{origin}", file_state(it.state))]
-        });
-        page.indented(|page| page.whole_table([Left(""), Left("")], rows));
-    }
+    paths(page, [boot_class_path, class_path, module_path], |it| {
+        let origin = if it.is_from_manifest { ", from a manifest" } else { "" };
+        row![it.path, format!("{}{origin}", file_state(it.state))]
+    });
 
     page.heading("Stored code");
     page.indented(|page| match &cache.code {
         Some(code) => stored_code(code, page),
         None => page.line("none"),
     });
+}
+
+/// Lists the boot class path, the class path and the module path, each if it has an entry.
+pub(super) fn paths<T>(page: &mut Page, lists: [&Vec<T>; 3], row: impl Fn(&T) -> [String; 2]) {
+    let titled = ["Boot class path", "Class path", "Module path"].into_iter().zip(lists);
+    for (title, list) in titled.filter(|(_, list)| !list.is_empty()) {
+        page.heading(title);
+        page.indented(|page| page.whole_table([Left(""), Left("")], list.iter().map(&row)));
+    }
 }
 
 /// As it is typed, with what unlocks it.

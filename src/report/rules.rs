@@ -2,31 +2,44 @@ use std::io;
 
 use serde::Serialize;
 
+use super::csv::Csv;
 use super::page::Column::Left;
-use super::page::row;
-use super::{Csv, List, Page, Report};
-use crate::model::rule::Rule;
+use super::page::{Page, row};
+use super::render::{Columns, Report};
+use crate::model::rule::{BUILT_IN, Rule};
 
-#[derive(Serialize)]
-pub(crate) struct RuleList {
-    pub rules: Vec<RuleText>,
+/// The rules that are built in, each with its file.
+#[derive(Debug, Serialize)]
+pub struct BuiltInRules {
+    rules: Vec<RuleText>,
 }
 
-/// A built-in rule, with its file.
-#[derive(Serialize)]
-pub(crate) struct RuleText {
-    name: String,
+#[derive(Debug, Serialize)]
+struct RuleText {
+    name: &'static str,
     description: String,
     toml: &'static str,
 }
 
-impl RuleText {
-    pub fn of(rule: &Rule, toml: &'static str) -> Self {
-        Self { name: rule.name().to_owned(), description: rule.description.clone(), toml }
+impl BuiltInRules {
+    /// All of them.
+    pub fn all() -> Self {
+        let rules = BUILT_IN.iter().map(|&(name, toml)| RuleText {
+            name,
+            description: Rule::embedded(name).description,
+            toml,
+        });
+        Self { rules: rules.collect() }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let rule = Self::all().rules.into_iter().find(|rule| rule.name == name)?;
+        Some(Self { rules: vec![rule] })
     }
 }
 
-impl Report for RuleList {
+impl Report for BuiltInRules {
+    const COLUMNS: Columns = &["name", "description"];
     const JSON_DEPTH: usize = 3;
 
     fn text(&self, page: &mut Page) {
@@ -37,11 +50,8 @@ impl Report for RuleList {
         page.gap();
         page.note("To start a rule of your own: aotscope rules top-level > mine.toml");
     }
-}
 
-impl List for RuleList {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["name", "description"])?;
         self.rules.iter().try_for_each(|rule| csv.row(&[&rule.name, &rule.description]))
     }
 }

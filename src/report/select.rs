@@ -2,17 +2,19 @@ use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::{or_dash, row};
-use super::{Csv, List, NO_STORED_CODE, Page, Report};
+use super::page::{Page, or_dash, row};
+use super::prose::counted;
+use super::render::{Columns, Report};
+use super::wording::NO_STORED_CODE;
 use crate::analysis::precompiler::{ComparedPass, Comparison, SelectedPass, Selection};
 use crate::model::printable::Printable;
 use crate::model::rule::Pass;
 use crate::model::training::Level;
-use crate::report::prose::counted;
 
 impl Report for Comparison<'_> {
+    const COLUMNS: Columns = &["pass", "level", "compile_id", "method"];
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
@@ -52,6 +54,16 @@ impl Report for Comparison<'_> {
 
     fn truncate(&mut self, rows: usize) {
         self.selection.passes.iter_mut().for_each(|pass| pass.methods.truncate(rows));
+    }
+
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        for (number, pass) in (1..).zip(&self.selection.passes) {
+            for selected in &pass.methods {
+                let id = or_empty(selected.compile_id.map(|id| id.0));
+                csv.row(&[&number, &pass.level.number(), &id, &selected.method.name])?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -115,22 +127,10 @@ impl Serialize for Comparison<'_> {
 impl fmt::Display for Selection<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "rule {}", Printable(&self.rule))?;
+        self.error.iter().try_for_each(|error| writeln!(f, "error: {error}"))?;
         for pass in &self.passes {
             writeln!(f, "level {}: {} total", pass.level.number(), pass.total)?;
             pass.methods().try_for_each(|method| writeln!(f, "  {}", method.name))?;
-        }
-        Ok(())
-    }
-}
-
-impl List for Comparison<'_> {
-    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["pass", "level", "compile_id", "method"])?;
-        for (number, pass) in (1..).zip(&self.selection.passes) {
-            for selected in &pass.methods {
-                let id = or_empty(selected.compile_id.map(|id| id.0));
-                csv.row(&[&number, &pass.level.number(), &id, &selected.method.name])?;
-            }
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
 
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::row;
+use super::page::{Page, row};
 use super::prose::{bytes, growth, share};
-use super::{Csv, List, Page, Report};
+use super::render::{Columns, Report};
 use crate::analysis::size::{Group, GroupBy, Size, SizeRow};
 use crate::model::contents::{Contents, Shared};
 
@@ -82,6 +82,8 @@ impl<'c> Size<'c> {
 }
 
 impl Report for Size<'_> {
+    const COLUMNS: Columns = &["name", "bytes", "baseline_bytes"];
+
     fn text(&self, page: &mut Page) {
         let (total, lines) = (self.contents.file_size, self.lines(page.limit()));
         let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
@@ -115,11 +117,8 @@ impl Report for Size<'_> {
     fn truncate(&mut self, rows: usize) {
         self.rows = self.cut(rows);
     }
-}
 
-impl List for Size<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["name", "bytes", "baseline_bytes"])?;
         self.lines(usize::MAX).iter().try_for_each(|(name, new, old)| {
             csv.row(&[name, new, &or_empty(self.baseline.map(|_| old))])
         })

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::Page;
 use super::classes::file_name;
 use super::page::Column::{Left, Right};
-use super::page::{DOUBTFUL, row};
+use super::page::{DOUBTFUL, Page, row};
 use super::prose::{counted, listed_up_to};
 use crate::analysis::size::Group;
 use crate::analysis::summary::SourceRow;
+use crate::model::class::Loader;
+use crate::model::name::package_of;
 use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
-use crate::model::training::{Loader, package_of};
 
 const PACKAGES_SHOWN: usize = 4;
 const JARS_SHOWN: usize = 8;

@@ -1,12 +1,14 @@
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::page::Column::{Left, Right};
-use super::page::{BAD, DOUBTFUL, GOOD, row};
+use super::page::{BAD, DOUBTFUL, GOOD, Page, row};
+use super::prose::{counted, listed};
+use super::render::Report;
+use super::sources;
 use super::verdict::{next_step, observations};
-use super::{NO_STORED_CODE, Page, Report, sources, wording};
+use super::wording::{self, NO_STORED_CODE};
 use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
-use crate::report::prose::{counted, listed};
 
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.

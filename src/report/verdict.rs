@@ -119,7 +119,7 @@ pub(super) struct Observation {
 /// None of these counts predicted warm-up, so each has a command that lists it, and no advice.
 pub(super) fn observations(verdict: &Verdict) -> [Observation; 5] {
     let tally = &verdict.tally;
-    Topic::ALL.map(|topic| {
+    Topic::EACH.map(|topic| {
         let is_dropped = topic == Topic::CustomLoaders && tally.unrecorded > 0;
         let count = if is_dropped { tally.unrecorded } else { tally.of(topic) };
         let noun = |noun| plural(count, noun);

@@ -147,3 +147,5 @@ pub(crate) fn narrowing(training: &Training) -> Option<String> {
     let patterns = joined(patterns, "; and of that, only ");
     training.is_narrowed().then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
 }
+
+pub(super) const NO_STORED_CODE: &str = "Stock JDKs 25 to 27 store no compiled methods: selection is what a Leyden or JEP 544 build would do.";

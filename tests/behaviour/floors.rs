@@ -1,76 +1,114 @@
-//! Data flows one way: bytes, model, analysis, report. No import may run against that.
+//! Data flows one way: bytes, model, analysis, report. No import may run against that, or in a circle.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
-/// Each floor, and what its code may name after `crate::`.
-const FLOORS: [(&str, &[&str]); 5] = [
-    ("model", &["error", "model"]),
-    ("read", &["error", "model", "read"]),
-    ("analysis", &["error", "model", "analysis"]),
-    ("report", &["error", "model", "analysis", "report"]),
-    ("cli", &["error", "model", "read", "analysis", "report", "cli"]),
+use crate::imports::{Module, graph, module, on_circles, sources};
+
+/// Each floor, and the others that it may use.
+const FLOORS: [(&str, &[&str]); 7] = [
+    ("error", &[]),
+    ("model", &["error"]),
+    ("read", &["error", "model"]),
+    ("analysis", &["error", "model"]),
+    ("report", &["error", "model", "analysis"]),
+    ("cli", &["error", "model", "read", "analysis", "report"]),
+    ("exercise", &["error", "model", "read", "analysis", "report"]),
 ];
 
+/// The rooms of `read/cache`. Each may use only those before it.
+const ROOMS: [&str; 9] =
+    ["layout", "raw", "class", "training", "requirements", "contents", "probes", "infer", "handle"];
+
 /// Words that only some floors may use.
-const RESERVED: [(&str, &[&str]); 7] = [
+const RESERVED: [(&str, &[&str]); 10] = [
     ("clap", &["cli"]),
     ("maud", &["report"]),
     ("memmap2", &["read"]),
     ("binrw", &["read"]),
-    ("fs::", &["read", "cli"]),
-    ("::open(", &["read", "cli"]),
-    // An analysis has no sentence to build.
-    ("format!", &["model", "read", "report", "cli"]),
+    ("fs::", &["read", "cli", "exercise"]),
+    ("::open(", &["read", "cli", "exercise"]),
+    // An analysis has no sentence to build, and an error from below `report` holds only kinds and values.
+    ("format!", &["model", "read", "report", "cli", "exercise"]),
+    ("Error::invalid", &["report", "cli"]),
+    ("Error::worded", &["report", "cli"]),
+    ("Cause::Worded", &["report"]),
 ];
 
-fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+fn room(module: &Module) -> Option<usize> {
+    let name = module.strip_prefix(&self::module("read::cache")[..])?.first()?;
+    Some(ROOMS.iter().position(|room| room == name).unwrap_or_else(|| panic!("{name} is no room")))
 }
 
-/// `depth` is how many modules below the crate's root the file is.
-fn breaches(floor: &str, depth: usize, source: &str) -> Vec<String> {
-    let (_, allowed) = FLOORS.iter().find(|(name, _)| *name == floor).unwrap();
-    let product = source.split("#[cfg(test)]\nmod tests").next().unwrap();
-    let up_to_root = "super::".repeat(depth);
-    let is_breach = |line: &&str| {
-        let names_other_floor = ["crate::", &up_to_root]
+fn breaches(sources: &BTreeMap<Module, String>) -> Vec<String> {
+    let (graph, mut found) = (graph(sources), Vec::new());
+    for (from, source) in sources.iter().filter(|(module, _)| !module.is_empty()) {
+        let (floor, allowed) = FLOORS.iter().find(|(name, _)| *name == from[0]).unwrap();
+        for to in graph.get(from).into_iter().flatten() {
+            let is_allowed =
+                to.first().is_some_and(|it| it == floor || allowed.contains(&it.as_str()));
+            if !is_allowed || room(from).zip(room(to)).is_some_and(|(from, to)| from < to) {
+                found.push(format!("{} uses {}", from.join("::"), to.join("::")));
+            }
+        }
+        let words = RESERVED
             .iter()
-            .flat_map(|root| line.split(root).skip(1))
-            .any(|path| !allowed.iter().any(|floor| path.starts_with(floor)));
-        names_other_floor
-            || RESERVED.iter().any(|(word, floors)| line.contains(word) && !floors.contains(&floor))
-    };
-    let code = product.lines().filter(|line| !line.trim_start().starts_with("//"));
-    code.filter(is_breach).map(String::from).collect()
+            .filter(|(word, floors)| source.contains(word) && !floors.contains(floor));
+        found.extend(words.map(|(word, _)| format!("{} has {word}", from.join("::"))));
+    }
+    found.extend(on_circles(&graph).iter().map(|module| format!("{module} is on a circle")));
+    found
 }
 
 #[test]
-fn no_import_runs_against_the_floors() {
-    for (floor, _) in FLOORS {
-        let files = rust_files(&Path::new("src").join(floor));
-        assert!(files.len() > 5, "{floor}");
-        for file in files {
-            let depth = file.components().count() - 1 - usize::from(file.ends_with("mod.rs"));
-            let source = fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
-            assert_eq!(breaches(floor, depth, &source), [""; 0], "{}", file.display());
-        }
-    }
+fn no_import_runs_against_the_floors_or_rooms_or_in_a_circle() {
+    assert_eq!(breaches(&sources()), [""; 0]);
 }
 
 #[test]
 fn each_way_around_them_is_seen() {
-    for line in [
-        "use crate::read::Source;",
-        "use crate::{model::rule::Rule, report::prose};",
-        "use crate::Cache;",
-        "let text = super::super::report::prose::counted(1, noun);",
-        "#[derive(clap::ValueEnum)]",
-        "let run = Training::open(path)?;",
+    let sources = sources();
+    for (module_name, line, breach) in [
+        ("analysis::terms", "use crate::read::Source;", "analysis::terms uses read::source"),
+        (
+            "analysis::terms",
+            "use crate::{model::rule::Rule, report::prose};",
+            "analysis::terms uses report::prose",
+        ),
+        ("analysis::terms", "use crate::Cache;", "analysis::terms uses read::cache::handle::cache"),
+        (
+            "analysis::terms",
+            "super::super::report::prose::counted(1, noun)",
+            "analysis::terms uses report::prose",
+        ),
+        ("analysis::terms", "#[derive(clap::ValueEnum)]", "analysis::terms has clap"),
+        ("analysis::terms", "let run = Training::open(path)?;", "analysis::terms has ::open("),
+        ("analysis::terms", "use super::precompiler::Selection;", "analysis::terms is on a circle"),
+        (
+            "error::cause",
+            "use crate::model::training::Section;",
+            "error::cause uses model::training::section",
+        ),
+        ("read::text", "Error::invalid(sentence)", "read::text has Error::invalid"),
+        (
+            "read::cache::raw::header",
+            "use crate::read::cache::infer;",
+            "read::cache::raw::header uses read::cache::infer",
+        ),
+        (
+            "read::cache::raw::memory",
+            "use super::Objects;",
+            "read::cache::raw::memory is on a circle",
+        ),
+        ("read::cache::raw::budget", "use crate::read::Input;", "read::input is on a circle"),
+        (
+            "analysis::coverage::cause",
+            "use super::Coverage;",
+            "analysis::coverage::cause is on a circle",
+        ),
     ] {
-        assert_eq!(breaches("analysis", 2, line), [line]);
+        let mut sources = sources.clone();
+        *sources.get_mut(&module(module_name)).unwrap() += &format!("\n{line}");
+        let found = breaches(&sources);
+        assert!(found.iter().any(|it| it == breach), "{line}: {found:?}");
     }
-    assert_eq!(breaches("analysis", 2, "use super::terms;\nuse crate::model::rule;"), [""; 0]);
 }

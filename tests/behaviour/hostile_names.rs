@@ -113,3 +113,41 @@ fn names_are_no_markup_in_the_page() {
     );
     assert_has(&page, &["&lt;/script", r"\u003cscript>x=1", r"\u003cinit>"]);
 }
+
+#[test]
+fn a_typed_value_cannot_forge_a_line_of_its_own() {
+    let forged = "absent\nerror: forged";
+    for args in [
+        &["select", forged][..],
+        &["select", CASES, "--rule", forged],
+        &["select", CASES, "--only", forged],
+        &["select", CASES, "--level", forged],
+        &["select", CASES, forged],
+        &["replay", CASES, "--log", forged],
+        &["snapshot", CASES, "-o", &format!("{forged}/a.json")],
+        &["check", CASES, "--expect", forged],
+        &["doctor", cache(25), "--root", forged],
+        &["doctor", cache(25), "--", forged],
+        &["rules", forged],
+        &[forged],
+    ] {
+        let message = error(args);
+        assert_eq!(
+            message.lines().filter(|line| line.starts_with("error:")).count(),
+            1,
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_suggested_command_keeps_a_path_in_one_word() {
+    let scratch = Scratch::new();
+    for name in ["a;b.toml", "it's $(here).toml"] {
+        let path = scratch.path(name);
+        let printed = text(&["check", "--init", cache(25), "--expect", &path]);
+        let suggested = shlex::split(printed.split_once("Then: ").unwrap().1).unwrap();
+        assert_eq!(suggested, ["aotscope", "check", "CACHE", "--expect", &path]);
+        assert!(!printed.trim_end().ends_with(&path), "{printed}");
+    }
+}

@@ -1,41 +1,140 @@
 //! The library does what the command does.
 
+use std::collections::BTreeSet;
 use std::error::Error as _;
 use std::{fs, io};
 
-use aotscope::check::{CheckOptions, Expectations};
+use aotscope::check::{CheckOptions, Expectations, Starter};
+use aotscope::contents::{GroupBy, Size};
+use aotscope::coverage::Coverage;
+use aotscope::diff::{Diff, Side};
+use aotscope::directives::{BigCallees, Directives};
+use aotscope::doctor::{Diagnosis, Site};
 use aotscope::explain::Explanations;
 use aotscope::findings::{Findings, Kind};
+use aotscope::html::Overview;
+use aotscope::lists::{BuiltInRules, Classes, Comparison, Disqualified, InlineSizes, Methods};
 use aotscope::replay::Replay;
-use aotscope::summary::Summary;
+use aotscope::summary::{Summary, Topic};
 use aotscope::{
-    Cache, ErrorKind, Filter, Layout, ProductionRun, Rule, Section, Thresholds, Training,
+    Cache, ErrorKind, Fact, Filter, Layout, ProductionRun, Render, Rule, Section, Thresholds,
+    Training,
 };
-use serde_json::to_value;
 
 use crate::support::*;
 
-#[test]
-fn results_serialize_as_the_commands_print_them() -> Result<(), Box<dyn std::error::Error>> {
-    let (log, expect) =
-        ("tests/fixtures/jdk25/production.log", "tests/fixtures/v1/expectations.toml");
-    let layout = Layout::open("tests/fixtures/v1/layout.toml")?;
-    let training = Cache::open_with_layout(cache(25), &layout)?.training(Section::ALL)?;
-    let whole = Training::open_with_sections(cache(25), Section::WITH_CONTENTS)?;
-    let (all, limits, run) = (Filter::default(), Thresholds::default(), ProductionRun::open(log)?);
-    let rules = [Rule::built_in("highest-level")?, Rule::built_in("top-level")?];
-    let expectations = Expectations::open(expect, &CheckOptions::default())?;
-    let explanations = Explanations::of(&training, &"Planted*".parse()?, &rules, None, &limits)?;
-    for (ours, args) in [
-        (to_value(Summary::of(&whole, &limits)?)?, &["summary"][..]),
-        (to_value(Findings::of(&whole, Kind::ALL, &all, &limits)?)?, &["findings"]),
-        (to_value(Replay::of(&training, &all, Some(&run))?)?, &["replay", "--log", log]),
-        (to_value(explanations)?, &["explain", "Planted*"]),
-        (to_value(expectations.check(&training, &limits)?)?, &["check", "--expect", expect]),
-    ] {
-        assert!(ours == json(&[&[args[0], cache(25)], &args[1..]].concat()), "{args:?}");
+/// The names of the commands that were compared.
+#[derive(Default)]
+struct Compared(BTreeSet<String>);
+
+impl Compared {
+    #[track_caller]
+    fn output(&mut self, ours: &str, args: &[&str]) {
+        assert!(!ours.is_empty() && ours == run(args).stdout, "{args:?}");
+        self.0.insert(args[0].into());
     }
+
+    /// In each format that the command offers.
+    #[track_caller]
+    fn result(&mut self, ours: impl Render, args: &[&str]) {
+        let has_rows = !["info", "doctor", "rules", "layout"].contains(&args[0]);
+        self.output(&ours.to_text(), &[args, if has_rows { &["--all"] } else { &[] }].concat());
+        self.output(&ours.to_json(), &[args, &["--format", "json"]].concat());
+        let csv = run(&[args, &["--format", "csv"]].concat());
+        assert!(ours.to_csv() == (csv.code != 2).then_some(csv.stdout), "{args:?}");
+    }
+}
+
+#[test]
+fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error::Error>> {
+    let (path, log, expect) =
+        (cache(25), "tests/fixtures/release/every-line.log", "tests/fixtures/v1/expectations.toml");
+    let file = Cache::open(path)?;
+    let (whole, contents, needs) = (file.everything()?, file.contents()?, file.requirements()?);
+    let (all, limits, production) =
+        (Filter::default(), Thresholds::default(), ProductionRun::open(log)?);
+    let rules = [Rule::built_in("highest-level")?, Rule::built_in("top-level")?];
+    let mut same = Compared::default();
+
+    let files = Site::of_this_process().recorded_files(&needs, Some(path.as_ref()))?;
+    same.result(Diagnosis::without_launch(&needs, &files), &["doctor", path]);
+    same.result(file.info(true)?, &["info", path, "--verify"]);
+    same.result(Classes::of(&contents, |_| true), &["classes", path]);
+    same.result(Size::of(&contents, GroupBy::Package, None), &["size", path, "--by", "package"]);
+    same.result(Methods::of(&whole, |_| true), &["methods", path]);
+    for topic in Topic::ALL {
+        same.result(
+            topic.methods(&whole, &limits, |_| true)?,
+            &["methods", path, "--topic", &topic.to_string()],
+        );
+    }
+    same.result(
+        Explanations::of(&whole, &"Planted*".parse()?, &rules, None, &limits)?,
+        &["explain", path, "Planted*"],
+    );
+    let page = Overview::with_log(&whole, Some(&production), &limits)?;
+    let page = page.with_name("planted-25.aot").with_requirements(needs.clone()).to_html();
+    same.output(&page, &["report", path, "--log", log, "-o", "-"]);
+    same.result(Summary::of(&whole, &limits)?, &["summary", path]);
+    same.result(Coverage::of(&whole, &production)?, &["coverage", path, "--log", log]);
+    same.result(Replay::of(&whole, &all, Some(&production))?, &["replay", path, "--log", log]);
+    same.result(Findings::of(&whole, Kind::ALL, &all, &limits)?, &["findings", path]);
+    same.result(InlineSizes::of(&whole, &all), &["inline-sizes", path]);
+    same.output(
+        &Directives::barring(&BigCallees::of(&whole, &all, &limits)?).to_string(),
+        &["directives", path],
+    );
+    same.result(Comparison::of(&rules[1], &whole, None, &all)?, &["select", path]);
+    same.result(Disqualified::of(&whole, &all), &["disqualified", path]);
+    same.result(BuiltInRules::all(), &["rules"]);
+    let diff = Diff::between(Side::new(&whole, &rules[1]), Side::new(&whole, &rules[0]), &all, 0)?;
+    same.result(diff, &["diff", path, "--new-rule", "highest-level"]);
+    let expectations = Expectations::open(expect, &CheckOptions::default())?;
+    let results = expectations.check(&whole, &limits)?;
+    same.output(
+        &results.to_junit(expect),
+        &["check", path, "--expect", expect, "--format", "junit"],
+    );
+    same.result(results, &["check", path, "--expect", expect]);
+    same.output(&whole.to_snapshot(), &["snapshot", path, "--all"]);
+    same.result(file.layout()?.to_file(), &["layout", path]);
+
+    let scratch = Scratch::new();
+    text(&["check", "--init", path, "--expect", &scratch.path("a.toml")]);
+    assert_eq!(
+        Starter::of(&[&whole], &all)?.to_toml(&["a-baseline-1.json"]),
+        fs::read_to_string(scratch.path("a.toml"))?
+    );
+    assert!(whole.sections().eq(Section::WITH_CONTENTS.iter().copied()));
+
+    // Completions describe the command line, which a library does not have.
+    let others: Vec<_> = commands().into_iter().filter(|name| !same.0.contains(name)).collect();
+    assert_eq!(others, ["completions"]);
     Ok(())
+}
+
+#[test]
+fn a_rule_that_needs_counts_is_refused_where_they_are_unavailable() {
+    let training = Training::from_snapshot(
+        r#"{"format_version": 1, "unavailable": ["counts"], "methods": [
+            {"method": "App::run()V", "highest_top_level": 3, "highest_level": 3}]}"#,
+    )
+    .unwrap();
+    assert!(training.unavailable().eq([Fact::Counts]));
+    for key in ["min_count = 1", "order = 'hotness'"] {
+        let rule = Rule::from_toml("mine", &format!("[[pass]]\nlevel = 2\n{key}")).unwrap();
+        let error = rule.try_select(&training).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unavailable);
+        let selection = rule.select(&training);
+        assert_eq!(selection.to_string(), format!("rule mine\nerror: {error}\n"));
+        assert!(selection.passes().is_empty() && serde_json::to_string(&selection).is_err());
+    }
+    assert_eq!(
+        Rule::built_in("top-level").unwrap().try_select(&training).unwrap().passes()[2]
+            .methods()
+            .len(),
+        1
+    );
 }
 
 #[test]

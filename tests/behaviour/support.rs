@@ -141,3 +141,14 @@ pub fn reseal(cache: &mut [u8]) {
     let crc = crc32fast::hash(&cache[16..number(cache, 12)]);
     cache[4..8].copy_from_slice(&crc.to_le_bytes());
 }
+
+/// The name of each command that `--help` lists.
+pub fn commands() -> Vec<String> {
+    let help = text(&["--help"]);
+    let lines = help.lines().take_while(|line| *line != "Options:");
+    lines
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !name.is_empty())
+        .map(String::from)
+        .collect()
+}

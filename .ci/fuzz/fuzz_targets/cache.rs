@@ -7,11 +7,22 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use aotscope::{Rule, exercise};
+use aotscope::Rule;
+use aotscope::exercise::{self, ANALYSES, Case, File, LOG};
+
+static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").unwrap());
+
+/// An input is spent on one reader and one group of analyses, and edits only what that reader follows.
+const READERS: [fn(&File, usize); 3] = [
+    |file, _| drop(exercise::header(file)),
+    |file, group| drop(exercise::read(file).and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG)))),
+    |file, group| drop(exercise::contents(file, false).and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG)))),
+];
 
 struct Cache {
-    bytes: exercise::File,
-    followed: Vec<Vec<Range<usize>>>,
+    bytes: File,
+    /// For each reader.
+    followed: [Vec<Vec<Range<usize>>>; READERS.len()],
 }
 
 static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
@@ -20,7 +31,7 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
         let mut bytes = Arc::new(bytes);
         exercise::shrink(&mut bytes, 12);
-        Cache { followed: exercise::followed(&bytes), bytes }
+        Cache { followed: READERS.map(|read| exercise::followed(&bytes, |file| read(file, 0))), bytes }
     };
     Mutex::new([
         unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz")),
@@ -29,8 +40,11 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&choice, edits)) = input.split_first() else { return };
-    let Cache { bytes, followed } = &mut CACHES.lock().unwrap()[usize::from(choice & 1)];
+    let Some((&choices, edits)) = input.split_first_chunk::<3>() else { return };
+    let [cache, reader, group] = choices.map(usize::from);
+    let (reader, group) = (reader % READERS.len(), group % ANALYSES.len());
+    let Cache { bytes, followed } = &mut CACHES.lock().unwrap()[cache % 2];
+    let followed = &followed[reader];
 
     let mut undo = Vec::new();
     for &[field, object_low, object_high, within, how, a, b, c] in edits.as_chunks().0 {
@@ -51,11 +65,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         undo.push((at, bytes[at..at + new.len()].to_vec()));
         Arc::make_mut(bytes)[at..at + new.len()].copy_from_slice(&new);
     }
-    if choice & 2 != 0 {
-        let _ = exercise::contents(bytes);
-    } else if let Ok(training) = exercise::read(bytes) {
-        exercise::analyse(&training, &Rule::built_in("highest-level").unwrap());
-    }
+    READERS[reader](bytes, group);
     for (at, old) in undo.into_iter().rev() {
         Arc::make_mut(bytes)[at..at + old.len()].copy_from_slice(&old);
     }

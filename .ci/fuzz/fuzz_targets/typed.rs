@@ -4,7 +4,8 @@
 
 use std::sync::LazyLock;
 
-use aotscope::{Rule, Training, exercise};
+use aotscope::exercise::{self, Case, LOG};
+use aotscope::{Rule, Training};
 
 static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").unwrap());
 static CASES: LazyLock<Training> = LazyLock::new(|| {
@@ -14,9 +15,9 @@ static CASES: LazyLock<Training> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(training) = exercise::read(&input.to_vec().into()) {
         exercise::round_trip(&training);
-        exercise::analyse(&training, &RULE);
+        exercise::analyse(Case(&training, &RULE, &LOG));
     }
     if let Ok(rule) = Rule::from_toml("fuzzed", &String::from_utf8_lossy(input)) {
-        exercise::analyse(&CASES, &rule);
+        exercise::analyse(Case(&CASES, &rule, &LOG));
     }
 });

@@ -1,6 +1,7 @@
 //! `[[not_blocked]]`.
 
-use super::{Blocked, NoEvidence, Outcome, Run, unguarded};
+use super::outcome::{Blocked, NoEvidence, Outcome};
+use super::{Run, unguarded};
 use crate::analysis::replay::{self, Blame, ClassState, Policy, Prediction, Wait};
 use crate::error::Result;
 use crate::model::expectations::NotBlocked;

@@ -1,9 +1,10 @@
 //! `max_size`, `[[cached]]` and `[[coverage]]`.
 
-use super::{NoEvidence, Outcome, Run};
+use super::Run;
+use super::outcome::{NoEvidence, Outcome};
 use crate::analysis::coverage::Coverage;
 use crate::analysis::size::{GroupBy, Size};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::expectations::{Cached, Covers};
 use crate::model::production::ProductionRun;
 use crate::model::sources::source_matcher;
@@ -14,7 +15,7 @@ impl<'a> Run<'a> {
         let contents = self.training.contents();
         let size = self.training.origin.file_size.or(contents.map(|it| it.file_size));
         Ok(Outcome::Size {
-            size: size.ok_or_else(|| Error::missing_sections(vec![Section::Contents]))?,
+            size: size.ok_or_else(|| Section::missing(&[Section::Contents]))?,
             most,
             biggest: contents
                 .map(|it| Size::of(it, GroupBy::Source, None).rows)

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::outcome::{Lost, PackageLoss};
-use super::{Loss, NoEvidence, Outcome, Run, unguarded};
+use super::outcome::{Loss, Lost, NoEvidence, Outcome, PackageLoss};
+use super::{Run, unguarded};
 use crate::analysis::listing::Methods;
 use crate::analysis::terms::is_still_hot;
 use crate::model::expectations::{Baseline, StillHot};

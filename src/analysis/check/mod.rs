@@ -180,5 +180,5 @@ fn unguarded<'a, 'm>(
     if !judged.clone().any(|method| methods.admits(&method.name)) {
         return Some(Idle::All);
     }
-    methods.unmatched(judged).first().map(|pattern| Idle::Pattern(pattern))
+    methods.unmatched(judged.map(|it| &it.name)).first().map(|pattern| Idle::Pattern(pattern))
 }

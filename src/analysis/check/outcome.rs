@@ -8,10 +8,11 @@ use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::MissingClass;
 use crate::analysis::size::SizeRow;
 use crate::model::limits::LeastShare;
+use crate::model::name::ClassName;
 use crate::model::pattern::Pattern;
 use crate::model::share::Share;
 use crate::model::sources::ClassSource;
-use crate::model::training::{ClassName, Method};
+use crate::model::training::Method;
 
 /// Lists are hottest first.
 #[derive(Debug)]

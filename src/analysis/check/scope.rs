@@ -1,6 +1,8 @@
 //! Refuses to judge what a narrowed snapshot cannot show.
 
-use crate::error::{Error, Result};
+use std::path::PathBuf;
+
+use crate::error::{Result, Unavailable};
 use crate::model::expectations::Expectation;
 use crate::model::pattern::Filter;
 use crate::model::training::Training;
@@ -11,11 +13,16 @@ pub(super) fn require_enough(
     expectation: &Expectation,
     training: &Training,
 ) -> Result<()> {
+    let out_of_scope = |baseline: Option<&PathBuf>, run: &Training| {
+        let baseline = baseline.map(|path| path.display().to_string());
+        Err(Unavailable::OutOfScope { line: line.0, baseline, patterns: run.narrowed_to.concat() }
+            .into())
+    };
     // Without `methods`, a baseline's own narrowing says what is guarded.
     let methods = expectation.methods().filter(|methods| !methods.patterns().is_empty());
     for (path, baseline) in expectation.baselines() {
         if methods.is_some_and(|methods| !baseline.scope().covers(methods)) {
-            return Err(Error::out_of_scope(line, Some(path), baseline));
+            return out_of_scope(Some(path), baseline);
         }
     }
 
@@ -41,5 +48,5 @@ pub(super) fn require_enough(
             })
         }
     };
-    if is_enough { Ok(()) } else { Err(Error::out_of_scope(line, None, training)) }
+    if is_enough { Ok(()) } else { out_of_scope(None, training) }
 }

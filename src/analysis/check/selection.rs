@@ -1,6 +1,7 @@
 //! `[[selected]]`, `[[not_selected]]` and `[[at_least]]`.
 
-use super::{Judged, NoEvidence, Outcome, Run};
+use super::Run;
+use super::outcome::{Judged, NoEvidence, Outcome};
 use crate::analysis::listing::Methods;
 use crate::model::expectations::{AtLeast, Selected};
 use crate::model::pattern::Filter;

@@ -59,7 +59,7 @@ impl Starter {
         } else {
             only.clone()
         };
-        if common.is_empty() || !methods.unmatched(common.iter().copied()).is_empty() {
+        if common.is_empty() || !methods.unmatched(common.iter().map(|it| &it.name)).is_empty() {
             return Err(Obstacle::NothingToGuard);
         }
         if let Some(run) = runs.iter().position(|run| !run.scope().covers(&methods)) {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Missed;
 use super::location::Locations;
+use crate::model::class::Loader;
 use crate::model::contents::{CachedClass, Contents};
+use crate::model::name::{is_hidden, is_named_like_the_jdks};
 use crate::model::production::ProductionRun;
-use crate::model::training::{Level, Loader, Training, is_hidden, is_named_like_the_jdks};
+use crate::model::training::{Level, Training};
 
 /// Why a cache lacks a class, or a method's record. It displays as a few words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,41 @@ pub enum Cause<'a> {
     LoadedAgain,
     /// This JDK drops the records of custom loaders.
     CustomLoader,
+}
+
+/// A class that production loaded outside the cache, or a method that it compiled without a record.
+#[derive(Debug)]
+pub struct Missed<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) class: &'a str,
+    pub(crate) source: Option<Arc<str>>,
+    pub(crate) is_application: bool,
+    pub(crate) cause: Cause<'a>,
+    /// A method's size, and the highest tier that production compiled it at.
+    pub(crate) compile: Option<(u16, Level)>,
+}
+
+impl<'a> Missed<'a> {
+    /// A method's has no descriptor, as logs have none.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Its jar or module, if the cache or the log tells.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// Why the cache lacks it.
+    pub fn cause(&self) -> Cause<'a> {
+        self.cause
+    }
+}
+
+pub(crate) fn never_trained<'m, 'a>(
+    missed: &'m [Missed<'a>],
+) -> impl Iterator<Item = &'m Missed<'a>> {
+    missed.iter().filter(|it| it.cause == Cause::NeverTrained)
 }
 
 pub(super) struct Causes<'a> {

@@ -2,27 +2,22 @@
 
 use super::cause::Causes;
 use crate::analysis::replay::is_telling;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{BadLog, Error, Limit, Result, Unavailable};
+use crate::model::class::Loader;
 use crate::model::production::{FIRST_CLASS, ProductionRun};
-use crate::model::training::{Loader, Training};
+use crate::model::training::Training;
 
 pub(super) fn require(training: &Training, run: &ProductionRun, causes: &Causes<'_>) -> Result<()> {
     if training.is_narrowed() {
-        return Err(Error::new(
-            ErrorKind::Unavailable,
-            "coverage needs every record, and this snapshot is narrowed",
-        ));
+        return Err(Unavailable::NarrowedForCoverage.into());
     }
-    let refuse = |error: Error| Err(error.at(&run.name));
+    let refuse = |cause: BadLog| Err(Error::new(cause).at(&run.name));
     if run.is_overfull {
-        return refuse(Error::new(
-            ErrorKind::TooLarge,
-            "it names too many classes and methods. Give the first part of the run",
-        ));
+        return Err(Error::new(Limit::LoggedNames).at(&run.name));
     }
     if run.shows_loads() && !run.loaded_from_cache.contains(FIRST_CLASS) {
         let is_whole = run.loaded_elsewhere.contains_key(FIRST_CLASS);
-        return refuse(if is_whole { not_used() } else { Error::log_lacks_start() });
+        return refuse(if is_whole { BadLog::CacheNotUsed } else { BadLog::NoStart });
     }
 
     // Whatever the JVM says that it took from a cache, or initialised in one, this cache should hold.
@@ -36,18 +31,10 @@ pub(super) fn require(training: &Training, run: &ProductionRun, causes: &Causes<
     if run.loaded_elsewhere.keys().any(|class| is_cached_for_app(class))
         && !run.loaded_from_cache.iter().any(|class| is_cached_for_app(class))
     {
-        return refuse(not_used());
+        return refuse(BadLog::CacheNotUsed);
     }
     match strangers.iter().min() {
-        Some(example) if strangers.len() > known.len() => {
-            Err(Error::log_of_another_program(&run.name, example))
-        }
+        Some(example) if strangers.len() > known.len() => Err(run.of_another_program(example)),
         _ => Ok(()),
     }
-}
-
-fn not_used() -> Error {
-    Error::invalid(
-        "this run did not use the cache: it loaded the cache's classes from their jars and modules",
-    )
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Cause, Missed, never_trained};
-use crate::model::training::{Level, package_of};
+use super::cause::{Cause, Missed, never_trained};
+use crate::model::name::package_of;
+use crate::model::training::Level;
 
 /// What one jar, or one of its packages, lacks.
 #[derive(Debug, Clone, Serialize)]

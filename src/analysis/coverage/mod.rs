@@ -6,13 +6,13 @@ mod groups;
 mod location;
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-pub use self::cause::Cause;
 use self::cause::Causes;
+pub(crate) use self::cause::never_trained;
+pub use self::cause::{Cause, Missed};
 pub(crate) use self::groups::Gap;
 use super::listing::{Classes, Methods};
 use crate::error::Result;
@@ -52,35 +52,6 @@ pub(crate) struct Compiles<'a> {
     pub c2: Vec<C2Method<'a>>,
 }
 
-/// A class that production loaded outside the cache, or a method that it compiled without a record.
-#[derive(Debug)]
-pub struct Missed<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) class: &'a str,
-    pub(crate) source: Option<Arc<str>>,
-    pub(crate) is_application: bool,
-    pub(crate) cause: Cause<'a>,
-    /// A method's size, and the highest tier that production compiled it at.
-    pub(crate) compile: Option<(u16, Level)>,
-}
-
-impl<'a> Missed<'a> {
-    /// A method's has no descriptor, as logs have none.
-    pub fn name(&self) -> &'a str {
-        self.name
-    }
-
-    /// Its jar or module, if the cache or the log tells.
-    pub fn source(&self) -> Option<&str> {
-        self.source.as_deref()
-    }
-
-    /// Why the cache lacks it.
-    pub fn cause(&self) -> Cause<'a> {
-        self.cause
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub(crate) struct C2Method<'a> {
     #[serde(flatten)]
@@ -113,12 +84,6 @@ impl Compiles<'_> {
     pub fn reached_c2(&self) -> usize {
         self.c2.iter().filter(|it| it.production_level == Level::C2).count()
     }
-}
-
-pub(crate) fn never_trained<'m, 'a>(
-    missed: &'m [Missed<'a>],
-) -> impl Iterator<Item = &'m Missed<'a>> {
-    missed.iter().filter(|it| it.cause == Cause::NeverTrained)
 }
 
 impl<'a> Coverage<'a> {

@@ -58,8 +58,8 @@ impl<'a> Diagnosis<'a> {
         Self { cache: Some(cache), launch: Some(launch), problems, assumptions }
     }
 
-    /// By those of the recorded files that were found.
-    pub(crate) fn without_launch(cache: &'a Requirements, files: &'a Files) -> Self {
+    /// Judges only those of the recorded files that were found.
+    pub fn without_launch(cache: &'a Requirements, files: &'a Files) -> Self {
         let mut problems = paths::compare_found(cache, files);
         problems.extend(cpu_risk(cache));
         let (never_there, recorded): (Vec<_>, Vec<_>) =
@@ -80,8 +80,8 @@ impl<'a> Diagnosis<'a> {
         Self { cache: Some(cache), launch: None, problems, assumptions }
     }
 
-    /// Of a file with fewer bytes than its header states.
-    pub(crate) fn of_cut_file(size: u64, needed: u64) -> Self {
+    /// Of a file that has `size` bytes, where its header states `needed`.
+    pub fn of_cut_file(size: u64, needed: u64) -> Self {
         let problems = vec![Cause::Cut { size, needed }.with(Effect::Rejected)];
         Self { cache: None, launch: None, problems, assumptions: Vec::new() }
     }

@@ -12,12 +12,12 @@ use super::precompiler::{RuleOutcome, is_disqualified};
 use super::replay::{self, Blame, Policy, Prediction, Wait};
 use super::terms::has_mature_profile;
 use crate::error::Result;
+use crate::model::name::{ClassName, MethodName};
 use crate::model::pattern::Pattern;
 use crate::model::production::ProductionRun;
 use crate::model::rule::Rule;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::Fact;
-use crate::model::training::{ClassName, InlineSize, Method, MethodName, Section, Training};
+use crate::model::training::{Fact, InlineSize, Method, Section, Training};
 
 /// All that is known of some methods. It serializes as `aotscope explain` prints it.
 #[derive(Debug)]

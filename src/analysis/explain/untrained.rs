@@ -2,8 +2,10 @@
 
 use foldhash::HashSet;
 
+use crate::model::class::Loader;
+use crate::model::name::{MethodName, is_hidden};
 use crate::model::pattern::Pattern;
-use crate::model::training::{Loader, MethodName, Training, is_hidden};
+use crate::model::training::Training;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum WhyUntrained {

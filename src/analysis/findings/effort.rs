@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Error, Result};
+use crate::error::{Limit, Result};
 use crate::model::training::Training;
 
 const BASE_STEPS: u64 = 20_000_000;
@@ -25,9 +25,6 @@ impl Effort {
     }
 
     pub fn require_enough(&self) -> Result<()> {
-        if self.spend(0) {
-            return Ok(());
-        }
-        Err(Error::too_tangled())
+        if self.spend(0) { Ok(()) } else { Err(Limit::Tangled.into()) }
     }
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use serde::Serialize;
 
+use super::found::{Found, Site};
 use super::program::{Binding, MethodId, Program};
-use super::{Evidence, Finding, Site};
 use crate::analysis::terms::is_immature;
 use crate::model::training::Method;
 
@@ -43,7 +43,7 @@ pub(crate) struct LostCall<'t> {
     pub count: u64,
 }
 
-pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
+pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Found<'t, ImmatureProfile<'t>>> {
     let mut code_sizes = HashMap::default();
     for entry in program.methods.iter().flat_map(|method| &method.inline_sizes) {
         if let Some(callee) = entry.callee.as_ref().and_then(|name| program.find(name)) {
@@ -64,7 +64,7 @@ fn finding<'t>(
     id: MethodId,
     method: &'t Method,
     code_sizes: &HashMap<MethodId, u32>,
-) -> Option<Finding<'t>> {
+) -> Option<Found<'t, ImmatureProfile<'t>>> {
     let counts = method.profile_counts?;
     let lost = program.calls(id).iter().filter_map(|edge| {
         let Binding::Fixed(Some(target)) = edge.binding else { return None };
@@ -88,5 +88,5 @@ fn finding<'t>(
         mature_invocations: program.thresholds.mature_invocations(),
         calls_lost,
     };
-    Some(Finding { method, site: Some(commonest), evidence: Evidence::ImmatureProfile(evidence) })
+    Some(Found { method, site: Some(commonest), evidence })
 }

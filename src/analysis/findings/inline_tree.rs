@@ -5,7 +5,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::program::{Binding, Edge, MethodId, Program};
-use crate::model::training::{Call, Invoke};
+use crate::model::training::{Call, Invoke, Level};
 
 const MAX_INLINE_LEVEL: usize = 15;
 /// C2 inlines a method into itself once.
@@ -43,6 +43,13 @@ pub(super) struct InlinedCall<'t> {
 }
 
 impl<'t> InlineTree<'t> {
+    /// One for each method's last C2 compile.
+    pub fn of_each_c2_compile(program: &Program<'t>) -> Vec<Self> {
+        let roots =
+            program.in_c2_code().filter(|(_, method)| method.highest_top_level() == Level::C2);
+        roots.map(|(root, _)| Self::grow(program, root, 0)).collect()
+    }
+
     /// `extra_percent` raises both limits.
     pub fn grow(program: &Program<'t>, root: MethodId, extra_percent: u64) -> Self {
         let raised = |limit: u32| u64::from(limit) * (100 + extra_percent) / 100;
@@ -207,7 +214,7 @@ mod tests {
         let snapshot = json!({"format_version": 1, "methods": methods}).to_string();
         let training = Training::from_snapshot(&snapshot).unwrap();
         let program = Program::new(&training, limits);
-        let tree = &program.inline_trees()[0];
+        let tree = &InlineTree::of_each_c2_compile(&program)[0];
         let names = |calls: Vec<&InlinedCall<'_>>| {
             let mut names: Vec<_> =
                 calls.iter().map(|it| program.method(it.callee).name.simple_name()).collect();
@@ -270,7 +277,10 @@ mod tests {
         let snapshot = json!({"format_version": 1, "methods": methods, "classes": classes});
         let training = Training::from_snapshot(&snapshot.to_string()).unwrap();
         let program = Program::new(&training, Thresholds::default());
-        program.inline_trees()[0].inlined.keys().any(|&id| program.method(id).name() == callee)
+        InlineTree::of_each_c2_compile(&program)[0]
+            .inlined
+            .keys()
+            .any(|&id| program.method(id).name() == callee)
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::found::{Found, Site};
 use super::inline_tree::InlineTree;
 use super::program::Program;
-use super::{Evidence, Finding, Site};
-use crate::model::training::MethodName;
+use crate::model::name::MethodName;
 
 /// About the estimate's usual error. A compile that would fit with this much more room is not reported.
 const MARGIN_PERCENT: u64 = 10;
@@ -46,11 +46,17 @@ pub(crate) struct LeftOut<'t> {
     pub count: u64,
 }
 
-pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
-    program.inline_trees().iter().filter_map(|tree| finding(program, tree)).collect()
+pub(super) fn find<'t>(
+    program: &Program<'t>,
+    trees: &[InlineTree<'t>],
+) -> Vec<Found<'t, InliningBudget<'t>>> {
+    trees.iter().filter_map(|tree| finding(program, tree)).collect()
 }
 
-fn finding<'t>(program: &Program<'t>, tree: &InlineTree<'t>) -> Option<Finding<'t>> {
+fn finding<'t>(
+    program: &Program<'t>,
+    tree: &InlineTree<'t>,
+) -> Option<Found<'t, InliningBudget<'t>>> {
     let limits = &program.thresholds;
     let frequent: Vec<_> =
         tree.over_budget.iter().filter(|call| limits.is_frequent(call.frequency)).collect();
@@ -71,9 +77,9 @@ fn finding<'t>(program: &Program<'t>, tree: &InlineTree<'t>) -> Option<Finding<'
         bytecode_limit: limits.desired_method_limit,
         calls_left_out: left_out.collect(),
     };
-    Some(Finding {
+    Some(Found {
         method: program.method(tree.root),
         site: frequent.iter().find(|it| it.caller == tree.root).map(|it| it.call.into()),
-        evidence: Evidence::InliningBudget(evidence),
+        evidence,
     })
 }

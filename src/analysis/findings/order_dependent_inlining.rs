@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::found::{Found, Site};
+use super::inline_tree::InlineTree;
 use super::program::{MethodId, Program};
-use super::{Evidence, Finding, Site};
-use crate::model::training::MethodName;
+use crate::model::name::MethodName;
 
 /// A big callee that some callers inlined, because they were compiled first.
 #[derive(Debug, Serialize)]
@@ -43,7 +44,10 @@ pub(crate) struct EarlyCaller<'t> {
     pub site: Site<'t>,
 }
 
-pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
+pub(super) fn find<'t>(
+    program: &Program<'t>,
+    trees: &[InlineTree<'t>],
+) -> Vec<Found<'t, OrderDependentInlining<'t>>> {
     let mut big: BTreeMap<MethodId, OrderDependentInlining<'t>> = BTreeMap::new();
     for caller in program.methods {
         for entry in
@@ -65,7 +69,7 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
     }
 
     // A stored 0 only means that the callee was considered: the tree says whether it got in.
-    for tree in program.inline_trees() {
+    for tree in trees {
         let caller = program.method(tree.root);
         let met_early = caller
             .inline_sizes
@@ -87,10 +91,7 @@ pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
     }
 
     big.retain(|_, evidence| !evidence.callers.is_empty());
-    let finding = |(callee, evidence)| Finding {
-        method: program.method(callee),
-        site: None,
-        evidence: Evidence::OrderDependentInlining(evidence),
-    };
+    let finding =
+        |(callee, evidence)| Found { method: program.method(callee), site: None, evidence };
     big.into_iter().map(finding).collect()
 }

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::found::Found;
 use super::program::Program;
 use super::virtual_site::{ReceiverCounts, VirtualSite};
-use super::{Evidence, Finding};
-use crate::model::training::ClassName;
+use crate::model::name::ClassName;
 
 /// Every class is a candidate at a site that calls a method of Object.
 const MAX_CANDIDATES: usize = 100;
@@ -32,15 +32,18 @@ impl<'t> PollutedBimorphic<'t> {
     }
 }
 
-pub(super) fn find<'t>(program: &Program<'t>) -> Vec<Finding<'t>> {
-    let sites = program.virtual_sites().iter().filter(|site| site.is_polluted(program));
+pub(super) fn find<'t>(
+    program: &Program<'t>,
+    sites: &[VirtualSite<'t>],
+) -> Vec<Found<'t, PollutedBimorphic<'t>>> {
+    let sites = sites.iter().filter(|site| site.is_polluted(program));
     sites.map(|site| finding(program, site)).collect()
 }
 
-fn finding<'t>(program: &Program<'t>, site: &VirtualSite<'t>) -> Finding<'t> {
-    site.finding(Evidence::PollutedBimorphic(PollutedBimorphic {
+fn finding<'t>(program: &Program<'t>, site: &VirtualSite<'t>) -> Found<'t, PollutedBimorphic<'t>> {
+    site.found(PollutedBimorphic {
         counts: site.counts,
         candidate_count: site.other_subtype_count(program),
         candidates: site.other_subtypes(program).take(MAX_CANDIDATES).collect(),
-    }))
+    })
 }

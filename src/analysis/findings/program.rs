@@ -6,14 +6,12 @@ use foldhash::HashMap;
 
 use super::effort::Effort;
 use super::hierarchy::Hierarchy;
-use super::inline_tree::InlineTree;
-use super::virtual_site::{self, VirtualSite};
 use crate::analysis::terms::has_mature_profile;
+use crate::model::class::Loader;
+use crate::model::name::{ClassName, MethodName};
 use crate::model::share::percent;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{
-    Call, ClassName, Invoke, Level, Loader, Method, MethodName, Training,
-};
+use crate::model::training::{Call, Invoke, Method, Training};
 
 /// A callee that exceptions left more often than this is inlined up to `INLINE_THROW_MAX_SIZE` at any site.
 const INLINE_THROW_COUNT: u16 = 50;
@@ -31,8 +29,6 @@ pub(super) struct Program<'t> {
     only_implementers: RefCell<HashMap<&'t MethodName, Option<&'t ClassName>>>,
     /// Whether a returned class, as a descriptor spells it, is an Iterator.
     iterators: RefCell<HashMap<Box<str>, bool>>,
-    inline_trees: OnceCell<Vec<InlineTree<'t>>>,
-    virtual_sites: OnceCell<Vec<VirtualSite<'t>>>,
 }
 
 /// A position in the run's list of methods.
@@ -79,8 +75,6 @@ impl<'t> Program<'t> {
             calls: methods.iter().map(|_| OnceCell::new()).collect(),
             only_implementers: RefCell::default(),
             iterators: RefCell::default(),
-            inline_trees: OnceCell::new(),
-            virtual_sites: OnceCell::new(),
         }
     }
 
@@ -98,17 +92,6 @@ impl<'t> Program<'t> {
 
     pub fn in_c2_code(&self) -> impl Iterator<Item = (MethodId, &'t Method)> + use<'t> {
         (0..).map(MethodId).zip(self.methods).filter(|(_, method)| method.is_in_c2_code())
-    }
-
-    /// One for each method's last C2 compile.
-    pub fn inline_trees(&self) -> &[InlineTree<'t>] {
-        let roots = self.in_c2_code().filter(|(_, method)| method.highest_top_level() == Level::C2);
-        self.inline_trees
-            .get_or_init(|| roots.map(|(root, _)| InlineTree::grow(self, root, 0)).collect())
-    }
-
-    pub fn virtual_sites(&self) -> &[VirtualSite<'t>] {
-        self.virtual_sites.get_or_init(|| virtual_site::all(self))
     }
 
     pub fn is_mature(&self, method: &Method) -> bool {

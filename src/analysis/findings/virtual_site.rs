@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
+use super::found::Found;
 use super::program::{Binding, Program};
-use super::{Evidence, Finding};
+use crate::model::name::{ClassName, MethodName};
 use crate::model::share::percent;
-use crate::model::training::{Call, ClassName, Level, Method, MethodName, Receiver};
+use crate::model::training::{Call, Level, Method, Receiver};
 
 pub(super) struct VirtualSite<'t> {
     pub method: &'t Method,
@@ -148,7 +149,18 @@ impl<'t> VirtualSite<'t> {
                 && self.other_subtypes(program).next().is_none()
     }
 
-    pub fn finding(&self, evidence: Evidence<'t>) -> Finding<'t> {
-        Finding { method: self.method, site: Some(self.call.into()), evidence }
+    pub fn found<E>(&self, evidence: E) -> Found<'t, E> {
+        Found { method: self.method, site: Some(self.call.into()), evidence }
     }
+}
+
+pub(super) fn megamorphic<'t>(
+    program: &Program<'t>,
+    sites: &[VirtualSite<'t>],
+) -> Vec<Found<'t, ReceiverCounts<'t>>> {
+    sites
+        .iter()
+        .filter(|site| !site.is_polluted(program))
+        .map(|site| site.found(site.counts))
+        .collect()
 }

@@ -2,8 +2,10 @@
 
 mod near;
 
+use crate::model::class::Class;
+use crate::model::name::ClassName;
 use crate::model::pattern::{Filter, Glob, Member, Pattern};
-use crate::model::training::{Class, ClassName, Section, Training};
+use crate::model::training::{Section, Training};
 
 #[derive(Debug)]
 pub(crate) struct NoMatch<'a> {
@@ -34,7 +36,8 @@ impl<'a> NoMatch<'a> {
 
     /// The first of a filter's patterns that matches nothing in any of the runs.
     pub fn first_in(filter: &'a Filter, runs: &[&'a Training]) -> Option<Self> {
-        let unmatched = filter.unmatched(runs.iter().flat_map(|run| &run.methods));
+        let unmatched =
+            filter.unmatched(runs.iter().flat_map(|run| &run.methods).map(|it| &it.name));
         Some(Self::new(unmatched.first()?, runs.last()?).with_near_names())
     }
 

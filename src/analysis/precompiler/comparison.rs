@@ -1,19 +1,23 @@
 //! A rule's selection beside that of the rule which people would compare it with.
 
-use super::Selection;
+use super::selection::Selection;
 use crate::analysis::listing::Methods;
+use crate::error::Result;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CURRENT_RULE, CodeLevel, Rule};
 use crate::model::training::{Method, Training};
 
-pub(crate) struct Comparison<'a> {
-    pub rule: &'a Rule,
-    pub other_rule: String,
-    pub selection: Selection<'a>,
+/// What `aotscope select` shows: a selection, marked where another rule differs.
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    pub(crate) rule: &'a Rule,
+    pub(crate) other_rule: String,
+    pub(crate) selection: Selection<'a>,
     /// One for each pass of `selection`.
-    pub passes: Vec<ComparedPass<'a>>,
+    pub(crate) passes: Vec<ComparedPass<'a>>,
 }
 
+#[derive(Debug)]
 pub(crate) struct ComparedPass<'a> {
     /// For each method of the pass, whether the other rule leaves it out at this level.
     pub is_left_out_by_other: Vec<bool>,
@@ -23,14 +27,18 @@ pub(crate) struct ComparedPass<'a> {
 
 impl<'a> Comparison<'a> {
     /// The current rule is compared with the old one, and every other with the current one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Rule::try_select`].
     pub fn of(
         rule: &'a Rule,
         training: &'a Training,
         level: Option<CodeLevel>,
         filter: &Filter,
-    ) -> Self {
+    ) -> Result<Self> {
         let other = if rule.name() == CURRENT_RULE { Rule::old() } else { Rule::current() };
-        let mut selection = rule.select(training);
+        let mut selection = rule.try_select(training)?;
         selection.narrow(level, filter);
 
         let gains_under_other = |method: &Method| {
@@ -53,6 +61,6 @@ impl<'a> Comparison<'a> {
                 only_under_other: only_under_other.collect(),
             }
         });
-        Self { rule, other_rule: other.name().to_owned(), passes: passes.collect(), selection }
+        Ok(Self { rule, other_rule: other.name().to_owned(), passes: passes.collect(), selection })
     }
 }

@@ -11,12 +11,13 @@ use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevels, Rule};
 use crate::model::training::{Level, Method, Training};
 
+/// The methods that the old rule drops, counted by case.
 #[derive(Debug, Serialize)]
-pub(crate) struct Disqualified<'t> {
-    pub total: usize,
+pub struct Disqualified<'t> {
+    pub(crate) total: usize,
     /// Highest first, so the reported case leads.
-    pub cases: Vec<Case>,
-    pub methods: Vec<&'t Method>,
+    pub(crate) cases: Vec<Case>,
+    pub(crate) methods: Vec<&'t Method>,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,6 +44,7 @@ impl Training {
 }
 
 impl<'t> Disqualified<'t> {
+    /// Of the methods that the filter admits.
     pub fn of(training: &'t Training, filter: &Filter) -> Self {
         let mut methods = training.disqualified();
         methods.retain(|method| filter.admits(&method.name));
@@ -63,7 +65,7 @@ impl<'t> Disqualified<'t> {
         Self { total: methods.len(), cases: cases.into_values().collect(), methods }
     }
 
-    pub fn reported_count(&self) -> usize {
+    pub(crate) fn reported_count(&self) -> usize {
         self.cases.iter().find(|case| case.is_reported).map_or(0, |case| case.count)
     }
 }

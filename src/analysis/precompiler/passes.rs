@@ -64,7 +64,7 @@ impl Rule {
 
     /// The patterns of its `exclude` that match no method of a run.
     pub(crate) fn idle_exclusions(&self, training: &Training) -> Vec<&Pattern> {
-        self.exclude.unmatched(training.methods.iter())
+        self.exclude.unmatched(training.methods.iter().map(|it| &it.name))
     }
 }
 

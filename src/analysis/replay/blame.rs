@@ -6,8 +6,9 @@
 
 use foldhash::HashSet;
 
-use super::wait::{Awaited, awaited};
-use crate::model::training::{ClassName, Training};
+use super::dependency::{Awaited, awaited};
+use crate::model::name::ClassName;
+use crate::model::training::Training;
 
 const JVM_PACKAGES: [&str; 7] = [
     "jdk.internal.",

@@ -5,9 +5,11 @@
 
 use foldhash::HashSet;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::model::class::Loader;
+use crate::model::name::{ClassName, is_hidden};
 use crate::model::production::ProductionRun;
-use crate::model::training::{ClassName, Loader, Section, Training, is_hidden};
+use crate::model::training::{Section, Training};
 
 /// Any program initialises classes of these.
 const CORE_PACKAGES: [&str; 3] = ["java.", "jdk.internal.", "sun."];
@@ -41,7 +43,7 @@ pub(crate) fn require_same_program(training: &Training, run: &ProductionRun) -> 
         shared.is_empty() && !training.is_narrowed()
     };
     match strangers.iter().min() {
-        Some(example) if is_foreign => Err(Error::log_of_another_program(&run.name, example)),
+        Some(example) if is_foreign => Err(run.of_another_program(example)),
         _ => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! What a stock JDK does with the training data in production.
 
 mod blame;
+mod dependency;
 mod log_fit;
 mod policy;
 mod wait;
@@ -12,17 +13,19 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 pub(crate) use self::blame::Blame;
+use self::dependency::Awaited;
+pub(crate) use self::dependency::{awaited, class_names};
 pub(crate) use self::log_fit::{is_telling, known_classes, require_same_program};
 pub use self::policy::Prediction;
 pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
-use self::wait::Awaited;
-pub(crate) use self::wait::{ClassState, Wait, awaited, class_names};
-use crate::analysis::listing::Methods;
+pub(crate) use self::wait::{ClassState, Wait};
+use super::listing::Methods;
 use crate::error::Result;
+use crate::model::class::Loader;
+use crate::model::name::{ClassName, MethodName};
 use crate::model::pattern::Filter;
 use crate::model::production::ProductionRun;
-use crate::model::training::Fact;
-use crate::model::training::{ClassName, Loader, MethodName, Section, Training};
+use crate::model::training::{Fact, Section, Training};
 
 /// What a stock JDK does with the training data. It serializes as `aotscope replay` prints it.
 #[derive(Debug)]

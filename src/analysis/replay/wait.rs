@@ -1,25 +1,10 @@
 //! The one definition of *blocked*.
 
-use super::Prediction;
 use super::blame::Blame;
+use super::dependency::{Awaited, awaited};
+use super::policy::Prediction;
 use crate::model::production::ProductionRun;
-use crate::model::training::{ClassName, Loader, Method};
-
-/// A class that an early C2 compile waits for.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Awaited<'t> {
-    pub loader: Loader,
-    pub class: &'t ClassName,
-}
-
-/// The classes between a method and its early C2 compile, the application's first.
-pub(crate) fn awaited(method: &Method) -> impl Iterator<Item = Awaited<'_>> {
-    let groups = Prediction::of(method).early_c2.then_some(&method.dependencies);
-    groups
-        .into_iter()
-        .flatten()
-        .flat_map(|(&loader, classes)| classes.iter().map(move |class| Awaited { loader, class }))
-}
+use crate::model::training::Method;
 
 /// What is known of a class in production.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,8 +69,4 @@ impl<'t> Wait<'t> {
             Self::NotDue | Self::NeverRan => &[],
         }
     }
-}
-
-pub(crate) fn class_names<'t>(classes: &[Awaited<'t>]) -> Vec<&'t ClassName> {
-    classes.iter().map(|awaited| awaited.class).collect()
 }

@@ -7,18 +7,17 @@ mod verdict;
 use serde::Serialize;
 
 pub use self::sources::SourceRow;
-pub(crate) use self::topic::Topic;
+pub use self::topic::Topic;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};
-use crate::analysis::coverage::Coverage;
-use crate::analysis::precompiler::Disqualified;
+use super::coverage::Coverage;
+use super::precompiler::Disqualified;
 use crate::error::Result;
 use crate::model::pattern::Filter;
 use crate::model::rule::{CodeLevel, Rule};
 use crate::model::sources::ClassSource;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::Fact;
-use crate::model::training::{Level, Method, Training};
+use crate::model::training::{Fact, Level, Method, Training};
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
 #[derive(Debug)]

@@ -54,7 +54,9 @@ pub(super) fn rows<'t>(
     let mut rows: Vec<_> = sources.list.iter().map(empty).collect();
     let position_of = sources.finder();
     for &method in methods {
-        if let Some(row) = position_of(method).map(|position| &mut rows[position]) {
+        if let Some(row) =
+            position_of(&method.name, method.loader).map(|position| &mut rows[position])
+        {
             row.is_application |= training.is_application_method(method);
             row.trained_methods += 1;
             row.hot_methods += usize::from(is_hot(method));

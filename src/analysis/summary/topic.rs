@@ -4,22 +4,35 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::analysis::listing::Methods;
 use crate::analysis::terms::{is_hot, is_immature};
+use crate::error::Result;
+use crate::model::class::Loader;
 use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Loader, Method, Training};
+use crate::model::training::{Fact, Level, Method, Training};
 
+/// A group of methods that a summary counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Topic {
+#[non_exhaustive]
+pub enum Topic {
+    /// The application's methods that C2 compiled or inlined.
     ReachedC2,
+    /// The application's hot methods that C2 did not.
     StoppedShort,
+    /// The application's methods that C2 inlined with an immature profile.
     ImmatureProfiles,
+    /// Any method with a tier 2 compile.
     CongestedQueue,
+    /// The hot methods of custom class loaders.
     CustomLoaders,
 }
 
 impl Topic {
-    pub const ALL: [Self; 5] = [
+    /// Every topic.
+    pub const ALL: &[Self] = &Self::EACH;
+
+    pub(crate) const EACH: [Self; 5] = [
         Self::ReachedC2,
         Self::StoppedShort,
         Self::ImmatureProfiles,
@@ -27,7 +40,29 @@ impl Topic {
         Self::CustomLoaders,
     ];
 
-    pub fn counts(self, method: &Method, training: &Training, thresholds: &Thresholds) -> bool {
+    /// The methods of the topic that are wanted too, hottest first.
+    ///
+    /// # Errors
+    ///
+    /// If the run's counts are unavailable, or it is not known which methods are trivial.
+    pub fn methods<'t>(
+        self,
+        training: &'t Training,
+        thresholds: &Thresholds,
+        wanted: impl Fn(&Method) -> bool,
+    ) -> Result<Methods<'t>> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
+        Ok(Methods::of(training, |method| {
+            self.counts(method, training, thresholds) && wanted(method)
+        }))
+    }
+
+    pub(crate) fn counts(
+        self,
+        method: &Method,
+        training: &Training,
+        thresholds: &Thresholds,
+    ) -> bool {
         let is_own = || method.has_code() && training.is_application_method(method);
         match self {
             Self::ReachedC2 => method.is_in_c2_code() && is_own(),

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::Topic;
+use super::topic::Topic;
 use crate::analysis::coverage::Coverage;
 use crate::model::pattern::Filter;
 use crate::model::share::Share;
@@ -74,7 +74,7 @@ pub(crate) enum Reason {
 pub(crate) struct Tally {
     /// Of the application.
     pub trained: usize,
-    by_topic: [usize; Topic::ALL.len()],
+    by_topic: [usize; Topic::EACH.len()],
     /// Methods of custom loaders whose records, if they had any, the JVM dropped.
     pub unrecorded: usize,
 }
@@ -99,7 +99,7 @@ impl Verdict {
                 .iter()
                 .filter(|it| it.has_code() && training.is_application_method(it))
                 .count(),
-            by_topic: Topic::ALL.map(|topic| {
+            by_topic: Topic::EACH.map(|topic| {
                 methods.iter().filter(|it| topic.counts(it, training, thresholds)).count()
             }),
             unrecorded: if training.drops_custom_records() { custom } else { 0 },

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use clap::ValueHint;
 
 use crate::analysis::check::Starter;
-use crate::cli::args::{Format, Log, Only, Rows, find_rule};
+use crate::cli::args::{Log, Only, find_rule};
+use crate::cli::context::Context;
 use crate::cli::messages::{note_origin, warn_of_idle_exclusions};
+use crate::cli::output::{self, Format, Rows, Status};
 use crate::cli::thresholds::ThresholdArgs;
-use crate::cli::{Context, Status, output};
 use crate::error::{Error, Result};
 use crate::model::expectations::Expectations;
 use crate::model::pattern::Pattern;
-use crate::model::training::Training;
+use crate::model::training::{Records, Training, Wanted};
 use crate::read::{CheckOptions, Source};
 use crate::report::Report;
 use crate::report::check::Worded;
@@ -63,17 +64,19 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         requirements: None,
     };
     let input = context.open(source)?;
-    let requirements = LazyCell::new(|| {
-        input.cache().map_err(|error| error.at(source))?.requirements().map(Arc::new)
-    });
+    let requirements = LazyCell::new(|| input.cache()?.requirements().map(Arc::new));
     let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
     let sections = expectations.sections();
     let is_about_training = expectations.list.iter().any(|(_, it)| it.is_about_training());
-    let training = context.decode(source, input, |cache| match sections.is_empty() {
-        _ if is_about_training => cache.available_training(&sections),
-        true => Ok(Training::empty()),
-        false => cache.training_if_any(&sections),
-    })?;
+    let records = match is_about_training {
+        true => Records::Required,
+        false => Records::Optional,
+    };
+    let training: &Training = match sections.is_empty() && !is_about_training {
+        // Only the header is tested, so the rest need not be readable.
+        true => &Training::empty(),
+        false => input.read(Wanted::optional(&sections).with_records(records))?,
+    };
     for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
         note_origin(&path.display(), baseline);
     }
@@ -87,7 +90,7 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         args.rows.limit.into_iter().for_each(|limit| worded.truncate(limit));
         output::text_to_stdout(&worded.to_junit(&expect.display().to_string()))?;
     } else {
-        context.print_list(worded, args.rows)?;
+        context.print(worded, args.rows)?;
     }
     Ok(Status::failed_if(!results.passed()))
 }
@@ -106,7 +109,7 @@ fn init(caches: &[Source], only: &Only, expect: &Path, context: &Context) -> Res
 
     let runs = caches
         .iter()
-        .map(|cache| context.read_available(cache, &[]))
+        .map(|cache| Ok(&*context.open(cache)?.read(Wanted::default())?))
         .collect::<Result<Vec<_>>>()?;
     let starter = Starter::of(&runs, &only.filter(&runs)?)?;
     for (run, path) in runs.into_iter().zip(&baselines) {

@@ -1,14 +1,16 @@
 //! `aotscope classes`
 
 use crate::analysis::listing::Classes;
-use crate::cli::args::{Input, Rows};
+use crate::cli::args::Input;
+use crate::cli::context::Context;
+use crate::cli::output::{Rows, Status};
 use crate::cli::values::{allows, loader};
-use crate::cli::{Context, Status};
 use crate::error::{Error, Result};
+use crate::model::class::Loader;
 use crate::model::contents::CachedClass;
 use crate::model::pattern::Pattern;
 use crate::model::sources::source_matcher;
-use crate::model::training::{Loader, Section};
+use crate::model::training::{Records, Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,9 +31,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
-    let run = context.decode(source, context.open(source)?, |cache| {
-        cache.without_methods(&[Section::Contents])
-    })?;
+    let wanted = Wanted::required(&[Section::Contents]).with_records(Records::Skipped);
+    let run = context.open(source)?.read(wanted)?;
     let contents = run.require_contents().map_err(|error| error.at(source))?;
 
     let is_named = |pattern: &Pattern, class: &CachedClass| {
@@ -59,5 +60,5 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
             && (args.only.is_empty() || args.only.iter().any(|pattern| is_named(pattern, class)))
             && (jars.is_empty() || jars.iter().any(|matches| class.source().is_some_and(matches)))
     };
-    context.print_list(Classes::of(contents, wanted), args.rows)
+    context.print(Classes::of(contents, wanted), args.rows)
 }

@@ -1,9 +1,6 @@
 //! `aotscope completions`
 
-use clap::CommandFactory;
-
-use crate::cli::{Cli, output};
-use crate::cli::{Context, Status};
+use crate::cli::output::{self, Status};
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -12,9 +9,9 @@ pub(crate) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(crate) fn run(args: &Args, _: &Context) -> Result<Status> {
+pub(crate) fn run(args: &Args, mut program: clap::Command) -> Result<Status> {
     // The generator panics if a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "aotscope", &mut script);
+    clap_complete::generate(args.shell, &mut program, "aotscope", &mut script);
     output::text_to_stdout(&String::from_utf8_lossy(&script))
 }

@@ -1,10 +1,12 @@
 //! `aotscope coverage`
 
 use crate::analysis::coverage::Coverage;
-use crate::cli::args::{Input, Log, Rows};
-use crate::cli::{Context, Status};
+use crate::cli::args::{Input, Log};
+use crate::cli::context::Context;
+use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
 use crate::model::production::LOG_OPTION;
+use crate::model::training::{Records, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]
@@ -29,6 +31,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         ))
     };
     let run = logs.open(source)?.ok_or_else(needs_log)?;
-    let training = context.read_any(source, Coverage::SECTIONS)?;
-    context.print_list(Coverage::of(training, &run).map_err(|error| error.at(source))?, args.rows)
+    let wanted = Wanted::optional(Coverage::SECTIONS).with_records(Records::Optional);
+    let training = context.open(source)?.read(wanted)?;
+    context.print(Coverage::of(training, &run).map_err(|error| error.at(source))?, args.rows)
 }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use crate::analysis::diff::{Diff, Side};
-use crate::cli::args::{Only, Rows, find_rule};
+use crate::cli::args::{Only, find_rule};
+use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
-use crate::cli::{Context, Status};
-use crate::error::Error;
-use crate::error::Result;
+use crate::cli::output::{Rows, Status};
+use crate::error::{Error, Result};
 use crate::model::rule::CURRENT_RULE;
+use crate::model::training::Wanted;
 use crate::read::Source;
 
 #[derive(clap::Args)]
@@ -45,8 +46,9 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let old_rule = find_rule(&args.rule)?;
     let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
-    let old_run = context.read(&args.old, &[])?;
-    let new_run = args.new.as_ref().map_or(Ok(old_run), |source| context.read(source, &[]))?;
+    let read = |source| context.open(source)?.read(Wanted::default()).map(|run| &*run);
+    let old_run = read(&args.old)?;
+    let new_run = args.new.as_ref().map_or(Ok(old_run), read)?;
     warn_of_idle_exclusions(&old_rule, old_run);
     new_rule.iter().for_each(|rule| warn_of_idle_exclusions(rule, new_run));
 
@@ -55,6 +57,6 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         (Side::new(old_run, &old_rule), Side::new(new_run, new_rule.as_ref().unwrap_or(&old_rule)));
     let diff = Diff::between(old, new, &filter, args.min_count)?;
     let status = Status::failed_if(args.exit_code && !diff.is_empty());
-    context.print_list(diff, args.rows)?;
+    context.print(diff, args.rows)?;
     Ok(status)
 }

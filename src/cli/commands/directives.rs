@@ -2,11 +2,12 @@
 
 use crate::analysis::directives::BigCallees;
 use crate::cli::args::{Input, Only, Output};
+use crate::cli::context::Context;
 use crate::cli::messages::{tell, warn_if_narrowed};
+use crate::cli::output::Status;
 use crate::cli::thresholds::InlineSmallCode;
-use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::model::training::Section;
+use crate::model::training::{Section, Wanted};
 use crate::report::directives::Directives;
 use crate::report::prose::counted;
 
@@ -25,7 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let destination = context.destination(args.output.path.as_deref(), &[source])?;
-    let training = context.read(source, &[Section::InlineSizes])?;
+    let training = context.open(source)?.read(Wanted::required(&[Section::InlineSizes]))?;
     let filter = args.only.filter(&[training]).map_err(|error| error.at(source))?;
     warn_if_narrowed(training);
     let callees = BigCallees::of(training, &filter, &args.inline_small_code.thresholds())?;

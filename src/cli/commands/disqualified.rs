@@ -2,8 +2,10 @@
 
 use crate::analysis::precompiler::Disqualified;
 use crate::cli::args::Listing;
-use crate::cli::{Context, Status};
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::error::Result;
+use crate::model::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -12,6 +14,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (training, filter) = context.read_listing(&args.listing, &[])?;
-    context.print_list(Disqualified::of(training, &filter), args.listing.rows)
+    let (training, filter) = args.listing.read(context, Wanted::default())?;
+    context.print(Disqualified::of(training, &filter), args.listing.rows)
 }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use crate::analysis::doctor::{Diagnosis, Outcome};
-use crate::cli::args::{CacheFile, Rows};
-use crate::cli::{Context, Status};
+use crate::cli::args::CacheFile;
+use crate::cli::context::Context;
+use crate::cli::output::{Rows, Status};
 use crate::error::Result;
-use crate::model::acceptance::{Files, Launch, Requirements};
-use crate::read::{Site, Source};
+use crate::model::acceptance::Launch;
+use crate::read::Source;
+use crate::read::launch::Site;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,9 +31,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let print = |diagnosis: Diagnosis<'_>| {
         let is_used = diagnosis.outcome() == Outcome::Used;
-        context.print_list(diagnosis, Rows::default()).map(|_| Status::failed_if(!is_used))
+        context.print(diagnosis, Rows::default()).map(|_| Status::failed_if(!is_used))
     };
-    let cache = context.open_cache(&args.cache.source)?;
+    let input = context.open(&args.cache.source)?;
+    let cache = input.cache()?;
     if let Some(needed) = cache.size_before_cut() {
         return print(Diagnosis::of_cut_file(cache.size(), needed));
     }
@@ -41,25 +44,12 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         site = site.with_root(root);
     }
     if args.launch.is_empty() {
-        print(Diagnosis::without_launch(&requirements, &recorded_files(&requirements, site, args)?))
+        let path = match &args.cache.source {
+            Source::File(path) if args.workdir.is_none() => Some(path.as_path()),
+            _ => None,
+        };
+        print(Diagnosis::without_launch(&requirements, &site.recorded_files(&requirements, path)?))
     } else {
         print(Diagnosis::of(&requirements, &Launch::read(&args.launch, &site, &requirements)?))
     }
-}
-
-/// A relative path that leads nowhere from here may start at the cache's folder.
-fn recorded_files(cache: &Requirements, site: Site, args: &Args) -> Result<Files> {
-    let survey = |site: &Site| site.survey(cache.locations.all().map(|it| it.path.as_str()));
-    site.require_folders()?;
-    let mut files = survey(&site)?;
-    if let (Source::File(path), None) = (&args.cache.source, &args.workdir) {
-        let folder = path.parent().unwrap_or(path);
-        let folder = args.root.as_ref().map_or(Ok(folder), |root| folder.strip_prefix(root));
-        if let Ok(folder) = folder {
-            let mut beside = survey(&site.with_workdir(folder))?;
-            beside.0.append(&mut files.0);
-            files = beside;
-        }
-    }
-    Ok(files)
 }

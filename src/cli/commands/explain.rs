@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use crate::analysis::explain::Explanations;
 use crate::analysis::no_match::NoMatch;
-use crate::cli::args::{Input, Log, Rows, find_rule};
+use crate::cli::args::{Input, Log, find_rule};
+use crate::cli::context::Context;
+use crate::cli::output::{Rows, Status};
 use crate::cli::thresholds::Maturity;
-use crate::cli::{Context, Status};
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
-use crate::model::training::Section;
+use crate::model::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     }
     let source = &args.cache.source;
-    let training = context.read_available(source, Section::ALL)?;
+    let training = &*context.open(source)?.read(Wanted::optional(Section::ALL))?;
     let (log, thresholds) = (args.log.open(&args.cache.source)?, args.maturity.thresholds());
     let explain = |pattern| {
         Explanations::of(training, pattern, &rules, log.as_ref(), &thresholds)
@@ -52,10 +52,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         explanations = explain(&unqualified)?;
     }
     if explanations.is_empty() {
-        return Err(Error::invalid(
-            NoMatch::new(&args.pattern, training).with_near_names().with_class(),
-        )
-        .at(source));
+        let miss = NoMatch::new(&args.pattern, training).with_near_names().with_class();
+        return Err(Error::from(miss).at(source));
     }
     context.print(explanations, args.rows)
 }

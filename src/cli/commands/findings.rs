@@ -1,13 +1,15 @@
 //! `aotscope findings`
 
-use crate::analysis::findings::{Findings, Kind};
+use crate::analysis::findings::Findings;
 use crate::cli::args::Listing;
+use crate::cli::context::Context;
 use crate::cli::messages::warn_if_narrowed;
+use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::values::kinds;
-use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::model::training::Section;
+use crate::model::finding_kind::Kind;
+use crate::model::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,11 +26,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let kinds = if args.kind.is_empty() { Kind::ALL } else { &args.kind };
     let source = &args.listing.cache.source;
     // The sources only put the findings in order.
-    let training =
-        context.read_available(source, &[Findings::SECTIONS, &[Section::Sources]].concat())?;
-    let filter = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
+    let sections = [Findings::SECTIONS, &[Section::Sources]].concat();
+    let (training, filter) = args.listing.read(context, Wanted::optional(&sections))?;
     warn_if_narrowed(training);
     let findings = Findings::of(training, kinds, &filter, &args.thresholds.thresholds())
         .map_err(|error| error.at(source))?;
-    context.print_list(findings, args.listing.rows)
+    context.print(findings, args.listing.rows)
 }

@@ -1,8 +1,9 @@
 //! `aotscope info`
 
-use crate::cli::args::{CacheFile, Rows};
+use crate::cli::args::CacheFile;
+use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
-use crate::cli::{Context, Status};
+use crate::cli::output::{Rows, Status};
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -15,11 +16,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let info = context.open_cache(&args.cache.source)?.describe(args.verify)?;
+    let info = context.open(&args.cache.source)?.cache()?.info(args.verify)?;
     if info.is_inferred {
         note_inference(&args.cache.source, &Default::default());
     }
-    let is_damaged = info.damaged.as_ref().is_some_and(|parts| !parts.is_empty());
+    let is_damaged = info.is_damaged();
     context.print(info, Rows::default())?;
     Ok(Status::failed_if(is_damaged))
 }

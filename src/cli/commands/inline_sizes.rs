@@ -2,9 +2,10 @@
 
 use crate::analysis::listing::InlineSizes;
 use crate::cli::args::Listing;
-use crate::cli::{Context, Status};
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::training::Section;
+use crate::model::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -13,6 +14,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (training, filter) = context.read_listing(&args.listing, &[Section::InlineSizes])?;
-    context.print_list(InlineSizes::of(training, &filter), args.listing.rows)
+    let (training, filter) =
+        args.listing.read(context, Wanted::required(&[Section::InlineSizes]))?;
+    context.print(InlineSizes::of(training, &filter), args.listing.rows)
 }

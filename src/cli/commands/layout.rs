@@ -1,10 +1,10 @@
 //! `aotscope layout`
 
-use crate::cli::args::{CacheFile, Format, Output, Rows};
+use crate::cli::args::{CacheFile, Output};
+use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
-use crate::cli::{Context, Status};
+use crate::cli::output::{Format, Rows, Status};
 use crate::error::{Error, Result};
-use crate::report::layout::MarkedLayout;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,14 +22,14 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         ));
     }
     let destination = context.destination(args.output.path.as_deref(), &[source])?;
-    let cache = context.open_cache(source)?;
-    let layout = cache.layout()?;
+    let input = context.open(source)?;
+    let layout = input.cache()?.layout()?;
     if layout.is_inferred() {
         note_inference(source, &Default::default());
     }
-    let marked = MarkedLayout::from(layout.to_file());
+    let file = layout.to_file();
     match context.format {
-        Format::Json => context.print(marked, Rows::default()),
-        _ => destination.write_text(&marked.toml),
+        Format::Json => context.print(file, Rows::default()),
+        _ => destination.write_text(&file.marked().toml),
     }
 }

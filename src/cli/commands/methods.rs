@@ -5,11 +5,13 @@ use clap::value_parser;
 use crate::analysis::listing::Methods;
 use crate::analysis::summary::Topic;
 use crate::cli::args::Listing;
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
 use crate::cli::values::{allows, loader, topics};
-use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::model::training::{Fact, Loader, Method};
+use crate::model::class::Loader;
+use crate::model::training::{Method, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,19 +34,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (training, filter) = context.read_listing(&args.listing, &[])?;
-    if args.topic.is_some() {
-        training
-            .require_facts(&[Fact::Counts, Fact::TrivialMethods])
-            .map_err(|error| error.at(&args.listing.cache.source))?;
-    }
-    let thresholds = args.maturity.thresholds();
+    let (training, filter) = args.listing.read(context, Wanted::default())?;
     let wanted = |method: &Method| {
         allows(&args.loader, method.loader)
             && allows(&args.top, method.highest_top_level().number())
             && allows(&args.highest, method.highest_level().number())
-            && args.topic.is_none_or(|topic| topic.counts(method, training, &thresholds))
             && filter.admits(&method.name)
     };
-    context.print_list(Methods::of(training, wanted), args.listing.rows)
+    let methods = match args.topic {
+        Some(topic) => topic.methods(training, &args.maturity.thresholds(), wanted),
+        None => Ok(Methods::of(training, wanted)),
+    };
+    context.print(methods.map_err(|error| error.at(&args.listing.cache.source))?, args.listing.rows)
 }

@@ -24,7 +24,8 @@ mod summary;
 
 use clap::Subcommand;
 
-use super::{Context, Status};
+use super::context::Context;
+use super::output::Status;
 use crate::error::Result;
 
 macro_rules! example {
@@ -129,7 +130,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub fn run(&self, context: &Context) -> Result<Status> {
+    /// `program` describes the whole command line, for completions.
+    pub fn run(&self, context: &Context, program: fn() -> clap::Command) -> Result<Status> {
         match self {
             Self::Summary(args) => summary::run(args, context),
             Self::Info(args) => info::run(args, context),
@@ -151,7 +153,7 @@ impl Command {
             Self::Directives(args) => directives::run(args, context),
             Self::Replay(args) => replay::run(args, context),
             Self::Report(args) => report::run(args, context),
-            Self::Completions(args) => completions::run(args, context),
+            Self::Completions(args) => completions::run(args, program()),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::analysis::replay::Replay;
 use crate::cli::args::{Listing, Log};
-use crate::cli::{Context, Status};
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::training::Section;
+use crate::model::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,11 +21,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     // The classes tell whether the log is of this program.
     let wanted =
         if log.is_some() { &[Section::Dependencies, Section::Classes] } else { Replay::SECTIONS };
-    let training = context.read_available(source, wanted)?;
-    let replay = args
-        .listing
-        .only
-        .filter(&[training])
-        .and_then(|filter| Replay::of(training, &filter, log.as_ref()));
-    context.print_list(replay.map_err(|error| error.at(source))?, args.listing.rows)
+    let (training, filter) = args.listing.read(context, Wanted::optional(wanted))?;
+    let replay = Replay::of(training, &filter, log.as_ref());
+    context.print(replay.map_err(|error| error.at(source))?, args.listing.rows)
 }

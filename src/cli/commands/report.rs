@@ -6,10 +6,11 @@ use clap::ValueHint;
 
 use crate::analysis::overview::Overview;
 use crate::cli::args::{Input, Log, require_one_standard_input};
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
-use crate::cli::{Context, Status};
-use crate::error::{Error, Result};
-use crate::model::training::Section;
+use crate::error::Result;
+use crate::model::training::{Records, Section, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]
@@ -37,20 +38,15 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let input = context.open(source)?;
     // Not every file has them, and the page says so.
     let requirements = input.cache().and_then(|cache| cache.requirements()).ok();
-    let training =
-        context.decode(source, input, |cache| cache.training_if_any(Section::WITH_CONTENTS))?;
+    let wanted = |sections| Wanted::optional(sections).with_records(Records::Optional);
+    let training = input.read(wanted(Section::WITH_CONTENTS))?;
 
-    let at_source = |error: Error| error.at(source);
-    let mut overview = Overview::of(training, log.as_ref(), &args.thresholds.thresholds())
-        .map_err(at_source)?
-        .with_name(name_of(source));
+    let overview = Overview::with_log(training, log.as_ref(), &args.thresholds.thresholds());
+    let mut overview = overview.map_err(|error| error.at(source))?.with_name(name_of(source));
     overview.requirements = requirements;
-    if let Some(log) = &log {
-        overview = overview.with_coverage(log).map_err(at_source)?;
-    }
     if let Some(baseline) = &args.baseline {
-        overview = overview
-            .with_baseline(name_of(baseline), context.read_any(baseline, &[Section::Contents])?)?;
+        let old = context.open(baseline)?.read(wanted(&[Section::Contents]))?;
+        overview = overview.with_baseline(name_of(baseline), old)?;
     }
     destination.write_text(&overview.to_html())
 }

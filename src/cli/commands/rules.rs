@@ -1,11 +1,10 @@
 //! `aotscope rules`
 
-use crate::cli::args::{Format, Rows};
-use crate::cli::output;
-use crate::cli::{Context, Status};
-use crate::error::Result;
+use crate::cli::context::Context;
+use crate::cli::output::{self, Format, Rows, Status};
+use crate::error::{BadValue, Result};
 use crate::model::rule::Rule;
-use crate::report::{RuleList, RuleText};
+use crate::report::BuiltInRules;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,13 +13,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let load = |name: &str| Ok(RuleText::of(&Rule::built_in(name)?, Rule::built_in_file(name)?));
-    let rules = match &args.name {
+    match &args.name {
         Some(name) if context.format == Format::Text => {
-            return output::text_to_stdout(Rule::built_in_file(name)?);
+            output::text_to_stdout(Rule::built_in_file(name)?)
         }
-        Some(name) => vec![load(name)?],
-        None => Rule::built_in_names().map(load).collect::<Result<_>>()?,
-    };
-    context.print_list(RuleList { rules }, Rows::default())
+        Some(name) => context.print(
+            BuiltInRules::named(name).ok_or_else(|| BadValue::RuleName(name.clone()))?,
+            Rows::default(),
+        ),
+        None => context.print(BuiltInRules::all(), Rows::default()),
+    }
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use crate::analysis::precompiler::Comparison;
 use crate::cli::args::{Listing, find_rule};
+use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
-use crate::cli::{Context, Status};
+use crate::cli::output::Status;
 use crate::error::Result;
 use crate::model::rule::{CURRENT_RULE, CodeLevel};
+use crate::model::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,8 +25,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let rule = find_rule(&args.rule)?;
-    let (training, filter) = context.read_listing(&args.listing, &[])?;
-    rule.require_facts_of(training).map_err(|error| error.at(&args.listing.cache.source))?;
+    let (training, filter) = args.listing.read(context, Wanted::default())?;
+    let comparison = Comparison::of(&rule, training, args.level, &filter);
+    let comparison = comparison.map_err(|error| error.at(&args.listing.cache.source))?;
     warn_of_idle_exclusions(&rule, training);
-    context.print_list(Comparison::of(&rule, training, args.level, &filter), args.listing.rows)
+    context.print(comparison, args.listing.rows)
 }

@@ -1,10 +1,13 @@
 //! `aotscope snapshot`
 
+use std::mem;
+
 use crate::cli::args::{Input, Only, Output};
+use crate::cli::context::Context;
+use crate::cli::output::Status;
 use crate::cli::values::sections;
-use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::model::training::Section;
+use crate::model::training::{Section, Training, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,9 +42,9 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         .filter(|section| is_asked_for(section) || Section::DEFAULT.contains(section))
         .collect();
 
-    let mut training = context.read_owned(source, &kept)?;
-    training.require(&required).map_err(|error| error.at(source))?;
-    training.narrow(&args.only.filter(&[&training]).map_err(|error| error.at(source))?);
+    let wanted = Wanted { required: &required, ..Wanted::optional(&kept) };
+    let training = context.open(source)?.read(wanted)?;
+    training.narrow(&args.only.filter(&[&*training]).map_err(|error| error.at(source))?);
     training.keep_only(&kept);
-    destination.write(|out| training.write_snapshot(out))
+    destination.write(|out| mem::replace(training, Training::empty()).write_snapshot(out))
 }

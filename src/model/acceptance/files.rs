@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::model::file::ClassPaths;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(crate) enum FileState {
@@ -70,6 +72,11 @@ impl Locations {
         self.boot_class_path.iter().chain(&self.class_path).chain(&self.module_path)
     }
 
+    pub fn paths(&self) -> ClassPaths {
+        let lists = [&self.boot_class_path, &self.class_path, &self.module_path];
+        ClassPaths::new(lists.map(|list| list.iter().map(|it| it.path.clone()).collect()))
+    }
+
     /// Where the JVM looks for an entry when all of them have moved to the folder `prefix`.
     pub fn moved(&self, location: &Location, prefix: &str) -> String {
         match location.path.get(self.prefix_length..) {
@@ -88,19 +95,19 @@ pub(crate) struct FoundFile {
 
 /// What is at each path that a comparison can ask for.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Files(pub BTreeMap<String, FoundFile>);
+pub struct Files(pub(crate) BTreeMap<String, FoundFile>);
 
 impl Files {
-    pub fn state(&self, path: &str) -> FileState {
+    pub(crate) fn state(&self, path: &str) -> FileState {
         self.0.get(path).map_or(FileState::Missing, |file| file.state)
     }
 
     /// The JVM passes over a file of no bytes as it does over a missing one.
-    pub fn has(&self, path: &str) -> bool {
+    pub(crate) fn has(&self, path: &str) -> bool {
         !matches!(self.state(path), FileState::Missing | FileState::File { size: 0, .. })
     }
 
-    pub fn are_same(&self, one: &str, other: &str) -> bool {
+    pub(crate) fn are_same(&self, one: &str, other: &str) -> bool {
         let identity = |path| self.0.get(path).map(|file| &file.identity);
         one == other || identity(one).is_some_and(|one| Some(one) == identity(other))
     }

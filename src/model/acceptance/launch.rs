@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Assertions, Files, ModuleOptions};
+use super::code::Assertions;
+use super::files::Files;
+use super::modules::ModuleOptions;
 
 /// A command line, with the facts about its JDK and its files that a JVM would check.
 #[derive(Debug, Clone)]

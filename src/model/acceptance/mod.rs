@@ -7,7 +7,8 @@ mod modules;
 mod requirements;
 
 pub(crate) use self::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
-pub(crate) use self::files::{FileState, Files, FoundFile, Location, Locations};
+pub use self::files::Files;
+pub(crate) use self::files::{FileState, FoundFile, Location, Locations};
 pub use self::launch::Launch;
 pub(crate) use self::launch::{JvmOptions, Runtime};
 pub(crate) use self::modules::{ModuleOption, ModuleOptions};

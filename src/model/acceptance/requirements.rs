@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Locations, ModuleOptions, StoredCode};
+use super::code::StoredCode;
+use super::files::Locations;
+use super::modules::ModuleOptions;
 use crate::model::file::FlagValue;
 
 /// What a launch must have for the JVM to use a cache.

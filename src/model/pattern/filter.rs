@@ -6,8 +6,9 @@ use aho_corasick::AhoCorasick;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Pattern, Reading};
-use crate::model::training::{Method, MethodName};
+use super::Pattern;
+use super::reading::Reading;
+use crate::model::name::MethodName;
 use crate::model::typed::OneOrMore;
 
 /// With fewer patterns, trying each is quicker than an index.
@@ -55,17 +56,17 @@ impl Filter {
     /// The patterns that match none of these methods.
     pub(crate) fn unmatched<'m>(
         &self,
-        methods: impl Iterator<Item = &'m Method> + Clone,
+        methods: impl Iterator<Item = &'m MethodName> + Clone,
     ) -> Vec<&Pattern> {
         let Some(index) = &self.index else {
-            let is_idle = |pattern: &&Pattern| !methods.clone().any(|it| pattern.matches(&it.name));
+            let is_idle = |pattern: &&Pattern| !methods.clone().any(|it| pattern.matches(it));
             return self.patterns.iter().filter(is_idle).collect();
         };
         let mut has_matched = vec![false; self.patterns.len()];
         for method in methods {
-            for place in index.candidates(&method.name) {
+            for place in index.candidates(method) {
                 has_matched[place.pattern] =
-                    has_matched[place.pattern] || self.matches_at(place, &method.name);
+                    has_matched[place.pattern] || self.matches_at(place, method);
             }
         }
         let patterns = self.patterns.iter().zip(has_matched);

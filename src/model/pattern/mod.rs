@@ -15,9 +15,9 @@ pub use self::filter::Filter;
 pub(crate) use self::reading::Glob;
 use self::reading::{Part, Reading};
 pub(crate) use self::spelling::Member;
-use crate::error::{Error, Result};
-use crate::model::printable::Printable;
-use crate::model::training::MethodName;
+use super::name::MethodName;
+use super::printable::Printable;
+use crate::error::{BadValue, Error, Result};
 
 /// A method's name with `*` as a wildcard. It may omit the descriptor, or be only a class.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -37,9 +37,7 @@ impl FromStr for Pattern {
     fn from_str(typed: &str) -> Result<Self> {
         let text = typed.trim();
         if text.is_empty() || text.contains('\0') {
-            return Err(Error::invalid(
-                "a pattern names a method, such as `java.lang.String::indexOf` or `com.example.*`",
-            ));
+            return Err(BadValue::Pattern.into());
         }
         let mut members = spelling::members(text);
         let mut readings = as_the_jvm_spells(spelling::without_compile_columns(text));

@@ -3,7 +3,7 @@
 use wildmatch::WildMatchPattern;
 
 use super::signature::Signature;
-use crate::model::training::MethodName;
+use crate::model::name::MethodName;
 
 /// `*` is the only wildcard: NUL stands in for the one-character one, and is refused.
 pub(crate) type Glob = WildMatchPattern<'*', '\0'>;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::error::Error;
+use crate::error::{BadValue, Error};
 
 /// The level that a precompiler pass logs. Code of level 1 to 4 is called A1 to A4, and
 /// level 5 is A4 code for preloading.
@@ -32,7 +32,7 @@ impl TryFrom<i64> for CodeLevel {
     fn try_from(number: i64) -> Result<Self, Error> {
         match number {
             1..=5 => Ok(Self(number as u8)),
-            _ => Err(Error::invalid(format!("a pass's level is 1 to 5, not {number}"))),
+            _ => Err(BadValue::Level(number).into()),
         }
     }
 }
@@ -41,10 +41,8 @@ impl FromStr for CodeLevel {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let number: i64 = text
-            .trim_start_matches(['A', 'a'])
-            .parse()
-            .map_err(|_| Error::invalid("a pass's level is 1 to 5"))?;
+        let number: i64 =
+            text.trim_start_matches(['A', 'a']).parse().map_err(|_| BadValue::LevelIsNoNumber)?;
         number.try_into()
     }
 }

@@ -11,10 +11,11 @@ use serde::Deserialize;
 pub use self::code_level::CodeLevel;
 pub(crate) use self::code_level::CodeLevels;
 pub(crate) use self::pass::{Order, Pass};
-use crate::model::pattern::{Filter, Pattern};
-use crate::model::typed::{FormatVersion, OneOrMore};
+use super::pattern::{Filter, Pattern};
+use super::typed::{FormatVersion, OneOrMore};
 
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+/// The name and the text of each file in `formats/rules`.
+pub(crate) const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 pub(crate) const CURRENT_RULE: &str = "top-level";
 pub(crate) const OLD_RULE: &str = "highest-level";
@@ -72,7 +73,7 @@ impl Rule {
         RULE.get_or_init(|| Self::embedded(OLD_RULE))
     }
 
-    fn embedded(name: &str) -> Self {
+    pub(crate) fn embedded(name: &str) -> Self {
         let file = Self::embedded_file(name).and_then(|text| toml::from_str(text).ok());
         Self::new(name, file.expect("it is built in, and a test parses it"))
     }
@@ -81,7 +82,8 @@ impl Rule {
         BUILT_IN.iter().find_map(|&(known, text)| (known == name).then_some(text))
     }
 
-    pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+    /// The names of the built-in rules.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|&(name, _)| name)
     }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::CodeLevel;
+use super::code_level::CodeLevel;
 use crate::model::training::Level;
 use crate::model::typed::OneOrMore;
 

@@ -6,10 +6,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Section, Training};
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::contents::Contents;
-use crate::model::file::Untrained;
+use super::section::Section;
+use crate::error::Untrained;
 
 /// Something that every record has, unless the layout leaves its field open.
 #[derive(
@@ -55,54 +53,15 @@ pub(crate) struct Origin {
     pub file_size: Option<u64>,
     /// Set if the file was read for its contents, and holds no training data.
     pub untrained: Option<Untrained>,
-    /// The parts that cannot be read, each with the layout's keys that are open.
-    pub open_fields: BTreeMap<Part, Vec<String>>,
+    pub open_fields: OpenFields,
 }
+
+/// The parts that cannot be read, each with the keys that the layout leaves open for it.
+pub(crate) type OpenFields = BTreeMap<Part, Vec<String>>;
 
 /// Two runs with the same data are equal, however they were read.
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
         true
-    }
-}
-
-impl Training {
-    /// What could not be read. Such a count reads as 0, and an analysis that needs it is an error.
-    pub fn unavailable(&self) -> impl Iterator<Item = Fact> {
-        self.unavailable.iter().copied()
-    }
-
-    /// Refuses to answer from a run that lacks what the answer needs.
-    pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
-        let missing: Vec<_> =
-            needed.iter().copied().filter(|&section| !self.has_section(section)).collect();
-        if let (Some(why), [section, ..]) = (&self.origin.untrained, &missing[..])
-            && !self.origin.open_fields.contains_key(&Part::Section(*section))
-        {
-            return Err(Error::new(
-                ErrorKind::Untrained,
-                format!("its {section} cannot be read: {why}"),
-            ));
-        }
-        let mut parts = missing.iter().map(|&section| Part::Section(section));
-        match parts.find(|part| self.origin.open_fields.contains_key(part)) {
-            Some(part) => Err(self.unreadable(part)),
-            None if missing.is_empty() => Ok(()),
-            None => Err(Error::missing_sections(missing)),
-        }
-    }
-
-    pub(crate) fn require_contents(&self) -> Result<&Contents> {
-        self.require(&[Section::Contents])?;
-        self.contents().ok_or_else(|| Error::missing_sections(vec![Section::Contents]))
-    }
-
-    pub(crate) fn require_facts(&self, needed: &[Fact]) -> Result<()> {
-        let missing = needed.iter().find(|fact| self.unavailable.contains(fact));
-        missing.map_or(Ok(()), |&fact| Err(self.unreadable(Part::Fact(fact))))
-    }
-
-    fn unreadable(&self, part: Part) -> Error {
-        Error::unreadable(part, self.origin.open_fields.get(&part).map_or(&[], Vec::as_slice))
     }
 }

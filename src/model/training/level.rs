@@ -3,7 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::error::Error;
+use crate::error::{BadValue, Error};
 
 /// A compilation tier: 0 is none, 1 to 3 are C1 with no, limited and full profiling, 4 is C2.
 #[derive(
@@ -38,7 +38,7 @@ impl TryFrom<i64> for Level {
     fn try_from(number: i64) -> Result<Self, Self::Error> {
         match number {
             0..=4 => Ok(Self(number as u8)),
-            _ => Err(Error::invalid(format!("a tier is 0 to 4, not {number}"))),
+            _ => Err(BadValue::Tier(number).into()),
         }
     }
 }

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{ClassName, Level, LevelSet, Loader, MethodName, Profile};
+use super::level::{Level, LevelSet};
+use super::profile::Profile;
+use crate::model::class::Loader;
+use crate::model::name::{ClassName, MethodName};
 
 /// The training record of one method.
 #[derive(Debug, Clone, PartialEq)]

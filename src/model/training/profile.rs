@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ClassName, MethodName};
+use crate::model::name::{ClassName, MethodName};
 
 /// What the interpreter and tier 3 code observed in a method. Lists are in bytecode order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{MethodName, Section, Training};
+use super::run::Training;
+use super::section::Section;
+use crate::model::name::MethodName;
 use crate::model::pattern::Filter;
 
 /// The methods that a run can speak of. Outside it, a method is unknown rather than absent.

@@ -4,6 +4,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Unavailable};
+
 /// A bulky part of the training data, decoded or stored only on request.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -29,7 +31,7 @@ pub(crate) type Sections = BTreeSet<Section>;
 
 impl Section {
     /// The sections that a snapshot has unless it is told otherwise.
-    pub(crate) const DEFAULT: &[Self] = &[Self::InlineSizes, Self::Sources];
+    pub const DEFAULT: &[Self] = &[Self::InlineSizes, Self::Sources];
 
     /// With [`ALL`](Self::ALL), those that describe the file rather than the training. Older layouts and snapshots lack them.
     pub const WITH_CONTENTS: &[Self] = &[
@@ -44,6 +46,49 @@ impl Section {
     /// Every section of the training data.
     pub const ALL: &[Self] =
         &[Self::InlineSizes, Self::Profiles, Self::Dependencies, Self::Classes];
+
+    /// The error for a snapshot that lacks them.
+    pub(crate) fn missing(sections: &[Self]) -> Error {
+        Unavailable::Sections(sections.iter().map(Self::to_string).collect()).into()
+    }
+}
+
+/// What to read of a cache. A snapshot gives all that it holds.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Wanted<'a> {
+    pub records: Records,
+    /// An input that lacks one of these is an error.
+    pub required: &'a [Section],
+    /// These are read if the input has them.
+    pub optional: &'a [Section],
+}
+
+/// Whether the training records of methods are read.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Records {
+    #[default]
+    Required,
+    /// A file without training data gives what else it has.
+    Optional,
+    Skipped,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn required(required: &'a [Section]) -> Self {
+        Self { required, ..Self::default() }
+    }
+
+    pub fn optional(optional: &'a [Section]) -> Self {
+        Self { optional, ..Self::default() }
+    }
+
+    pub fn with_records(self, records: Records) -> Self {
+        Self { records, ..self }
+    }
+
+    pub fn sections(self) -> Sections {
+        self.required.iter().chain(self.optional).copied().collect()
+    }
 }
 
 impl fmt::Display for Section {

@@ -1,39 +1,21 @@
 //! Reads the files that HotSpot writes. The only part of the crate that knows an offset.
+//!
+//! Each folder knows only those before it: `layout`, `raw`, `class`, `training`, `requirements`,
+//! `contents`, `probes`, `infer` and `handle`. docs/architecture.md says what goes where.
 
-mod budget;
-mod bytecode;
-mod class_path;
-mod classes;
-mod code;
-mod compile;
+mod class;
 mod contents;
-mod declaration;
-mod dictionary;
-mod error;
-mod fit;
-mod flow;
 mod handle;
-mod header;
 mod infer;
 mod layout;
-mod lines;
-mod memory;
-mod method;
-mod names;
-mod objects;
-mod opcodes;
-mod pool;
-mod prefetch;
-mod profile;
-mod records;
-mod release;
+mod probes;
+mod raw;
 mod requirements;
-mod stream;
-mod table;
-#[cfg(any(test, fuzzing))]
-pub(crate) mod trace;
+mod training;
 
-pub(crate) use self::error::ArchiveError;
 pub use self::handle::Cache;
-pub(crate) use self::header::{Header, find_jvm, is_big_endian, kind_of};
+pub(crate) use self::handle::Content;
 pub use self::layout::Layout;
+
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::{handle::likeliest_header, raw::trace};

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Site, words};
-use crate::error::{Error, Result};
-use crate::model::printable::Printable;
+use super::site::Site;
+use super::words;
+use crate::error::{BadLaunch, Result};
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
 const WITH_VALUE: [(&str, &str); 16] = [
@@ -66,7 +66,7 @@ impl Launcher {
             }
         }
         if wants_jar {
-            return Err(Error::invalid("-jar needs a file"));
+            return Err(BadLaunch::NoJar.into());
         } else if is_source {
             launcher.options.push("--add-modules=ALL-DEFAULT".into());
         } else if !launcher.options.iter().any(|option| option.starts_with(CLASS_PATH)) {
@@ -117,8 +117,8 @@ impl<'a> Arguments<'a> {
         let Some((_, long)) = WITH_VALUE.iter().find(|(spelling, _)| *spelling == word) else {
             return Ok(Some(word));
         };
-        let lacks_value = || Error::invalid(format!("{} needs a value", Printable(&word)));
-        Ok(Some(format!("{long}={}", self.next_word()?.ok_or_else(lacks_value)?)))
+
+        Ok(Some(format!("{long}={}", self.next_word()?.ok_or(BadLaunch::NoValue(word))?)))
     }
 
     fn next_word(&mut self) -> Result<Option<String>> {

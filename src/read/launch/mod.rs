@@ -1,15 +1,19 @@
 //! Reads a `java` command line, and the files that it names. Nothing is started.
 
 mod launcher;
-pub(crate) mod manifest;
+
 mod options;
 mod runtime;
 mod site;
 pub(crate) mod words;
 
+use std::collections::BTreeSet;
+use std::io::BufReader;
+
 use self::launcher::Launcher;
 pub use self::site::Site;
-use crate::error::{Error, Result};
+use super::{manifest, text};
+use crate::error::{BadLaunch, Error, Result};
 use crate::model::acceptance::{Launch, Requirements, Runtime};
 use crate::model::jvm;
 
@@ -30,7 +34,7 @@ impl Launch {
             site = site.with_variable(name, value);
             words.next();
         }
-        let program = words.next().ok_or_else(|| Error::invalid("the command has no `java`"))?;
+        let program = words.next().ok_or(BadLaunch::NoProgram)?;
         Self::of(runtime::find(program, &site)?, words.map(String::from).collect(), &site, cache)
     }
 
@@ -55,7 +59,7 @@ impl Launch {
         let options = options::parse(options, site, separator)?;
 
         let module_jars = module_jars(&options.module_path, site);
-        let manifest_entries = manifest::entries_from(&options.class_path, site);
+        let manifest_entries = manifest_entries(&options.class_path, site);
         let (recorded, folder) = (&cache.locations, options.common_folder());
         let moved: Vec<_> = recorded.all().map(|it| recorded.moved(it, folder)).collect();
         let lists = [
@@ -103,4 +107,28 @@ fn module_jars(module_path: &[String], site: &Site) -> Vec<String> {
     jars.retain(|path| path.ends_with(".jar"));
     jars.sort();
     jars
+}
+
+/// Each entry that the jars lead to, directly or not, after the jar that names it.
+fn manifest_entries(class_path: &[String], site: &Site) -> Vec<(String, String)> {
+    let mut entries = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut waiting: Vec<_> = class_path.iter().rev().cloned().collect();
+    while let Some(jar) = waiting.pop() {
+        let path =
+            site.on_host(&jar).ok().filter(|path| path.is_file() && seen.insert(path.clone()));
+        // What is no jar has no manifest, and the JVM passes over it too.
+        let file = path.and_then(|path| text::open(&path).ok());
+        let folder = jar.rfind('/').map_or("", |at| &jar[..=at]);
+        for url in
+            file.and_then(|file| manifest::class_path_of(BufReader::new(file))).unwrap_or_default()
+        {
+            let path = percent_encoding::percent_decode_str(url.trim_start_matches("file:"));
+            let path = path.decode_utf8_lossy();
+            let path = if path.starts_with('/') { path.into() } else { format!("{folder}{path}") };
+            waiting.push(path.clone());
+            entries.push((jar.clone(), path));
+        }
+    }
+    entries
 }

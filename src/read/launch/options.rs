@@ -1,9 +1,9 @@
 //! What the JVM makes of its options.
 
-use super::{Site, words};
-use crate::error::{Error, Result};
+use super::site::Site;
+use super::words;
+use crate::error::{BadLaunch, Result};
 use crate::model::acceptance::{JvmOptions, ModuleOption};
-use crate::model::printable::Printable;
 
 /// Flags whose value a comparison rests on.
 const NUMBERS: [&str; 10] = [
@@ -27,10 +27,8 @@ pub(super) fn parse(given: Vec<String>, site: &Site, separator: char) -> Result<
     }
     let is_garbled = |name: &&str| options.value(name).is_some() && options.number(name).is_none();
     if let Some(name) = NUMBERS.into_iter().find(is_garbled) {
-        let value = Printable(options.value(name).unwrap_or_default());
-        return Err(Error::invalid(format!(
-            "java would not start: `{value}` is no value for {name}"
-        )));
+        let value = options.value(name).unwrap_or_default().into();
+        return Err(BadLaunch::NoNumber { flag: name, value }.into());
     }
 
     if let Some(module) = options.properties.get("jdk.module.main") {
@@ -52,9 +50,9 @@ fn with_option_files(given: Vec<String>, site: &Site) -> Result<Vec<String>> {
     let mut all = Vec::new();
     for option in given {
         match option.strip_prefix("-XX:VMOptionsFile=") {
-            Some(path) => all.extend(
-                words::of_variable(&site.options_in(path)?).map_err(|it| it.at(Printable(path)))?,
-            ),
+            Some(path) => {
+                all.extend(words::of_variable(&site.options_in(path)?).map_err(|it| it.at(path))?)
+            }
             None => all.push(option),
         }
     }

@@ -5,10 +5,9 @@ use std::{env, fs};
 
 use memchr::memmem;
 
-use super::Site;
-use crate::error::{Error, Result};
+use super::site::Site;
+use crate::error::{BadLaunch, Error, Result};
 use crate::model::acceptance::Runtime;
-use crate::model::printable::Printable;
 use crate::read::text;
 
 const LIBRARIES: [&str; 3] =
@@ -19,28 +18,20 @@ const MAX_LIBRARY_BYTES: u64 = 2 << 30;
 
 pub(super) fn find(program: &str, site: &Site) -> Result<Runtime> {
     let find = || {
-        let java = locate(program, site).ok_or_else(|| {
-            Error::invalid("no such program. Give the path of the JDK's bin/java")
-        })?;
+        let java = locate(program, site).ok_or(BadLaunch::ProgramNotFound)?;
         let home = java.ancestors().nth(2).unwrap_or(&java);
         let in_home = |file| site.on_host(home.join(file)).ok();
         let is_java = java.file_stem().is_some_and(|name| name == "java" || name == "javaw");
         let files = LIBRARIES.into_iter().find_map(in_home).zip(in_home("lib/modules"));
-        let (library, image) = files.filter(|_| is_java).ok_or_else(|| {
-            Error::invalid(
-                "it is not the `java` of a JDK with lib/modules and a server JVM. \
-                 For a script or a shim, give the command that it runs",
-            )
-        })?;
+        let (library, image) = files.filter(|_| is_java).ok_or(BadLaunch::NotAJdk)?;
         let library = text::read_limited(text::open(&library)?, MAX_LIBRARY_BYTES)?;
         Ok(Runtime {
             home: home.display().to_string(),
-            jvm: name_in(&library)
-                .ok_or_else(|| Error::invalid("its JVM does not name its build"))?,
-            image_size: fs::metadata(image).map_err(text::unreadable)?.len(),
+            jvm: name_in(&library).ok_or(BadLaunch::UnnamedBuild)?,
+            image_size: fs::metadata(image).map_err(Error::unreadable)?.len(),
         })
     };
-    find().map_err(|error: Error| error.at(Printable(program)))
+    find().map_err(|error: Error| error.at(program))
 }
 
 fn locate(program: &str, site: &Site) -> Option<PathBuf> {

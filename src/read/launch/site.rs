@@ -5,9 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{env, fs, io};
 
-use crate::error::{Error, Result};
-use crate::model::acceptance::{FileState, Files, FoundFile};
-use crate::model::printable::Printable;
+use crate::error::{BadLaunch, Error, Result};
+use crate::model::acceptance::{FileState, Files, FoundFile, Requirements};
 use crate::read::text;
 
 /// As Linux allows.
@@ -49,6 +48,29 @@ impl Site {
         self
     }
 
+    /// Looks for the files that a cache recorded, for a diagnosis without a launch.
+    ///
+    /// With `cache_path`, a relative path that leads nowhere from the working folder is also tried from the cache's folder.
+    ///
+    /// # Errors
+    ///
+    /// If the root or the working folder does not exist, or a file cannot be looked at.
+    pub fn recorded_files(&self, cache: &Requirements, cache_path: Option<&Path>) -> Result<Files> {
+        let survey = |site: &Self| site.survey(cache.locations.all().map(|it| it.path.as_str()));
+        self.require_folders()?;
+        let mut files = survey(self)?;
+        let folder = cache_path.map(|path| path.parent().unwrap_or(path));
+        let folder = folder.and_then(|folder| {
+            self.root.as_ref().map_or(Ok(folder), |root| folder.strip_prefix(root)).ok()
+        });
+        if let Some(folder) = folder {
+            let mut beside = survey(&self.clone().with_workdir(folder))?;
+            beside.0.append(&mut files.0);
+            files = beside;
+        }
+        Ok(files)
+    }
+
     pub(crate) fn has_root(&self) -> bool {
         self.root.is_some()
     }
@@ -58,13 +80,11 @@ impl Site {
     }
 
     pub(crate) fn require_folders(&self) -> Result<()> {
-        let missing = |what, path: &Path| {
-            Err(Error::invalid(format!("the {what} is not a folder")).at(path.display()))
-        };
+        let missing = |what: BadLaunch, path: &Path| Err(Error::new(what).at(path.display()));
         match &self.root {
-            Some(root) if !root.is_dir() => missing("root", root),
+            Some(root) if !root.is_dir() => missing(BadLaunch::NoRoot, root),
             _ if !self.on_host(".").is_ok_and(|path| path.is_dir()) => {
-                missing("working folder", &self.workdir)
+                missing(BadLaunch::NoWorkdir, &self.workdir)
             }
             _ => Ok(()),
         }
@@ -95,17 +115,15 @@ impl Site {
 
     /// The text of a file of options.
     pub(super) fn options_in(&self, path: &str) -> Result<String> {
-        let read = || {
-            let file = text::open(&self.on_host(path).map_err(text::unreadable)?)?;
+        let read = || -> Result<String> {
+            let file = text::open(&self.on_host(path).map_err(Error::unreadable)?)?;
             let bytes = text::read_limited(file, MAX_OPTION_FILE_BYTES)?;
             if encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0) {
-                return Err(Error::invalid(
-                    "java would misread it. Save it as UTF-8 without a byte-order mark",
-                ));
+                return Err(BadLaunch::Encoding.into());
             }
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         };
-        read().map_err(|error| error.at(Printable(path)))
+        read().map_err(|error| error.at(path))
     }
 
     /// A path that may not be looked at is an error: it may well exist for the JVM.
@@ -115,7 +133,7 @@ impl Site {
             match self.look_at(path) {
                 Ok(file) => drop(files.0.insert(path.into(), file)),
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                    return Err(text::unreadable(error).at(Printable(path)));
+                    return Err(Error::unreadable(error).at(path));
                 }
                 Err(_) => {}
             }
@@ -163,7 +181,7 @@ fn follow(root: &Path, resolved: &mut PathBuf, path: &Path, links: &mut usize) -
                 }
                 *links += 1;
                 if *links > MAX_LINKS {
-                    return Err(io::Error::other("its links form a loop"));
+                    return Err(io::ErrorKind::InvalidInput.into());
                 }
                 follow(root, resolved, &fs::read_link(on_host)?, links)?;
             }

@@ -1,6 +1,6 @@
 //! How `java` splits an argument file and an environment variable into words.
 
-use crate::error::{Error, Result};
+use crate::error::{BadLaunch, Result};
 
 const BLANKS: [char; 5] = [' ', '\t', '\x0c', '\r', '\n'];
 
@@ -64,7 +64,7 @@ pub(crate) fn of_variable(text: &str) -> Result<Vec<String>> {
         }
     }
     words.extend(word);
-    if quote.is_some() { Err(Error::invalid("a quote is not closed")) } else { Ok(words) }
+    if quote.is_some() { Err(BadLaunch::OpenQuote.into()) } else { Ok(words) }
 }
 
 #[cfg(test)]

@@ -8,31 +8,13 @@ use std::io::Read;
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::lines;
+use super::lines::{self, Event};
 use super::name::Name;
-use crate::error::Result;
-use crate::model::production::LoggedMethod;
-use crate::model::training::Level;
-use crate::read::text::unreadable;
+use crate::error::{Error, Result};
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// Room for a marker and the longest name that the JVM allows.
 const CONTEXT_BYTES: usize = (1 << 16) + 256;
-
-pub(super) enum Event {
-    ClassInitialised(Name),
-    ClassLoaded {
-        class: String,
-        source: String,
-    },
-    Compiled(LoggedMethod, Level),
-    /// In the log of training or of assembly.
-    ClassSkipped {
-        class: String,
-        reason: String,
-    },
-    CacheRejected,
-}
 
 /// What announces an event, and how to read it from the bytes before and after.
 type Marker = (&'static str, fn(&[u8], &[u8]) -> Option<Event>);
@@ -57,8 +39,11 @@ pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) ->
     // What comes before this has been searched, and is kept only as context.
     let mut searched = 0;
     loop {
-        let read =
-            log.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut window).map_err(unreadable)?;
+        let read = log
+            .by_ref()
+            .take(CHUNK_BYTES as u64)
+            .read_to_end(&mut window)
+            .map_err(Error::unreadable)?;
         let is_last = read < CHUNK_BYTES;
         // What starts in the tail may end in the next chunk, and is left for then.
         let settled = if is_last { window.len() } else { window.len() - CONTEXT_BYTES };

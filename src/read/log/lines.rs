@@ -1,9 +1,23 @@
 //! The lines of class loading and of compiles. Their markers are common words, so each is checked for its shape.
 
-use super::events::Event;
 use super::name::{Name, is_foreign, text_at_end_of};
 use crate::model::production::LoggedMethod;
 use crate::model::training::Level;
+
+pub(super) enum Event {
+    ClassInitialised(Name),
+    ClassLoaded {
+        class: String,
+        source: String,
+    },
+    Compiled(LoggedMethod, Level),
+    /// In the log of training or of assembly.
+    ClassSkipped {
+        class: String,
+        reason: String,
+    },
+    CacheRejected,
+}
 
 pub(super) const FROM_CACHE: &str = "shared objects file";
 const SOURCE_STARTS: [&str; 6] = [FROM_CACHE, "jrt:/", "file:", "jar:", "__", "instance of "];

@@ -11,11 +11,12 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 use foldhash::HashSet;
 
-use self::events::Event;
+use self::lines::Event;
 use self::name::Name;
 use super::bytes::GZIP_MAGIC;
-use super::{Source, text};
-use crate::error::{Error, ErrorKind, Result};
+use super::source::Source;
+use super::text;
+use crate::error::{BadLog, Error, Limit, Result};
 use crate::model::production::{FIRST_CLASS, ProductionRun};
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
@@ -85,7 +86,7 @@ struct Gathered {
 impl Gathered {
     fn read(&mut self, log: impl Read) -> Result<()> {
         let mut log = BufReader::new(log);
-        if log.fill_buf().map_err(text::unreadable)?.starts_with(GZIP_MAGIC) {
+        if log.fill_buf().map_err(Error::unreadable)?.starts_with(GZIP_MAGIC) {
             events::read(MultiGzDecoder::new(log), |event| self.take(event))
         } else {
             events::read(log, |event| self.take(event))
@@ -130,7 +131,7 @@ impl Gathered {
             && (self.run.loaded_from_cache.contains(FIRST_CLASS)
                 || self.run.loaded_elsewhere.contains_key(FIRST_CLASS))
         {
-            return Err(two_runs());
+            return Err(BadLog::TwoRuns.into());
         }
         let is_new = if source == lines::FROM_CACHE {
             self.run.loaded_from_cache.insert(class.into())
@@ -145,7 +146,7 @@ impl Gathered {
     fn take_initialised(&mut self, name: &Name) -> Result<()> {
         let plain = name.plain();
         if plain == FIRST_CLASS && self.run.initialised(FIRST_CLASS) {
-            return Err(two_runs());
+            return Err(BadLog::TwoRuns.into());
         }
         let run = &mut self.run;
         let is_longer = plain.len() < name.whole.len();
@@ -160,10 +161,7 @@ impl Gathered {
             }
         }
         if self.name_bytes > MAX_NAME_BYTES {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "it reports more classes than a cache holds",
-            ));
+            return Err(Limit::InitialisedClasses.into());
         }
         Ok(())
     }
@@ -171,23 +169,13 @@ impl Gathered {
     fn finish(self, name: String) -> Result<ProductionRun> {
         let run = self.run;
         match (run.shows_initialisations(), self.saw_rejection) {
-            (false, true) => Err(Error::invalid(
-                "this run did not use the cache: the JVM rejected it. The JVM's warning in the log says why, \
-                 and -Xlog:aot says more",
-            )),
-            (true, true) => Err(two_runs()),
-            (true, false) if !run.initialised(FIRST_CLASS) => Err(Error::log_lacks_start()),
+            (false, true) => Err(BadLog::CacheRejected.into()),
+            (true, true) => Err(BadLog::TwoRuns.into()),
+            (true, false) if !run.initialised(FIRST_CLASS) => Err(BadLog::NoStart.into()),
             (false, false) if !run.shows_loads() && !run.shows_compiles() => {
-                Err(Error::log_without_initialisations())
+                Err(BadLog::NoInitialisations.into())
             }
             _ => Ok(ProductionRun { name, ..run }),
         }
     }
-}
-
-fn two_runs() -> Error {
-    Error::invalid(
-        "the log holds two runs or more, or one run twice. A class that one of them lacked would be missed, \
-         so give the log of one run",
-    )
 }

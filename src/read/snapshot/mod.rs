@@ -3,11 +3,11 @@
 mod record;
 
 use self::record::Checked;
-use crate::error::{Error, Result};
+use crate::error::{BadFile, Error, Result};
+use crate::model::class::Loader;
 use crate::model::pattern::Pattern;
-use crate::model::printable::Printable;
 use crate::model::snapshot::Document;
-use crate::model::training::{Fact, Loader, Method, Origin, Section, Sections, Training};
+use crate::model::training::{Fact, Method, Origin, Section, Sections, Training};
 use crate::model::typed::Line;
 
 impl Training {
@@ -21,9 +21,7 @@ impl Training {
             .map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                Error::invalid(format!("not a valid snapshot: {}", Printable(cause)))
-                    .at(Line(error.line()))
-                    .caused_by(error)
+                Error::new(BadFile::Json(cause.into())).at(Line(error.line())).caused_by(error)
             })?;
 
         let narrowings = [document.narrowed_to].into_iter().chain(document.narrowed_again_to);
@@ -60,14 +58,12 @@ impl Training {
             .collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
-            return Err(Error::invalid(format!(
-                "it holds {unlisted}, which `sections` does not list. Add it there"
-            )));
+            return Err(BadFile::UnlistedSection(unlisted.to_string()).into());
         }
         // Unlike an empty list, an absent part says nothing.
         training.sections.retain(|it| Section::ALL.contains(it) || filled.contains(it));
         if training.contents.as_ref().is_some_and(|contents| !contents.adds_up()) {
-            return Err(Error::invalid("the bytes in its `contents` do not add up"));
+            return Err(BadFile::ContentsDoNotAddUp.into());
         }
         let training = training.sorted();
         refuse_duplicates(&training.methods)?;
@@ -94,14 +90,9 @@ fn refuse_duplicates(sorted: &[Method]) -> Result<()> {
             && !method.name().contains(char::REPLACEMENT_CHARACTER)
             && method.name().matches(':').count() == 2
     };
-    match sorted
-        .array_windows()
-        .find(|[a, b]| (&a.name, a.loader) == (&b.name, b.loader) && is_unique(a))
-    {
-        Some([twice, _]) => Err(Error::invalid(format!(
-            "{} has two records for the {} loader. Keep one",
-            twice.name, twice.loader
-        ))),
-        None => Ok(()),
-    }
+    let is_twice =
+        |[a, b]: &&[Method; 2]| (&a.name, a.loader) == (&b.name, b.loader) && is_unique(a);
+    let Some([twice, _]) = sorted.array_windows().find(is_twice) else { return Ok(()) };
+    Err(BadFile::TwoRecords { method: twice.name().into(), loader: twice.loader.to_string() }
+        .into())
 }

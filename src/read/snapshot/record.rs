@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Deserialize;
 
+use crate::error::{BadFile, Contradiction, Error};
 use crate::model::snapshot::{Record, WrittenCompile, flags_of};
 use crate::model::training::{CompileId, Counts, Level, LevelSet, Method, Traits};
 
@@ -25,17 +26,15 @@ impl Checked {
 }
 
 impl TryFrom<Record> for Checked {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(record: Record) -> Result<Self, String> {
+    fn try_from(record: Record) -> Result<Self, Error> {
         let name = record.method.clone();
-        complete(record)
-            .map(Self)
-            .map_err(|why| format!("the record of {name} contradicts itself: {why}"))
+        complete(record).map(Self).map_err(|why| BadFile::Record(name.as_str().into(), why).into())
     }
 }
 
-fn complete(record: Record) -> Result<Method, String> {
+fn complete(record: Record) -> Result<Method, Contradiction> {
     let counts =
         Counts { invocations: record.invocations.unwrap_or(0), loops: record.loops.unwrap_or(0) };
     let mut method = Method {
@@ -56,7 +55,7 @@ fn complete(record: Record) -> Result<Method, String> {
     }
     method.levels_seen = match record.levels_seen {
         Some(levels) if levels.contains(&Level::NONE) => {
-            return Err("levels_seen has 0, which is no compile".into());
+            return Err(Contradiction::SeenAtTierZero);
         }
         Some(levels) => levels.into_iter().collect(),
         None => {
@@ -71,38 +70,34 @@ fn complete(record: Record) -> Result<Method, String> {
 
     let (top, highest) = (method.highest_top_level(), method.highest_level());
     if let Some(stated) = record.highest_top_level.filter(|&stated| stated != top) {
-        Err(format!("highest_top_level is {stated}, but its compiles reach {top}"))
+        Err(Contradiction::TopLevel { stated: stated.number(), reached: top.number() })
     } else if let Some(stated) = record.highest_level.filter(|&stated| stated != highest) {
-        Err(format!("highest_level is {stated}, but its compiles and levels_seen reach {highest}"))
+        Err(Contradiction::HighestLevel { stated: stated.number(), reached: highest.number() })
     } else if let Some(compile) =
         method.compiles().find(|compile| !method.levels_seen.contains(compile.level))
     {
-        Err(format!("it has a tier {} compile, which levels_seen lacks", compile.level))
+        Err(Contradiction::UnseenCompile(compile.level.number()))
     } else if top != Level::C2
         && !(method.inline_sizes.is_empty() && method.dependencies.is_empty())
     {
-        Err("inline_sizes and dependencies belong to a tier 4 compile, and it has none".into())
+        Err(Contradiction::ListsWithoutC2)
     } else if !method.has_code() && method.bytecode_size > 0 {
-        Err("it has bytecodes, and is native or abstract".into())
+        Err(Contradiction::CodeWithoutBody)
     } else {
         Ok(method)
     }
 }
 
-fn slots(record: &Record) -> Result<[Option<CompileId>; 4], String> {
+fn slots(record: &Record) -> Result<[Option<CompileId>; 4], Contradiction> {
     let implied = record
         .highest_top_level
         .filter(|&top| top != Level::NONE)
         .map(|level| WrittenCompile { level, id: None });
     let mut slots = [None; 4];
     for compile in record.compiles.as_deref().unwrap_or(implied.as_slice()) {
-        let slot =
-            compile.level.index().checked_sub(1).ok_or("a compile is of tier 1 to 4, not 0")?;
+        let slot = compile.level.index().checked_sub(1).ok_or(Contradiction::CompiledAtTierZero)?;
         if slots[slot].replace(compile.id.map_or(NO_ID, |id| CompileId(id.get()))).is_some() {
-            return Err(format!(
-                "it has two tier {} compiles, and only the last is kept",
-                compile.level
-            ));
+            return Err(Contradiction::TwoCompiles(compile.level.number()));
         }
     }
     Ok(slots)

@@ -1,41 +1,49 @@
 //! One JUnit test case for each expectation, which CI systems show as they do other tests.
 
-use maud::{PreEscaped, html};
-
-use super::Worded;
+use super::results::Worded;
+use crate::analysis::check::Results;
 use crate::model::printable::Printable;
 
-impl Worded {
-    /// `suite` is the name of the expectations file.
+impl Results<'_> {
+    /// The XML of `--format junit`. `suite` names the tests, as the expectations file's path does for the command.
     pub fn to_junit(&self, suite: &str) -> String {
-        let tests = self.expectations.len();
-        let failures = self.expectations.iter().filter(|case| !case.passed).count();
-        let xml = html! {
-            (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
-            testsuites tests=(tests) failures=(failures) {
-                testsuite name=(text(suite)) tests=(tests) failures=(failures) errors="0" skipped="0" {
-                    @for case in &self.expectations {
-                        "\n"
-                        testcase classname=(text(suite)) name={ (case.line) ": " (text(&case.expected)) } {
-                            @if case.passed {
-                                system-out { "found: " (text(&case.found)) }
-                            } @else {
-                                failure message={ "found: " (text(&case.found)) } {
-                                    @for why in &case.why { (text(why)) "\n" }
-                                }
-                            }
-                        }
-                    }
-                    "\n"
-                }
-            }
-            "\n"
-        };
-        xml.into_string()
+        Worded::from(self).to_junit(suite)
     }
 }
 
-/// XML has no way to write control characters or these two, escaped or not.
+impl Worded {
+    pub fn to_junit(&self, suite: &str) -> String {
+        let (suite, tests) = (text(suite), self.expectations.len());
+        let failures = self.expectations.iter().filter(|case| !case.passed).count();
+        let counts = format!(r#"tests="{tests}" failures="{failures}""#);
+        let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+        xml += &format!(
+            r#"<testsuites {counts}><testsuite name="{suite}" {counts} errors="0" skipped="0">"#
+        );
+        for case in &self.expectations {
+            let (name, found) =
+                (text(&format!("{}: {}", case.line, case.expected)), text(&case.found));
+            let why: String = case.why.iter().map(|why| text(why) + "\n").collect();
+            let result = match case.passed {
+                true => format!("<system-out>found: {found}</system-out>"),
+                false => format!(r#"<failure message="found: {found}">{why}</failure>"#),
+            };
+            xml +=
+                &format!("\n<testcase classname=\"{suite}\" name=\"{name}\">{result}</testcase>");
+        }
+        xml + "\n</testsuite></testsuites>\n"
+    }
+}
+
+/// XML has no way to write control characters, U+FFFE or U+FFFF, so they are spelled out.
 fn text(text: &str) -> String {
-    Printable(text).to_string().replace('\u{fffe}', r"\ufffe").replace('\u{ffff}', r"\uffff")
+    let escapes = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\u{fffe}', r"\ufffe"),
+        ('\u{ffff}', r"\uffff"),
+    ];
+    escapes.iter().fold(Printable(text).to_string(), |text, (from, to)| text.replace(*from, to))
 }

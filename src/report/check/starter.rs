@@ -6,8 +6,10 @@ use crate::analysis::check::{Obstacle, Starter};
 use crate::error::{Error, Result};
 use crate::model::pattern::{Filter, Pattern};
 use crate::model::training::{Fact, Training};
-use crate::report::prose::{counted, listed};
-use crate::report::{Page, Report, json};
+use crate::report::json;
+use crate::report::page::Page;
+use crate::report::prose::{counted, listed, shell_path};
+use crate::report::render::Report;
 
 impl Starter {
     /// Plans a gate on the methods that `only` admits, or without patterns, on the application's packages.
@@ -94,7 +96,7 @@ impl Report for Written<'_> {
         page.gap();
         page.note(format_args!(
             "Commit those files. Then: aotscope check CACHE --expect {}",
-            self.expectations
+            shell_path(&self.expectations)
         ));
     }
 }

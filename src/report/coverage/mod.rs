@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::{fmt, io};
 
 use super::classes::file_name;
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::{DOUBTFUL, GOOD, or_dash, row};
+use super::page::{DOUBTFUL, GOOD, Page, or_dash, row};
 use super::prose::{bytes, counted, share};
-use super::{Csv, List, Page, Report};
+use super::render::{Columns, Report};
 use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Missed, never_trained};
 use crate::analysis::size::Group;
 use crate::model::production::LOG_OPTION;
@@ -145,6 +145,8 @@ impl<'a> Coverage<'a> {
 }
 
 impl Report for Coverage<'_> {
+    const COLUMNS: Columns = &["what", "name", "source", "cause", "level"];
+
     fn text(&self, page: &mut Page) {
         if !self.has_training_data {
             page.styled(DOUBTFUL, "The cache holds no training data, so no method has a record. `aotscope info` says why.");
@@ -204,6 +206,20 @@ impl Report for Coverage<'_> {
     fn truncate(&mut self, rows: usize) {
         self.shown_rows = rows;
     }
+
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        let lists = self.missed_classes().into_iter().chain(self.untrained_methods());
+        lists.flat_map(|list| list.iter().take(self.shown_rows)).try_for_each(|it| {
+            let what = if it.compile.is_some() { "method" } else { "class" };
+            csv.row(&[
+                &what,
+                &it.name,
+                &or_empty(it.source()),
+                &it.cause.key(),
+                &or_empty(it.compile.map(|(_, level)| level)),
+            ])
+        })
+    }
 }
 
 fn c2_text(page: &mut Page, compiles: &Compiles<'_>) {
@@ -222,21 +238,4 @@ fn c2_text(page: &mut Page, compiles: &Compiles<'_>) {
             ]
         },
     );
-}
-
-impl List for Coverage<'_> {
-    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["what", "name", "source", "cause", "level"])?;
-        let lists = self.missed_classes().into_iter().chain(self.untrained_methods());
-        lists.flat_map(|list| list.iter().take(self.shown_rows)).try_for_each(|it| {
-            let what = if it.compile.is_some() { "method" } else { "class" };
-            csv.row(&[
-                &what,
-                &it.name,
-                &or_empty(it.source()),
-                &it.cause.key(),
-                &or_empty(it.compile.map(|(_, level)| level)),
-            ])
-        })
-    }
 }

@@ -7,12 +7,15 @@ use std::{fmt, io};
 use serde::{Serialize, Serializer};
 
 use self::sentences::Worded;
-use super::page::{BAD, DOUBTFUL, GOOD};
-use super::{Csv, List, Page, Report, requirements};
+use super::csv::Csv;
+use super::page::{BAD, DOUBTFUL, GOOD, Page};
+use super::render::{Columns, Report};
+use super::requirements;
 use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
 use crate::model::printable::Printable;
 
 impl Report for Diagnosis<'_> {
+    const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];
     const JSON_DEPTH: usize = 3;
 
     fn text(&self, page: &mut Page) {
@@ -50,11 +53,8 @@ impl Report for Diagnosis<'_> {
             });
         }
     }
-}
 
-impl List for Diagnosis<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&["kind", "effect", "message", "training", "launch", "fix"])?;
         self.worded().try_for_each(|Worded { kind, effect, message, training, launch, fix }| {
             let (training, launch) = (training.unwrap_or_default(), launch.unwrap_or_default());
             csv.row(&[&kind, &effect, &message, &training, &launch, &fix])

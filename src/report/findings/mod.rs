@@ -8,14 +8,14 @@ use std::io;
 use serde::{Serialize, Serializer};
 
 pub(crate) use self::description::{NO_MEASURED_COST, describe};
-use crate::model::training::Method;
-
-use super::csv::or_empty;
+use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
-use super::page::row;
-use super::{Csv, List, Page, Report};
-use crate::analysis::findings::{Evidence, Finding, Findings, Kind, Site};
-use crate::report::prose::counted;
+use super::page::{Page, row};
+use super::prose::counted;
+use super::render::{Columns, Report};
+use crate::analysis::findings::{Evidence, Finding, Findings, Site};
+use crate::model::finding_kind::Kind;
+use crate::model::training::Method;
 
 /// The kind, with what a reader must know before trusting it.
 pub(super) fn label(kind: Kind) -> String {
@@ -29,6 +29,19 @@ impl Finding<'_> {
 }
 
 impl Report for Findings<'_> {
+    const COLUMNS: Columns = &[
+        "kind",
+        "method",
+        "profiled_count",
+        "bci",
+        "line",
+        "callee",
+        "estimate",
+        "proof",
+        "cost",
+        "advice",
+    ];
+
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
             "{}, the application's first and then hottest first",
@@ -56,22 +69,8 @@ impl Report for Findings<'_> {
     fn truncate(&mut self, rows: usize) {
         self.findings.truncate(rows);
     }
-}
 
-impl List for Findings<'_> {
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        csv.titles(&[
-            "kind",
-            "method",
-            "profiled_count",
-            "bci",
-            "line",
-            "callee",
-            "estimate",
-            "proof",
-            "cost",
-            "advice",
-        ])?;
         self.findings.iter().try_for_each(|it| {
             csv.row(&[
                 &it.kind(),

@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use super::parts::name;
 use crate::model::acceptance::Requirements;
 use crate::model::printable::Printable;
-use crate::report::{Page, requirements};
+use crate::report::page::Page;
+use crate::report::requirements;
 
 pub(super) fn section(cache: Option<&Requirements>) -> Markup {
     html! {

@@ -7,7 +7,6 @@ use maud::{Markup, html};
 use crate::error::Error;
 use crate::model::printable::Printable;
 use crate::model::share::percent;
-use crate::report::remedy::with_remedy;
 
 pub(super) fn name(name: impl Display) -> Markup {
     html! { span.name { (Printable(&name.to_string())) } }
@@ -40,7 +39,7 @@ pub(super) fn titles(first: &str, numbers: &[&str]) -> Markup {
 }
 
 pub(super) fn not_shown(why: &Error) -> Markup {
-    html! { p.why { "Not shown: " (Printable(&with_remedy(why))) "." } }
+    html! { p.why { "Not shown: " (Printable(&why.with_remedy())) "." } }
 }
 
 /// A number, and what it counts.

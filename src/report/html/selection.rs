@@ -9,7 +9,7 @@ use crate::analysis::summary::{Reason, Summary};
 use crate::model::rule::{CURRENT_RULE, OLD_RULE};
 use crate::model::share::percent;
 use crate::model::training::Level;
-use crate::report::NO_STORED_CODE;
+use crate::report::wording::NO_STORED_CODE;
 
 pub(super) const ONLY_TIER_1: &str = "Only tier 1 ran in training, so this is empty for want of profiles and C2 compiles, and is no clean result.";
 

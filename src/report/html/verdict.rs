@@ -7,6 +7,7 @@ use super::parts::tile;
 use crate::analysis::overview::Overview;
 use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic};
 use crate::model::printable::Printable;
+use crate::report::error::untrained;
 use crate::report::prose::{bytes, share};
 use crate::report::verdict::{next_step, reason};
 use crate::report::wording;
@@ -24,7 +25,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             div {
                 @if let Some(why) = &training.origin.untrained {
                     h2 { "No training data" }
-                    p.reason { (Printable(&why.to_string())) "." }
+                    p.reason { (Printable(&untrained(why))) "." }
                 } @else {
                     h2 { (summary.verdict.grade()) }
                     p.reason { (reason_with_links(summary)) "." }
@@ -48,7 +49,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             }
             ul.tiles {
                 (tile(Rows::methods().count(summary.methods), "methods have a training record"))
-                @for topic in Topic::ALL { (topic_tile(summary, topic)) }
+                @for topic in Topic::EACH { (topic_tile(summary, topic)) }
             }
         }
     }

@@ -1,14 +1,17 @@
 //! The classes in the cache, as C2's class hierarchy analysis would see them.
 
+mod node;
 mod overrides;
 
 use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
+use self::node::{Node, Subtypes};
 use self::overrides::Overrides;
 use super::effort::Effort;
-use crate::model::training::{Class, ClassKind, ClassName, is_hidden};
+use crate::model::class::{Class, ClassKind};
+use crate::model::name::{ClassName, is_hidden};
 
 const ROOT: &str = "java.lang.Object";
 /// Each class on a walk costs a search of its methods.
@@ -21,23 +24,6 @@ pub(super) struct Hierarchy<'t> {
     nodes: Vec<Node<'t>>,
     by_name: HashMap<&'t str, usize>,
     overrides: OnceCell<Overrides<'t>>,
-}
-
-struct Node<'t> {
-    class: &'t Class,
-    superclass: Option<usize>,
-    interfaces: Vec<usize>,
-    direct_subtypes: Vec<usize>,
-    subtypes: OnceCell<Subtypes>,
-}
-
-struct Subtypes {
-    /// By name.
-    concrete: Vec<usize>,
-    /// The same, in the order of `Overrides`.
-    depth_first: OnceCell<Vec<usize>>,
-    /// The classes among them, abstract or not, whose superclass is not.
-    implementors: usize,
 }
 
 impl<'t> Hierarchy<'t> {
@@ -205,12 +191,6 @@ impl<'t> Hierarchy<'t> {
             visited += 1;
         }
         found
-    }
-}
-
-impl Node<'_> {
-    fn supertypes(&self) -> impl Iterator<Item = usize> {
-        self.superclass.into_iter().chain(self.interfaces.iter().copied())
     }
 }
 

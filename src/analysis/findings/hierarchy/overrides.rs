@@ -6,8 +6,8 @@
 
 use foldhash::HashMap;
 
-use super::Node;
-use crate::model::training::ClassKind;
+use super::node::Node;
+use crate::model::class::ClassKind;
 
 /// A class's place in the depth-first order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,28 +5,27 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::error::{Decoded, ensure, misfit};
+use crate::model::class::Loader;
+use crate::model::name::{ClassName, is_hidden};
 use crate::model::sources::SourceKind;
-use crate::model::training::{ClassName, Loader, is_hidden};
-use crate::read::cache::class_path::Stored;
-use crate::read::cache::declaration::Declaration;
-use crate::read::cache::dictionary::method_record;
-use crate::read::cache::error::{Result, ensure, misfit};
-use crate::read::cache::layout::{self, Field};
-use crate::read::cache::memory::{Address, Object};
-use crate::read::cache::names::{self, Names};
-use crate::read::cache::objects::{ByKind, Objects};
+use crate::read::cache::class::{Declaration, Names, loader_of, symbol_text};
+use crate::read::cache::layout::{ContentsTable, Field};
+use crate::read::cache::raw::{Address, ByKind, Object, Objects};
+use crate::read::cache::requirements::StoredPaths;
+use crate::read::cache::training::method_record;
 
 const PACKAGE_NAME: Field = Field(0);
 const NO_PATH_INDEX: u16 = u16::MAX;
 
-pub(super) struct Census<'a> {
-    pub keys: &'a layout::Contents,
-    pub paths: Stored<'a>,
+pub(crate) struct Census<'a> {
+    pub keys: ContentsTable,
+    pub paths: StoredPaths<'a>,
     pub found: ByKind,
     pub classes: Vec<Class<'a>>,
 }
 
-pub(super) struct Class<'a> {
+pub(crate) struct Class<'a> {
     pub object: Object<'a>,
     pub name: ClassName,
     pub loader: Loader,
@@ -38,17 +37,14 @@ pub(super) struct Class<'a> {
 impl<'a> Census<'a> {
     pub fn take(
         objects: &Objects<'a>,
-        keys: &'a layout::Contents,
-        paths: Stored<'a>,
-    ) -> Result<Self> {
+        keys: &ContentsTable,
+        paths: StoredPaths<'a>,
+    ) -> Decoded<Self> {
         let (found, vtables) = (objects.scan(), &objects.layout.vtables);
         // Any zero could pass for the index of the runtime image, but only this field is -1 in array classes.
         for address in found.of(&vtables.array_klasses) {
             let class = objects.instance_or_array_class(address)?;
-            ensure!(
-                class.u16(keys.class.path_index)? == NO_PATH_INDEX,
-                "{class} is an array class from a jar"
-            );
+            ensure!(class.u16(keys.class.path_index)? == NO_PATH_INDEX, ArrayFromJar(class.id()));
         }
         let entries: Vec<_> =
             paths.entries().map(|(kind, path, _)| (kind, Some(Arc::from(path)))).collect();
@@ -56,7 +52,7 @@ impl<'a> Census<'a> {
         let mut classes = Vec::new();
         for address in found.of(&vtables.instance_klasses) {
             let object = objects.instance_class(address)?;
-            let (name, loader) = (names.class(object)?, names::loader(objects, object)?);
+            let (name, loader) = (names.class(object)?, loader_of(objects, object)?);
             let (kind, source) = match object.u16(keys.class.path_index)? {
                 _ if loader == Loader::Custom => (SourceKind::CustomLoaders, None),
                 0 => (SourceKind::Runtime, modules.of(objects, keys, object)?),
@@ -64,7 +60,7 @@ impl<'a> Census<'a> {
                 index => entries
                     .get(usize::from(index) - 1)
                     .cloned()
-                    .ok_or_else(|| misfit!("{name} is from no entry of the class path"))?,
+                    .ok_or_else(|| misfit!(NoSource(name.to_string())))?,
             };
             classes.push(Class { object, name, loader, kind, source, trained_methods: 0 });
         }
@@ -73,10 +69,10 @@ impl<'a> Census<'a> {
             root.is_some_and(
                 |root| modules.0.is_empty() || root.source.as_deref() == Some("java.base")
             ),
-            "java.lang.Object is not in java.base"
+            ObjectOutsideBase
         );
         count_trained_methods(objects, &mut classes)?;
-        Ok(Self { keys, paths, found, classes })
+        Ok(Self { keys: keys.clone(), paths, found, classes })
     }
 
     pub fn boot_path_classes(&self) -> BTreeSet<ClassName> {
@@ -94,9 +90,9 @@ impl Modules {
     fn of(
         &mut self,
         objects: &Objects<'_>,
-        keys: &layout::Contents,
+        keys: &ContentsTable,
         class: Object<'_>,
-    ) -> Result<Option<Arc<str>>> {
+    ) -> Decoded<Option<Arc<str>>> {
         let Some(address) = class.nullable(keys.class.package)? else { return Ok(None) };
         if let Some(known) = self.0.get(&address) {
             return Ok(known.clone());
@@ -105,19 +101,19 @@ impl Modules {
         let class_name = objects.symbol(class.pointer(objects.layout.class.name)?)?;
         ensure!(
             class_name.starts_with(objects.symbol(package.pointer(PACKAGE_NAME)?)?),
-            "{class} is not in {package}"
+            OtherPackage(class.id(), package.id())
         );
         let module = objects.memory.object(package.pointer(keys.fields.module)?, "ModuleEntry")?;
         let name = module
             .nullable(keys.fields.module_name)?
-            .map(|name| names::text(objects.symbol(name)?));
+            .map(|name| symbol_text(objects.symbol(name)?));
         let name = name.transpose()?.map(Arc::from);
         self.0.insert(address, name.clone());
         Ok(name)
     }
 }
 
-fn count_trained_methods(objects: &Objects<'_>, classes: &mut [Class<'_>]) -> Result<()> {
+fn count_trained_methods(objects: &Objects<'_>, classes: &mut [Class<'_>]) -> Decoded<()> {
     let mut by_address: HashMap<_, _> =
         classes.iter_mut().map(|class| (class.object.address, class)).collect();
     for address in objects.stream.training.values(&objects.memory)? {
@@ -125,7 +121,7 @@ fn count_trained_methods(objects: &Objects<'_>, classes: &mut [Class<'_>]) -> Re
             let method =
                 Declaration::at(objects, record.pointer(objects.layout.method_record.holder)?)?;
             let class = by_address.get_mut(&method.pool.holder(objects)?);
-            class.ok_or_else(|| misfit!("{record} is of no class"))?.trained_methods += 1;
+            class.ok_or_else(|| misfit!(NoHolder(record.id())))?.trained_methods += 1;
         }
     }
     Ok(())

@@ -2,13 +2,11 @@
 
 use super::census::{Census, Class};
 use super::ledger::{Ledger, Owner};
+use crate::error::{Decoded, ensure, misfit};
 use crate::model::contents::{ObjectKind, Shared};
-use crate::read::cache::classes::ACC_INTERFACE;
-use crate::read::cache::declaration::ACC_NATIVE;
-use crate::read::cache::error::{Result, ensure, misfit};
-use crate::read::cache::layout::{ArrayField, Contents, Field};
-use crate::read::cache::memory::{self, Address, Object, WORD};
-use crate::read::cache::pool::Pool;
+use crate::read::cache::class::{ACC_INTERFACE, ACC_NATIVE, Pool};
+use crate::read::cache::layout::{ArrayField, ContentsTable, Field};
+use crate::read::cache::raw::{Address, Object, WORD, non_null};
 
 /// The tags of the pool entries that point to a symbol: text, and a string constant.
 const SYMBOL_TAGS: [u8; 2] = [1, 8];
@@ -21,8 +19,8 @@ const FILLER_ARRAY: &[u8] = b"[Ljdk/internal/vm/FillerElement;";
 const ANNOTATIONS_BYTES: usize = 4 * WORD;
 const RECORD_COMPONENT_BYTES: usize = 3 * WORD;
 
-pub(super) fn charge<'a>(ledger: &mut Ledger<'_, 'a>, census: &Census<'a>) -> Result<()> {
-    let (keys, vtables) = (census.keys, &ledger.objects.layout.vtables);
+pub(crate) fn charge<'a>(ledger: &mut Ledger<'_, 'a>, census: &Census<'a>) -> Decoded<()> {
+    let (keys, vtables) = (&census.keys, &ledger.objects.layout.vtables);
     require_own_fields(census, ledger.objects.layout.class.super_klass)?;
     for (class, index) in census.classes.iter().zip(0..) {
         instance_class(ledger, keys, class.object, Owner::Class(index))?;
@@ -38,12 +36,9 @@ pub(super) fn charge<'a>(ledger: &mut Ledger<'_, 'a>, census: &Census<'a>) -> Re
 }
 
 /// Two mistakes in a layout that would leave gaps too rare for the ledger to notice.
-fn require_own_fields(census: &Census<'_>, super_class: Field) -> Result<()> {
+fn require_own_fields(census: &Census<'_>, super_class: Field) -> Decoded<()> {
     let fields = &census.keys.class;
-    ensure!(
-        fields.itable_length != fields.oop_map_length,
-        "two lengths in a Klass have one offset"
-    );
+    ensure!(fields.itable_length != fields.oop_map_length, LengthsShareOffset);
     let base = census.classes.iter().find(|class| class.name.as_str() == "java.lang.Record");
     let extends_it = |class: &&Class<'_>| {
         base.is_some_and(|base| {
@@ -54,17 +49,17 @@ fn require_own_fields(census: &Census<'_>, super_class: Field) -> Result<()> {
     ensure!(
         records.peek().is_none()
             || records.any(|class| class.object.pointer(fields.record_components).is_ok()),
-        "no record has components"
+        NoComponents
     );
     Ok(())
 }
 
 fn instance_class<'a>(
     ledger: &mut Ledger<'_, 'a>,
-    keys: &Contents,
+    keys: &ContentsTable,
     class: Object<'a>,
     owner: Owner,
-) -> Result<()> {
+) -> Decoded<()> {
     let (objects, fields) = (ledger.objects, &keys.class);
     let is_interface = class.u16(objects.layout.class.access_flags)? & ACC_INTERFACE != 0;
     let mut words = usize::from(is_interface);
@@ -102,7 +97,7 @@ fn annotations<'a>(
     ledger: &mut Ledger<'_, 'a>,
     annotations: Object<'a>,
     owner: Owner,
-) -> Result<()> {
+) -> Decoded<()> {
     ledger.claim(annotations.address, ObjectKind::Annotations, owner, || Ok(ANNOTATIONS_BYTES))?;
     for (of_class, of_fields) in [(Field(0), Field(8)), (Field(16), Field(24))] {
         ledger.claim_array(annotations, ArrayField(of_class, 1), owner)?;
@@ -115,19 +110,23 @@ fn annotations<'a>(
     Ok(())
 }
 
-fn claim_byte_arrays(ledger: &mut Ledger<'_, '_>, pointers: &[u8], owner: Owner) -> Result<()> {
-    let mut addresses = pointers.as_chunks().0.iter().copied().filter_map(memory::pointer);
+fn claim_byte_arrays(ledger: &mut Ledger<'_, '_>, pointers: &[u8], owner: Owner) -> Decoded<()> {
+    let mut addresses = pointers.as_chunks().0.iter().copied().filter_map(non_null);
     addresses.try_for_each(|address| ledger.claim_array_at(address, 1, owner).map(drop))
 }
 
 /// It belongs to the class of its elements.
-fn array_class<'a>(ledger: &mut Ledger<'_, 'a>, keys: &Contents, class: Object<'a>) -> Result<()> {
+fn array_class<'a>(
+    ledger: &mut Ledger<'_, 'a>,
+    keys: &ContentsTable,
+    class: Object<'a>,
+) -> Decoded<()> {
     let (objects, fields) = (ledger.objects, &keys.class);
     let name = class.pointer(objects.layout.class.name)?;
     let spelled = objects.symbol(name)?;
     let owner = if spelled.ends_with(b";") && spelled != FILLER_ARRAY {
         let element = ledger.owner_of(class.pointer(fields.element_class)?, ObjectKind::Class);
-        element.ok_or_else(|| misfit!("{class} is an array of no class"))?
+        element.ok_or_else(|| misfit!(NoElementClass(class.id())))?
     } else {
         Owner::Shared(Shared::PrimitiveArrays)
     };
@@ -142,10 +141,10 @@ fn array_class<'a>(ledger: &mut Ledger<'_, 'a>, keys: &Contents, class: Object<'
 
 fn pool(
     ledger: &mut Ledger<'_, '_>,
-    keys: &Contents,
+    keys: &ContentsTable,
     address: Address,
     owner: Owner,
-) -> Result<()> {
+) -> Decoded<()> {
     let objects = ledger.objects;
     let (Pool { object: pool, tags, .. }, head) =
         (Pool::at(objects, address)?, objects.stream.constant_pool_size);
@@ -153,14 +152,12 @@ fn pool(
         return Ok(());
     }
     let arrays = keys.pool_arrays.get(&head.to_string());
-    for &array in
-        arrays.ok_or_else(|| misfit!("pool_arrays has no list for a pool of {head} bytes"))?
-    {
+    for &array in arrays.ok_or_else(|| misfit!(NoPoolArrays(head)))? {
         ledger.claim_array(pool, array, owner)?;
     }
     let entries = pool.bytes(head, tags.len() * WORD)?.as_chunks().0;
     for (&entry, _) in entries.iter().zip(tags).filter(|(_, tag)| SYMBOL_TAGS.contains(tag)) {
-        memory::pointer(entry).map_or(Ok(()), |symbol| ledger.claim_symbol(symbol, owner))?;
+        non_null(entry).map_or(Ok(()), |symbol| ledger.claim_symbol(symbol, owner))?;
     }
     if let Some(address) = pool.nullable(objects.layout.pool.cache)? {
         let cache = objects.memory.object(address, "ConstantPoolCache")?;
@@ -174,8 +171,12 @@ fn pool(
     Ok(())
 }
 
-fn method<'a>(ledger: &mut Ledger<'_, 'a>, keys: &Contents, method: Object<'a>) -> Result<()> {
-    let (objects, layout) = (ledger.objects, ledger.objects.layout);
+fn method<'a>(
+    ledger: &mut Ledger<'_, 'a>,
+    keys: &ContentsTable,
+    method: Object<'a>,
+) -> Decoded<()> {
+    let (objects, layout) = (ledger.objects, &ledger.objects.layout);
     let constant =
         objects.memory.object(method.pointer(layout.method.const_method)?, "ConstMethod")?;
     let constants = constant.pointer(layout.const_method.constants)?;
@@ -184,7 +185,7 @@ fn method<'a>(ledger: &mut Ledger<'_, 'a>, keys: &Contents, method: Object<'a>) 
         None => {
             let holder =
                 ledger.owner_of(Pool::at(objects, constants)?.holder(objects)?, ObjectKind::Class);
-            let owner = holder.ok_or_else(|| misfit!("{method} is of no class"))?;
+            let owner = holder.ok_or_else(|| misfit!(NoHolder(method.id())))?;
             pool(ledger, keys, constants, owner)?;
             owner
         }

@@ -1,11 +1,10 @@
 //! Charges each Java object to its class, and a class's own `java.lang.Class` to that class.
 
 use super::ledger::{Ledger, Owner};
+use crate::error::{Decoded, ensure, misfit};
 use crate::model::contents::{MappedObject, ObjectKind, Shared};
-use crate::read::cache::error::{Result, ensure, misfit};
-use crate::read::cache::header::Header;
 use crate::read::cache::layout::{Field, Heap};
-use crate::read::cache::memory::{Address, Object, WORD};
+use crate::read::cache::raw::{Address, Header, Object, WORD};
 
 /// The size of an array's header, if object headers are compact.
 const COMPACT_ARRAY_HEADER: u64 = 12;
@@ -14,21 +13,18 @@ const COMPACT_CLASS_SHIFT: u32 = 10;
 /// Set in the layout helper of a class whose instances differ in size, such as `java.lang.Class`.
 const VARIABLE_SIZE: u32 = 1;
 
-pub(super) fn charge(
+pub(crate) fn charge(
     ledger: &mut Ledger<'_, '_>,
     header: &Header,
     keys: &Heap,
     bytes: &[u8],
     file_offset: u64,
-) -> Result<()> {
+) -> Decoded<()> {
     let alignment = match header.layout.header.flags.get("ObjectAlignmentInBytes") {
         Some(flag) => header.number(flag.at, flag.size.into())? as usize,
         None => WORD,
     };
-    ensure!(
-        alignment.is_power_of_two() && alignment >= WORD,
-        "objects are aligned to {alignment} bytes"
-    );
+    ensure!(alignment.is_power_of_two() && alignment >= WORD, BadAlignment(alignment));
     let is_compact = ledger.objects.stream.array_header_size == COMPACT_ARRAY_HEADER;
     let mut walk = Walk { ledger, keys, bytes, file_offset, alignment, is_compact };
     match keys.streamed {
@@ -48,7 +44,7 @@ struct Walk<'l, 'o, 'a> {
 
 impl<'l> Walk<'l, '_, '_> {
     /// The objects lie end to end, and fill the region.
-    fn mapped(&mut self) -> Result<()> {
+    fn mapped(&mut self) -> Decoded<()> {
         let mut end = 0;
         while end < self.bytes.len() {
             end = self.object(end)?;
@@ -57,7 +53,7 @@ impl<'l> Walk<'l, '_, '_> {
     }
 
     /// A table gives each object's offset. That table and two others follow the objects.
-    fn streamed(&mut self, header: &Header, field: Field) -> Result<()> {
+    fn streamed(&mut self, header: &Header, field: Field) -> Decoded<()> {
         let [forwarding, roots, count] = [0, 1, 4]
             .map(|word| header.number(field.plus(word * WORD), WORD).map(|it| it as usize));
         let (roots, count) = (roots?, count?);
@@ -66,17 +62,11 @@ impl<'l> Walk<'l, '_, '_> {
         for &offset in table.as_chunks().0 {
             let start = u64::from_le_bytes(offset) as usize;
             // An object of variable size follows a word that gives it.
-            ensure!(
-                start == end || start == end + WORD,
-                "the heap's object at {start} does not follow the one before"
-            );
+            ensure!(start == end || start == end + WORD, HeapGap(start));
             self.push(end, start, ObjectKind::Tables, Owner::Shared(Shared::Tables));
             end = self.object(start)?;
         }
-        ensure!(
-            end == roots && end > 0,
-            "the heap's objects end at {end}, and its roots start at {roots}"
-        );
+        ensure!(end == roots && end > 0, HeapEnd { end, roots });
         self.push(end, self.bytes.len(), ObjectKind::Tables, Owner::Shared(Shared::Tables));
         Ok(())
     }
@@ -101,7 +91,7 @@ impl<'l> Walk<'l, '_, '_> {
     }
 
     /// Charges one object, and returns where it ends.
-    fn object(&mut self, start: usize) -> Result<usize> {
+    fn object(&mut self, start: usize) -> Decoded<usize> {
         let (object, objects) = (self.at(start), self.ledger.objects);
         let (distance, first_field) = if self.is_compact {
             (object.word(Field(0))? >> COMPACT_CLASS_BITS_FROM << COMPACT_CLASS_SHIFT, Field(8))
@@ -113,7 +103,7 @@ impl<'l> Walk<'l, '_, '_> {
         let mut owner = self
             .ledger
             .owner_of(class.address, ObjectKind::Class)
-            .ok_or_else(|| misfit!("{object} has no class"))?;
+            .ok_or_else(|| misfit!(NoClass(object.id())))?;
         let helper = class.u32(self.keys.layout_helper)?;
         let bytes = if helper.cast_signed() < 0 {
             let [element_shift, _, header_bytes, _] = helper.to_le_bytes();
@@ -129,16 +119,13 @@ impl<'l> Walk<'l, '_, '_> {
             helper as usize & !(WORD - 1)
         };
         let end = start + bytes.next_multiple_of(self.alignment);
-        ensure!(
-            bytes > 0 && end <= self.bytes.len(),
-            "{object} has {bytes} bytes, and does not fit in the heap"
-        );
+        ensure!(bytes > 0 && end <= self.bytes.len(), PastHeap(object.id(), bytes));
         self.push(start, end, ObjectKind::Object, owner);
         Ok(end)
     }
 
     /// A `java.lang.Class` has a pointer to the class that it stands for, and its size in words, statics included.
-    fn mirror(&self, object: Object<'_>) -> Result<(Option<Owner>, usize)> {
+    fn mirror(&self, object: Object<'_>) -> Decoded<(Option<Owner>, usize)> {
         let (class, size) =
             if self.is_compact { (Field(8), Field(28)) } else { (Field(16), Field(32)) };
         let owner = object

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use crate::error::{Decoded, ensure};
 use crate::model::contents::{MappedObject, ObjectKind, Shared};
-use crate::read::cache::error::{Result, ensure};
-use crate::read::cache::header::Header;
 use crate::read::cache::layout::ArrayField;
-use crate::read::cache::memory::{Address, Object, WORD};
-use crate::read::cache::objects::{ARRAY_LENGTH, Objects, SYMBOL_BODY, SYMBOL_LENGTH};
+use crate::read::cache::raw::{
+    ARRAY_LENGTH, Address, Header, Object, Objects, SYMBOL_BODY, SYMBOL_LENGTH, WORD,
+};
 
 /// In the table of words, any word of an object but its first.
 const INSIDE: u32 = u32::MAX;
@@ -17,7 +17,7 @@ const BYTES_PER_ENTRY: usize = 48;
 const TELLING_COUNT: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     /// A position in the census.
     Class(u32),
     Shared(Shared),
@@ -25,7 +25,7 @@ pub(super) enum Owner {
 
 /// A value for each kind. A map would be searched for each of a million objects.
 #[derive(Default)]
-pub(super) struct PerKind<T>([Option<(ObjectKind, T)>; ObjectKind::Padding as usize + 1]);
+pub(crate) struct PerKind<T>([Option<(ObjectKind, T)>; ObjectKind::Padding as usize + 1]);
 
 impl<T: Default> PerKind<T> {
     pub fn of(&mut self, kind: ObjectKind) -> &mut T {
@@ -37,7 +37,7 @@ impl<T: Default> PerKind<T> {
     }
 }
 
-pub(super) struct Ledger<'o, 'a> {
+pub(crate) struct Ledger<'o, 'a> {
     pub objects: &'o Objects<'a>,
     /// Of the two regions of objects.
     file_offsets: [u64; 2],
@@ -85,7 +85,11 @@ impl<'o, 'a> Ledger<'o, 'a> {
         (number != 0 && number != INSIDE).then(|| number as usize - 1)
     }
 
-    /// Of the object of this kind that was claimed at an address.
+    pub fn is_claimed(&self, address: Address) -> bool {
+        self.entry_at(address).is_some()
+    }
+
+    /// The owner of the object at an address, if one of this kind was claimed there.
     pub fn owner_of(&self, address: Address, kind: ObjectKind) -> Option<Owner> {
         let (object, owner) = self.entries[self.entry_at(address)?];
         (object.kind == kind).then_some(owner)
@@ -98,11 +102,14 @@ impl<'o, 'a> Ledger<'o, 'a> {
         address: Address,
         kind: ObjectKind,
         owner: Owner,
-        bytes: impl FnOnce() -> Result<usize>,
-    ) -> Result<bool> {
+        bytes: impl FnOnce() -> Decoded<usize>,
+    ) -> Decoded<bool> {
         if let Some(entry) = self.entry_at(address) {
             let (object, earlier) = &mut self.entries[entry];
-            ensure!(object.kind == kind, "the {} at {address} is also a {kind}", object.kind);
+            ensure!(
+                object.kind == kind,
+                TwoKinds(address.0, object.kind.to_string(), kind.to_string())
+            );
             if *earlier != owner && matches!(earlier, Owner::Class(_)) {
                 *earlier = Owner::Shared(if kind == ObjectKind::Symbol {
                     Shared::Symbols
@@ -119,7 +126,7 @@ impl<'o, 'a> Ledger<'o, 'a> {
             .is_some_and(|it| it.iter().all(|&word| word == 0));
         ensure!(
             is_free && address.0.is_multiple_of(WORD as u64),
-            "the {kind} at {address} overlaps another object"
+            Overlap(address.0, kind.to_string())
         );
         self.take(region, words, kind, owner);
         Ok(true)
@@ -162,7 +169,7 @@ impl<'o, 'a> Ledger<'o, 'a> {
     }
 
     #[inline]
-    pub fn claim_symbol(&mut self, address: Address, owner: Owner) -> Result<()> {
+    pub fn claim_symbol(&mut self, address: Address, owner: Owner) -> Decoded<()> {
         let memory = &self.objects.memory;
         let bytes =
             || Ok(SYMBOL_BODY + usize::from(memory.object(address, "Symbol")?.u16(SYMBOL_LENGTH)?));
@@ -175,13 +182,13 @@ impl<'o, 'a> Ledger<'o, 'a> {
         holder: Object<'_>,
         ArrayField(field, element): ArrayField,
         owner: Owner,
-    ) -> Result<bool> {
+    ) -> Decoded<bool> {
         holder
             .nullable(field)?
             .map_or(Ok(false), |address| self.claim_array_at(address, element, owner))
     }
 
-    pub fn claim_array_at(&mut self, address: Address, element: u8, owner: Owner) -> Result<bool> {
+    pub fn claim_array_at(&mut self, address: Address, element: u8, owner: Owner) -> Decoded<bool> {
         let kind = match element {
             1 => ObjectKind::TypeArrayU1,
             2 => ObjectKind::TypeArrayU2,
@@ -200,7 +207,7 @@ impl<'o, 'a> Ledger<'o, 'a> {
     }
 
     /// Objects lie end to end, so a size that is too small shows as a gap after most of a kind.
-    pub fn require_no_gaps(&self) -> Result<()> {
+    pub fn require_no_gaps(&self) -> Decoded<()> {
         let mut gaps_and_counts = PerKind::<(usize, usize)>::default();
         for (object, _) in self.entries.iter().filter(|(object, _)| object.kind.is_metadata()) {
             let (gaps, count) = gaps_and_counts.of(object.kind);
@@ -208,10 +215,7 @@ impl<'o, 'a> Ledger<'o, 'a> {
             *count += 1;
         }
         for (kind, (gaps, count)) in gaps_and_counts.into_pairs() {
-            ensure!(
-                count < TELLING_COUNT || 4 * gaps <= 3 * count,
-                "a gap follows nearly every {kind}, so its size is wrong"
-            );
+            ensure!(count < TELLING_COUNT || 4 * gaps <= 3 * count, Gaps(kind.to_string()));
         }
         Ok(())
     }

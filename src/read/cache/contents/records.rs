@@ -2,14 +2,14 @@
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
+use crate::error::{Decoded, ensure, misfit};
 use crate::model::contents::{ObjectKind, Shared};
-use crate::read::cache::error::{Result, misfit};
 use crate::read::cache::layout::{ArrayField, Field};
-use crate::read::cache::memory::{Object, WORD};
+use crate::read::cache::raw::{Object, WORD, non_null};
 
-pub(super) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result<()> {
-    let (objects, keys) = (ledger.objects, census.keys);
-    let (layout, sizes) = (objects.layout, &keys.sizes);
+pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decoded<()> {
+    let (objects, keys) = (ledger.objects, &census.keys);
+    let (layout, sizes) = (&objects.layout, &keys.sizes);
 
     for address in census.found.of(&[layout.vtables.method_counters]) {
         let owner = owner_by(
@@ -57,13 +57,23 @@ pub(super) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result
         ledger.claim(address, ObjectKind::CompileTrainingData, owner, || {
             Ok(sizes.compile_record.into())
         })?;
-        // Inference leaves a list open where the run has too few to show it. Those few stay unattributed.
+
         let lists = [
             ArrayField(fields.init_deps, WORD as u8),
             ArrayField(fields.inline_sizes, layout.size_entry.size.0 as u8),
         ];
-        for list in lists.into_iter().filter(|ArrayField(field, _)| !field.is_open()) {
-            ledger.claim_array(compile, list, owner)?;
+        for list in lists.iter().filter(|list| !list.0.is_open()) {
+            ledger.claim_array(compile, *list, owner)?;
+        }
+        // Inference leaves a list open where the run has too few. Its bytes must not go missing.
+        if lists.iter().any(|list| list.0.is_open()) {
+            let words =
+                compile.bytes(WORD, usize::from(sizes.compile_record).saturating_sub(WORD))?;
+            let mut targets = words.as_chunks().0.iter().copied().filter_map(non_null);
+            let is_unknown = |it| {
+                objects.memory.holds(it) && objects.kind_at(it).is_none() && !ledger.is_claimed(it)
+            };
+            ensure!(!targets.any(is_unknown), UnknownList(compile.id()));
         }
     }
     Ok(())
@@ -75,11 +85,11 @@ fn owner_by(
     object: Object<'_>,
     field: Field,
     kind: ObjectKind,
-) -> Result<Owner> {
+) -> Decoded<Owner> {
     match object.nullable(field)? {
         None => Ok(Owner::Shared(Shared::OrphanRecords)),
-        Some(address) => {
-            ledger.owner_of(address, kind).ok_or_else(|| misfit!("{object} belongs to no {kind}"))
-        }
+        Some(address) => ledger
+            .owner_of(address, kind)
+            .ok_or_else(|| misfit!(NoOwner(object.id(), kind.to_string()))),
     }
 }

@@ -6,18 +6,21 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::census::Census;
+use crate::error::{Decoded, ensure};
+use crate::model::name::{ClassName, is_named_like_the_jdks};
 use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
-use crate::model::training::{ClassName, Section, Sections, is_named_like_the_jdks};
-use crate::read::cache::dictionary;
-use crate::read::cache::error::{Result, ensure};
-use crate::read::cache::header::Header;
-use crate::read::cache::layout;
-use crate::read::cache::memory::Object;
-use crate::read::cache::objects::Objects;
-use crate::read::cache::release::Release;
-use crate::read::launch::manifest;
+use crate::model::training::Training;
+use crate::read::cache::layout::ContentsTable;
+use crate::read::cache::raw::{Header, Object, Objects};
+use crate::read::cache::requirements::Release;
+use crate::read::manifest;
 
-pub(super) fn read(objects: &Objects<'_>, header: &Header, census: &Census<'_>) -> Result<Sources> {
+pub(crate) fn read(
+    objects: &Objects<'_>,
+    header: &Header,
+    census: &Census<'_>,
+    profiles: impl FnOnce() -> Decoded<Option<Training>>,
+) -> Decoded<Sources> {
     let empty = |kind, source| ClassSource {
         source,
         kind,
@@ -46,23 +49,23 @@ pub(super) fn read(objects: &Objects<'_>, header: &Header, census: &Census<'_>) 
     if sources.empty_jars().next().is_some() {
         let cached: HashSet<_> = census.classes.iter().map(|class| class.name.as_str()).collect();
         add_signs(&mut sources.list, objects, header, census, &cached)?;
-        sources.called_but_absent = called_but_absent(objects, header, &cached)?;
+        sources.called_but_absent = called_but_absent(profiles()?, &cached);
     }
     Ok(sources)
 }
 
 /// The manifest follows the path, and each ends with a zero.
-pub(super) fn manifest_of<'a>(
+pub(crate) fn manifest_of<'a>(
     objects: &Objects<'_>,
-    keys: &layout::Contents,
+    keys: &ContentsTable,
     location: Object<'a>,
-) -> Result<(&'a [u8], usize)> {
+) -> Decoded<(&'a [u8], usize)> {
     let fields = &objects.layout.class_location;
     let start = usize::from(fields.size) + location.u32(fields.path_length)? as usize + 1;
     let length = location.u32(keys.fields.manifest_length)? as usize;
     objects.budget.decode(length)?;
     let (manifest, end) = location.bytes(start, length + 1)?.split_at(length);
-    ensure!(end == [0] && !manifest.contains(&0), "{location} holds no manifest of {length} bytes");
+    ensure!(end == [0] && !manifest.contains(&0), NoManifest(location.id(), length));
     Ok((manifest, start + length + 1))
 }
 
@@ -73,12 +76,12 @@ fn add_signs(
     header: &Header,
     census: &Census<'_>,
     cached: &HashSet<&str>,
-) -> Result<()> {
+) -> Decoded<()> {
     let manifests = census
         .paths
         .entries()
-        .map(|(.., location)| Ok(manifest_of(objects, census.keys, location)?.0));
-    let manifests: Vec<_> = manifests.collect::<Result<_>>()?;
+        .map(|(.., location)| Ok(manifest_of(objects, &census.keys, location)?.0));
+    let manifests: Vec<_> = manifests.collect::<Decoded<_>>()?;
     let urls = manifests.iter().flat_map(|it| manifest::class_path_in(it));
     let absolute: Vec<_> =
         urls.filter(|url| url.starts_with('/') || url.starts_with("file:/")).collect();
@@ -134,14 +137,9 @@ fn is_taken_as_relative(url: &str, stored_path: &str) -> bool {
     }
 }
 
-/// A call that ran had its class loaded, so the JVM left that class out. It always does that to some of the JDK's.
-fn called_but_absent(
-    objects: &Objects<'_>,
-    header: &Header,
-    cached: &HashSet<&str>,
-) -> Result<Vec<ClassName>> {
-    objects.budget.refill();
-    let training = dictionary::read(objects, header, &Sections::from([Section::Profiles]))?;
+/// The classes that a profile shows calls of, and that the cache lacks. A call that ran had its class
+/// loaded, so the JVM left that class out. The JDK's are not listed: it always leaves some of those out.
+fn called_but_absent(training: Option<Training>, cached: &HashSet<&str>) -> Vec<ClassName> {
     let profiles =
         training.iter().flat_map(|it| &it.methods).filter_map(|method| method.profile.as_ref());
     let calls = profiles
@@ -150,5 +148,5 @@ fn called_but_absent(
     let classes = calls.map(|call| call.callee.class()).filter(|class| {
         !class.starts_with(['<', '[']) && !is_named_like_the_jdks(class) && !cached.contains(class)
     });
-    Ok(classes.collect::<BTreeSet<_>>().into_iter().map(ClassName::spelled).collect())
+    classes.collect::<BTreeSet<_>>().into_iter().map(ClassName::spelled).collect()
 }

@@ -5,20 +5,18 @@ use std::cmp::Reverse;
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
 use super::sources::manifest_of;
+use crate::error::{Decoded, ensure};
 use crate::model::contents::{ObjectKind, Shared};
-use crate::read::cache::error::{Result, ensure};
-use crate::read::cache::memory::{Address, WORD};
-use crate::read::cache::stream::END_OF_STREAM;
-use crate::read::cache::table::Table;
+use crate::read::cache::raw::{Address, END_OF_STREAM, Table, WORD};
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);
 /// With compact headers a class starts at a multiple of this.
 const CLASS_ALIGNMENT: usize = 1024;
 
-pub(super) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result<()> {
+pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decoded<()> {
     stream_and_hash_tables(ledger, census)?;
     for (.., location) in census.paths.entries() {
-        let (_, bytes) = manifest_of(ledger.objects, census.keys, location)?;
+        let (_, bytes) = manifest_of(ledger.objects, &census.keys, location)?;
         ledger.claim(
             location.address,
             ObjectKind::ClassPath,
@@ -43,17 +41,14 @@ fn word_before(address: Address) -> Address {
     Address(address.0.wrapping_sub(WORD as u64))
 }
 
-fn stream_and_hash_tables(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result<()> {
+fn stream_and_hash_tables(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decoded<()> {
     let (memory, stream) = (&ledger.objects.memory, &ledger.objects.stream);
     let words = memory.object(stream.address, "serialized stream")?;
     let table_at = |word: usize| Table::from_words(words.bytes(word * WORD, Table::WORDS * WORD)?);
 
     let symbols =
         table_at(stream.tables_tag + usize::from(census.keys.symbol_table))?.values(memory)?;
-    ensure!(
-        symbols.len() > census.classes.len(),
-        "the table of symbols has fewer entries than there are classes"
-    );
+    ensure!(symbols.len() > census.classes.len(), TooFewSymbols);
     for symbol in symbols {
         if ledger.owner_of(symbol, ObjectKind::Symbol).is_none() {
             ledger.claim_symbol(symbol, Owner::Shared(Shared::Symbols))?;
@@ -79,7 +74,7 @@ fn stream_and_hash_tables(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> R
 }
 
 /// The word before a class points to its RunTimeClassInfo. Those lie end to end, up to the table that lists them.
-fn class_infos(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Result<()> {
+fn class_infos(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decoded<()> {
     let mut infos = Vec::new();
     for (class, owner) in census.classes.iter().zip((0..).map(Owner::Class)) {
         let pointer = word_before(class.object.address);

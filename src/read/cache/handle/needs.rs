@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::Cache;
-use crate::error::{Error, ErrorKind, Result};
+use super::cache::Cache;
+use super::run::{if_trained, records};
+use crate::error::{Decoded, ErrorKind, Result, Unavailable};
 use crate::model::acceptance::Requirements;
-use crate::model::file::{ClassPaths, FileKind, FlagValue, Info, TrainingState};
-use crate::model::printable::Printable;
+use crate::model::file::{ClassPaths, FileKind, FlagValue};
+use crate::model::info::{Info, TrainingState};
 use crate::model::training::Sections;
-use crate::read::cache::class_path::Stored;
-use crate::read::cache::error::{ArchiveError, Misfit};
-use crate::read::cache::header::Header;
-use crate::read::cache::release::Release;
-use crate::read::cache::requirements;
+use crate::read::cache::raw::Header;
+use crate::read::cache::requirements::{Release, StoredPaths, read_requirements, why_untrained};
 
 impl Cache {
     /// The JVM flags that the header stores, by name. An inferred layout finds few of them.
@@ -22,7 +20,7 @@ impl Cache {
     /// If the file is damaged, or no layout fits.
     pub fn flags(&self) -> Result<BTreeMap<String, FlagValue>> {
         // A header that has moved shows in the training data, and not in the flags.
-        let (_, header) = self.read(|header| self.read_training(header, &Sections::new()));
+        let (_, header) = self.count_methods();
         self.flags_in(header)
     }
 
@@ -35,7 +33,7 @@ impl Cache {
             Ok((name.clone(), value))
         });
         flags
-            .collect::<Result<_, Misfit>>()
+            .collect::<Decoded<_>>()
             .map_err(|cause| self.named(header.does_not_fit(&self.bytes, cause)))
     }
 
@@ -49,18 +47,12 @@ impl Cache {
             self.decode(header, |objects| {
                 let field = objects.layout.header.class_location_config;
                 (!field.is_open())
-                    .then(|| Stored::read(objects, header, field).map(Stored::into_paths))
+                    .then(|| StoredPaths::read(objects, header, field).map(StoredPaths::into_paths))
                     .transpose()
             })
         };
-        match self.read(read).0 {
-            Ok(Some(paths)) => Ok(paths),
-            Ok(None) | Err(ArchiveError::Untrained(_)) => Err(self.named(Error::new(
-                ErrorKind::Unavailable,
-                "the layout does not say where its class path is",
-            ))),
-            Err(error) => Err(self.named(error)),
-        }
+        let paths = if_trained(self.by_fitting_layout(read).0)?;
+        paths.ok().flatten().ok_or_else(|| self.named(Unavailable::ClassPath))
     }
 
     /// What a launch must have for the JVM to use it.
@@ -69,56 +61,47 @@ impl Cache {
     ///
     /// If it is damaged, is a configuration or a dynamic archive, or comes from a build whose checks are not known.
     pub fn requirements(&self) -> Result<Requirements> {
-        let unavailable = |why: &str| Err(self.named(Error::new(ErrorKind::Unavailable, why)));
-        let release = match (self.kind(), Release::of(&self.headers.first)) {
-            (FileKind::Cache, Some(release)) => release,
-            (FileKind::Cache, None) => {
-                return unavailable(&format!(
-                    "the checks of this build are not known: {}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected",
-                    Printable(self.jvm())
-                ));
-            }
-            (FileKind::Configuration, _) => {
-                return unavailable(
-                    "it is an AOT configuration, which no launch uses. Give the cache that -XX:AOTMode=create makes of it",
-                );
-            }
-            (FileKind::DynamicArchive, _) => {
-                return unavailable(
-                    "it is a dynamic CDS archive, and the checks of those are not known",
-                );
-            }
+        let release = match self.kind() {
+            FileKind::Cache => Release::of(&self.headers.first)
+                .ok_or_else(|| Unavailable::ChecksOfBuild(self.jvm().into())),
+            FileKind::Configuration => Err(Unavailable::ChecksOfConfiguration),
+            FileKind::DynamicArchive => Err(Unavailable::ChecksOfDynamicArchive),
         };
+        let release = release.map_err(|why| self.named(why))?;
         let flags = self.flags_in(&self.headers.first)?;
-        let (requirements, _) = self.read(|header| {
-            self.decode(header, |objects| {
-                requirements::read(&self.bytes, objects, header, &release, flags.clone())
+        let read = |header: &Header| {
+            self.decode(header, |it| {
+                read_requirements(&self.bytes, it, header, &release, flags.clone())
             })
-        });
-        requirements.map_err(|error| self.named(error))
+        };
+        self.by_fitting_layout(read).0
     }
 
-    /// Everything that `info` shows. With `verify`, damage is a result rather than an error.
-    pub(crate) fn describe(&self, verify: bool) -> Result<Info> {
+    /// All that `aotscope info` shows. With `verify` it checks the CRCs, and damage is a result rather than an error.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged and `verify` is off, or no layout fits it.
+    pub fn info(&self, verify: bool) -> Result<Info> {
         let damaged = verify.then(|| self.damaged_parts());
-        let (training, header) = if damaged.as_ref().is_some_and(|parts| !parts.is_empty()) {
-            (TrainingState::NotReadForDamage, &self.headers.first)
-        } else {
-            match self.read(|header| self.read_training(header, &Sections::new())) {
-                (Ok(training), header) => {
-                    (TrainingState::Present { methods: training.methods.len() }, header)
-                }
-                (Err(ArchiveError::Untrained(why)), header) => (TrainingState::Absent(why), header),
-                (Err(error), _) => return Err(self.named(error)),
-            }
-        };
-        let is_readable = !matches!(training, TrainingState::NotReadForDamage);
-        let class_paths = match is_readable.then(|| self.class_paths()) {
-            Some(Err(error)) if error.kind() == ErrorKind::Unavailable => None,
-            paths => paths.transpose()?,
-        };
-        // Without them the rest is still worth showing, and `doctor` tells what is wrong.
-        let requirements = is_readable.then(|| self.requirements().ok()).flatten();
+        let (mut training, mut header) = (TrainingState::NotReadForDamage, &self.headers.first);
+        let (mut requirements, mut class_paths) = (None, None);
+        if damaged.as_ref().is_none_or(Vec::is_empty) {
+            let methods;
+            (methods, header) = self.count_methods();
+            training = if_trained(methods)?
+                .map_or_else(TrainingState::Absent, |methods| TrainingState::Present { methods });
+            // Without them the rest is still worth showing, and `doctor` tells what is wrong.
+            requirements = self.requirements().ok();
+            class_paths = match requirements
+                .as_ref()
+                .map(|it| Ok(it.locations.paths()))
+                .unwrap_or_else(|| self.class_paths())
+            {
+                Err(error) if error.kind() == ErrorKind::Unavailable => None,
+                paths => Some(paths?),
+            };
+        }
         Ok(Info {
             kind: self.kind(),
             jvm: self.jvm().to_owned(),
@@ -131,6 +114,13 @@ impl Cache {
             class_paths,
             requirements,
             damaged,
+        })
+    }
+
+    fn count_methods(&self) -> (Result<usize>, &Header) {
+        self.by_fitting_layout(|header| {
+            let training = self.decode(header, |it| records(it, header, &Sections::new()))?;
+            Ok(training.ok_or_else(|| why_untrained(header))?.methods.len())
         })
     }
 }

@@ -1,16 +1,12 @@
 //! The keys for sources and sizes. They are carried over, moved as far as their neighbours did,
 //! and used only if the objects then lie end to end without overlapping.
 
-use super::evidence::Evidence;
-use super::header::only;
-use super::probe::steps;
 use crate::read::cache::contents::finds_sources;
-use crate::read::cache::header::Header;
-use crate::read::cache::layout::{ArrayField, Body, Contents, Field, Heap, VtableKind};
-use crate::read::cache::memory::{Address, WORD};
-use crate::read::cache::objects::Objects;
+use crate::read::cache::layout::{ArrayField, Body, ContentsTable, Field, Heap, VtableKind};
+use crate::read::cache::probes::{Evidence, INTEGER, OBJECT, only, steps};
+use crate::read::cache::raw::{Address, Header, Objects, WORD};
 
-pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Body) -> Option<Contents> {
+pub(crate) fn find(evidence: &Evidence<'_, '_>, nearest: &Body) -> Option<ContentsTable> {
     let (objects, header) = (evidence.objects, evidence.header);
     let mut keys = carried_over(objects, nearest)?;
     let is_mapped = |&at: &Field| header.number(at, WORD).is_ok_and(|it| it == 0);
@@ -19,7 +15,7 @@ pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Body) -> Option<Conten
     // An instance's size: an Object has only its header, and an Integer fits in two words.
     let gives_sizes = |&at: &Field| {
         let size = |class| evidence.class(class).and_then(|it| it.u32(at));
-        matches!((size("java/lang/Object"), size("java/lang/Integer")), (Ok(8 | 16), Ok(16 | 24)))
+        matches!((size(OBJECT), size(INTEGER)), (Ok(8 | 16), Ok(16 | 24)))
     };
     let layout_helper =
         only(steps(4, evidence.layout.class.name.into()).map(Field).filter(gives_sizes));
@@ -38,8 +34,8 @@ fn streamed_heap(header: &Header) -> Option<Field> {
     })
 }
 
-fn carried_over(objects: &Objects<'_>, nearest: &Body) -> Option<Contents> {
-    let (layout, mut keys) = (objects.layout, nearest.contents.clone()?);
+fn carried_over(objects: &Objects<'_>, nearest: &Body) -> Option<ContentsTable> {
+    let (layout, mut keys) = (&objects.layout, nearest.contents.clone()?);
     let (was, now) = (&nearest.class, &layout.class);
     let anchors =
         [(was.name, now.name), (was.super_klass, now.super_klass), (was.methods, now.methods)];

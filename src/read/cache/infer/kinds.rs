@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::evidence::Evidence;
-use super::header::only;
-use crate::read::cache::error::{Result, misfit};
+use crate::error::{Decoded, misfit};
 use crate::read::cache::layout::{Field, VtableKind, Vtables};
-use crate::read::cache::memory::{Address, Object, Offset, WORD};
+use crate::read::cache::probes::{Evidence, only};
+use crate::read::cache::raw::{Address, Object, Offset, WORD};
 
-pub(super) const FOUND: [&str; 5] = [
+pub(crate) const FOUND: [&str; 5] = [
     "body.vtables.instance_klasses",
     "body.vtables.method",
     "body.vtables.klass_training_data",
@@ -16,8 +15,8 @@ pub(super) const FOUND: [&str; 5] = [
     "body.vtables.compile_training_data",
 ];
 
-pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Vtables) -> Result<Vtables> {
-    let (objects, population) = (evidence.objects, evidence.population);
+pub(crate) fn find(evidence: &Evidence<'_, '_>, nearest: &Vtables) -> Decoded<Vtables> {
+    let (objects, population) = (evidence.objects, evidence.sample.population);
     let count = evidence.layout.vtables.count;
     let infos = population.built_in_classes.iter().chain(&population.custom_classes);
     let classes =
@@ -39,7 +38,7 @@ pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Vtables) -> Result<Vta
         return Ok(kinds);
     }
 
-    let unclear = |what| misfit!("the vtable of {what} is unclear");
+    let unclear = |what| misfit!(UnclearVtable(what));
     let of_kind = |kind| {
         let addresses =
             population.records.iter().filter(move |&&it| objects.kind_at(it) == Some(kind));
@@ -76,9 +75,9 @@ pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Vtables) -> Result<Vta
             if kind == kinds.method || record_kinds.contains(&kind) {
                 continue;
             }
-            if evidence.points_at(object, record.pointer(holder)?) {
+            if object.points_at(record.pointer(holder)?) {
                 of_method.insert(kind);
-            } else if evidence.points_at(object, record.address) {
+            } else if object.points_at(record.address) {
                 of_record.insert(kind);
             }
         }

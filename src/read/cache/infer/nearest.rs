@@ -1,30 +1,25 @@
 //! The built-in layout to start from, for what data cannot show: opcodes, record tags and trap names.
 
 use crate::model::jvm;
-use crate::read::cache::error::{Result, misfit};
-use crate::read::cache::header::Header;
 use crate::read::cache::layout::{Body, BuiltIn, Profiles};
+use crate::read::cache::raw::Header;
 
 pub(super) struct Nearest {
-    pub name: String,
-    pub body: Body,
-    /// Those of its variants.
-    pub other_profiles: Vec<Profiles>,
+    pub name: &'static str,
+    pub body: &'static Body,
+    /// Its own, and then those of its variants.
+    pub profiles: Vec<&'static Profiles>,
 }
 
 /// By the release that the JVM names. Of two that are as near, the older.
-pub(super) fn among(known: impl Iterator<Item = BuiltIn>, header: &Header) -> Result<Nearest> {
+pub(super) fn among(known: impl Iterator<Item = BuiltIn>, header: &Header) -> Nearest {
     let release = jvm::feature_release(&header.jvm).unwrap_or(u32::MAX);
-    let layouts =
-        known.map(|base| (base, base.layout())).filter(|(_, layout)| layout.body.is_some());
-    let nearest = layouts.min_by_key(|(base, _)| {
+    let body_of = |it: BuiltIn| it.layout().body.as_ref();
+    let nearest = known.filter_map(|base| Some((base, body_of(base)?))).min_by_key(|(base, _)| {
         let own: u32 = base.key.trim_start_matches("jdk").parse().unwrap_or(0);
         (own.abs_diff(release), own)
     });
-    let nearest = nearest.and_then(|(base, layout)| {
-        let other_profiles =
-            base.variants().filter_map(|it| Some(it.layout().body?.profiles)).collect();
-        Some(Nearest { name: layout.name, body: layout.body?, other_profiles })
-    });
-    nearest.ok_or_else(|| misfit!("there is no layout to start from"))
+    let (base, body) = nearest.expect("a built-in layout has a body");
+    let family = [base].into_iter().chain(base.variants()).filter_map(body_of);
+    Nearest { name: base.layout().name(), body, profiles: family.map(|it| &it.profiles).collect() }
 }

@@ -2,35 +2,20 @@
 
 use std::iter;
 
-use super::evidence::Evidence;
-use super::header::only;
-use super::probe::{all, any};
-use crate::read::cache::bytecode::Code;
+use crate::read::cache::class::opcodes::{ALOAD_0, GETFIELD};
 use crate::read::cache::layout::Bytecodes;
-use crate::read::cache::opcodes::{ALOAD_0, GETFIELD};
+use crate::read::cache::probes::{Evidence, only, opcodes_fit};
 
 const MAX_SHIFT: i8 = 16;
 
 /// Those of the nearest layout, or else the only shift of them that fits. If none does, they are left empty.
-pub(super) fn find(evidence: &Evidence<'_, '_>, nearest: &Bytecodes) -> Bytecodes {
-    if fit(evidence, nearest) {
+pub(crate) fn find(evidence: &Evidence<'_, '_>, nearest: &Bytecodes) -> Bytecodes {
+    if opcodes_fit(evidence, nearest).holds() {
         return nearest.clone();
     }
     let shifts = (-MAX_SHIFT..=MAX_SHIFT).map(|by| shifted(nearest, by));
-    only(shifts.filter(|it| fit(evidence, it)))
+    only(shifts.filter(|it| opcodes_fit(evidence, it).holds()))
         .unwrap_or(Bytecodes { rewritten: Vec::new(), ..nearest.clone() })
-}
-
-/// Every method's instructions end where it does, and a well-known getter reads as one.
-pub(super) fn fit(evidence: &Evidence<'_, '_>, opcodes: &Bytecodes) -> bool {
-    let codes =
-        || evidence.declarations().map(|it| it.body().map(|(bytes, _)| Code::new(bytes, opcodes)));
-    let known = evidence.method("java/lang/Integer", "intValue");
-    let getter = known.and_then(|it| it.body()).map(|(bytes, _)| Code::new(bytes, opcodes));
-    all(codes(), |code| code?.shape().map(|_| true))
-        && any(getter, |code| {
-            Ok([0, 1].map(|at| code.java_opcode(at)) == [Some(ALOAD_0), Some(GETFIELD)])
-        })
 }
 
 /// New opcodes come among the quick field accesses at the start. Which of those read and which

@@ -2,25 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::header::only;
-use super::probe::steps;
-use crate::read::cache::error::{Result, misfit};
-use crate::read::cache::header::Header;
+use crate::error::{Decoded, misfit};
 use crate::read::cache::layout::{Body, Field};
-use crate::read::cache::memory::{Address, Memory, Object, Offset, WORD};
-use crate::read::cache::stream::{END_OF_VTABLES, FIRST_VTABLE_WORD, tables_tag};
-use crate::read::cache::table::Table;
+use crate::read::cache::probes::{only, steps};
+use crate::read::cache::raw::{
+    Address, END_OF_VTABLES, FIRST_VTABLE_WORD, Header, Memory, Object, Offset, Table, WORD,
+    tables_tag,
+};
 
 /// The tables lie within so many words of their tag.
 const MAX_TABLE_WORD: u16 = 128;
 const PAGE_BYTES: u64 = 4096;
 
-pub(super) fn find(
+pub(crate) fn find(
     file: &[u8],
     header: &Header,
     body: &mut Body,
     found: &mut BTreeSet<String>,
-) -> Result<()> {
+) -> Decoded<()> {
     // Until the base address is known, an address is a distance from it.
     let starts = steps(4, header.size()).flat_map(|at| [1, 8].map(|unit| (Field(at), unit)));
     let streams = starts.filter_map(|(at, unit)| {
@@ -38,18 +37,13 @@ pub(super) fn find(
             },
         ))
     });
-    let (at, tables) = only(streams)
-        .ok_or_else(|| misfit!("no single offset in the header leads to the serialized stream"))?;
+    let (at, tables) = only(streams).ok_or_else(|| misfit!(UnclearStream))?;
     (body.header.serialized_data, body.offset_unit) = (at, tables.memory.offset_unit);
     body.vtables.count = tables.vtables.len() as u8;
 
-    let (base_at, base, classes) = tables
-        .classes(header)
-        .ok_or_else(|| misfit!("no single base address fits a table of classes"))?;
+    let (base_at, base, classes) = tables.classes(header).ok_or_else(|| misfit!(UnclearBase))?;
     (body.header.requested_base_address, body.tables.classes) = (base_at, classes);
-    body.tables.training = tables
-        .training(base)
-        .ok_or_else(|| misfit!("no single table can be the training dictionary"))?;
+    body.tables.training = tables.training(base).ok_or_else(|| misfit!(UnclearDictionary))?;
 
     let keys = [
         "offset_unit",

@@ -4,9 +4,10 @@ use std::io::Read;
 use std::path::Path;
 use std::{env, fs};
 
-use super::*;
-use crate::model::training::Training;
-use crate::read::cache::Cache;
+use super::search::{infer_layout, infer_starting_from};
+use crate::model::training::{Fact, Section, Training};
+use crate::read::cache::handle::Cache;
+use crate::read::cache::layout::{BuiltIn, Layout};
 
 fn bytes_of(path: &Path) -> Vec<u8> {
     let packed = fs::read(path).unwrap();
@@ -42,11 +43,11 @@ fn assert_inferred_as_built_in(path: &Path) -> bool {
     };
 
     let others = BuiltIn::bases().filter(|base| !own.name().starts_with(base.layout().name()));
-    let hidden = read(layout_starting_from(&bytes, others).unwrap().layout, &SECTIONS);
+    let hidden = read(infer_starting_from(&bytes, others).unwrap().layout, &SECTIONS);
     assert_same(&hidden, &cache.training(&SECTIONS).unwrap(), path);
 
     // The tags of records and the names of traps are those of the release.
-    let mut inferred = read(layout(&bytes).unwrap().layout, Section::ALL);
+    let mut inferred = read(infer_layout(&bytes).unwrap().layout, Section::ALL);
     let mut expected = cache.training(Section::ALL).unwrap();
     let lacks_trap_counts = inferred.unavailable.remove(&Fact::TrapCounts);
     if lacks_trap_counts {

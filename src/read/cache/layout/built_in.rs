@@ -2,21 +2,22 @@
 
 use serde::Deserialize;
 
-use super::Layout;
-
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
 
-/// Parsed only on request, so that a search stops paying at its match.
+/// One of those files.
 #[derive(Clone, Copy)]
 pub(crate) struct BuiltIn {
     /// Its file's name. A variant's is that of the layout which it extends, a dash and more.
     pub key: &'static str,
     pub toml: &'static str,
+    pub index: usize,
 }
 
 impl BuiltIn {
+    pub const COUNT: usize = FILES.len();
+
     pub fn all() -> impl Iterator<Item = Self> {
-        FILES.iter().map(|&(key, toml)| Self { key, toml })
+        FILES.iter().enumerate().map(|(index, &(key, toml))| Self { key, toml, index })
     }
 
     pub fn bases() -> impl Iterator<Item = Self> {
@@ -26,10 +27,6 @@ impl BuiltIn {
     pub fn variants(self) -> impl Iterator<Item = Self> {
         Self::all()
             .filter(move |it| it.key.split_once('-').is_some_and(|(base, _)| base == self.key))
-    }
-
-    pub fn layout(self) -> Layout {
-        Layout::from_toml(self.toml).expect("a test parses each one")
     }
 
     /// Whether it names the platform, such as `windows-amd64`.

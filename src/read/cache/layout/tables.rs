@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Field;
+use super::field::Field;
 
 /// A position in the list of C++ classes whose vtables the file keeps.
 #[derive(
@@ -18,9 +18,10 @@ pub(crate) struct VtableKind(pub u8);
 pub(crate) struct ArrayField(pub Field, pub u8);
 
 macro_rules! tables {
-    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+    ($($(#[$renamed:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
         #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
+        $(#[$renamed])*
         pub(crate) struct $name {
             $($(#[$attribute])* pub $field: $type),*
         }
@@ -28,7 +29,8 @@ macro_rules! tables {
 }
 
 tables! {
-    Header {
+    #[schemars(rename = "Header")]
+    HeaderTable {
         version: u32,
         size: u16,
         /// The first two hold the objects.
@@ -64,9 +66,10 @@ tables! {
         #[serde(rename = "AOTClassLocationConfig")] class_path: ClassLocationConfig,
         #[serde(rename = "AOTClassLocation")] class_location: ClassLocation,
         /// Without it, the sources and sizes of classes are unavailable.
-        contents: Option<Contents>,
+        contents: Option<ContentsTable>,
     }
-    Contents {
+    #[schemars(rename = "Contents")]
+    ContentsTable {
         /// Words from the serialized stream's tag -4 to the table of symbols.
         symbol_table: u16,
         #[serde(rename = "Klass")] class: Klass,
@@ -230,7 +233,7 @@ tables! {
     }
 }
 
-/// Layout files of the first release have no such table.
+/// Layout files of the first release have no table `bits`.
 impl Default for Bits {
     fn default() -> Self {
         Self {
@@ -244,7 +247,7 @@ impl Default for Bits {
     }
 }
 
-/// Nor this one.
+/// Layout files of the first release have no table `InlineSize`.
 impl Default for InlineSizeEntry {
     fn default() -> Self {
         Self { size: Field(24), value: Field(0), callee: Field(8) }

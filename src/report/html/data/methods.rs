@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Group, Row, Tables, printable, whose, yes_or_no};
+use super::tables::{Group, Row, Tables, printable, whose, yes_or_no};
 use crate::analysis::explain::Explanation;
-use crate::analysis::findings::{Finding, Kind};
+use crate::analysis::findings::Finding;
 use crate::analysis::overview::Overview;
 use crate::analysis::replay::{Policy, Prediction, Wait};
 use crate::analysis::summary::Topic;
 use crate::analysis::terms::is_hot;
-use crate::model::training::{Level, Loader, Method};
+use crate::model::class::Loader;
+use crate::model::finding_kind::Kind;
+use crate::model::training::{Level, Method};
 use crate::report::findings::label;
 use crate::report::{listing, wording};
 
@@ -61,7 +63,7 @@ struct Traits {
     is_application: bool,
     is_hot: bool,
     prediction: Prediction,
-    topics: [bool; Topic::ALL.len()],
+    topics: [bool; Topic::EACH.len()],
     findings: Vec<Kind>,
     is_in_c2_again: Option<bool>,
 }
@@ -93,14 +95,14 @@ pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<
             is_application: training.is_application_method(method),
             is_hot: is_hot(method),
             prediction: explained.prediction,
-            topics: Topic::ALL
+            topics: Topic::EACH
                 .map(|topic| topic.counts(method, training, &overview.summary.verdict.thresholds)),
             findings: findings.iter().map(|finding| finding.kind()).collect(),
             is_in_c2_again: in_c2_again.get(&(method as _)).copied(),
         };
-        let jar = sources
-            .as_ref()
-            .and_then(|(sources, position_of)| Some(sources.list[position_of(method)?].group()));
+        let jar = sources.as_ref().and_then(|(sources, position_of)| {
+            Some(sources.list[position_of(&method.name, method.loader)?].group())
+        });
         let row = Row {
             name: printable(method.name()),
             traits: tables.group(&mut known, traits.clone(), || group(&traits, explained, policy)),
@@ -115,7 +117,7 @@ pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<
 
 fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group {
     let [old, current] = [0, 1].map(|rule| explained.rules[rule].levels);
-    let topics = Topic::ALL
+    let topics = Topic::EACH
         .into_iter()
         .zip(traits.topics)
         .filter_map(|(topic, counts)| counts.then_some(topic));

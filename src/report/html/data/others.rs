@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Group, Row, Tables, printable, whose, yes_or_no};
+use super::tables::{Group, Row, Tables, printable, whose, yes_or_no};
 use crate::analysis::diff::Change;
 use crate::analysis::listing::Classes;
 use crate::analysis::overview::Overview;

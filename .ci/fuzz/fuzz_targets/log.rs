@@ -1,0 +1,16 @@
+//! The logs of a production run, against a real run.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use aotscope::exercise::{ANALYSES, Case, RUN};
+use aotscope::{ProductionRun, Rule};
+
+static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").unwrap());
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if let Ok(log) = ProductionRun::from_reader(input) {
+        let _ = ANALYSES[input.len() % ANALYSES.len()](Case(&RUN, &RULE, &log));
+    }
+});

@@ -1,0 +1,43 @@
+//! What the search for one kind of problem returns.
+
+use serde::Serialize;
+
+use crate::model::name::MethodName;
+use crate::model::training::{Call, Method};
+
+pub(super) struct Found<'t, Evidence> {
+    pub method: &'t Method,
+    pub site: Option<Site<'t>>,
+    pub evidence: Evidence,
+}
+
+/// A call instruction.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Site<'t> {
+    pub(crate) bci: u16,
+    pub(crate) line: Option<u16>,
+    pub(crate) callee: &'t MethodName,
+}
+
+impl<'t> Site<'t> {
+    /// Its bytecode index.
+    pub fn bci(&self) -> u16 {
+        self.bci
+    }
+
+    /// Its source line, if the class has line numbers.
+    pub fn line(&self) -> Option<u16> {
+        self.line
+    }
+
+    /// The method that it calls.
+    pub fn callee(&self) -> &'t str {
+        self.callee.as_str()
+    }
+}
+
+impl<'t> From<&'t Call> for Site<'t> {
+    fn from(call: &'t Call) -> Self {
+        Self { bci: call.bci, line: call.line, callee: &call.callee }
+    }
+}

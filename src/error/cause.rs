@@ -1,0 +1,216 @@
+//! What can go wrong, as kinds and values.
+
+use super::misfit::Misfit;
+
+/// What kind of thing went wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be opened, read or written.
+    Io,
+    /// The file is something other than a cache.
+    NotACache,
+    /// The file is valid, and holds no training data.
+    Untrained,
+    /// The file is cut short, or has changed since it was written.
+    Damaged,
+    /// The file is intact, and the layout of the JVM that wrote it is not known.
+    UnknownBuild,
+    /// A snapshot, rule, expectations file, layout, log, pattern or other value is not valid.
+    Invalid,
+    /// The answer needs something that the input does not hold.
+    Unavailable,
+    /// The input is past a limit on its size, on the work that it may cause, or on memory.
+    TooLarge,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Cause {
+    Io(Io),
+    NotACache(NotACache),
+    Untrained(Untrained),
+    Damage(Damage),
+    UnknownBuild(UnknownBuild),
+    Unavailable(Unavailable),
+    Limit(Limit),
+    BadValue(BadValue),
+    BadFile(BadFile),
+    BadLog(BadLog),
+    BadLaunch(BadLaunch),
+    /// A section, and why a file that would have held it has no training data.
+    UntrainedSection(String, Untrained),
+    /// From `report` or `cli`, which write their own sentences.
+    Worded(ErrorKind, String),
+}
+
+impl Cause {
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Io(_) => ErrorKind::Io,
+            Self::NotACache(_) => ErrorKind::NotACache,
+            Self::Untrained(_) | Self::UntrainedSection(..) => ErrorKind::Untrained,
+            Self::Damage(_) => ErrorKind::Damaged,
+            Self::UnknownBuild(_) => ErrorKind::UnknownBuild,
+            Self::Unavailable(_) => ErrorKind::Unavailable,
+            Self::Limit(_) => ErrorKind::TooLarge,
+            Self::BadValue(_) | Self::BadFile(_) | Self::BadLog(_) | Self::BadLaunch(_) => {
+                ErrorKind::Invalid
+            }
+            Self::Worded(kind, _) => *kind,
+        }
+    }
+}
+
+/// What keeps a file from being read.
+#[derive(Debug, Clone)]
+pub(crate) enum Io {
+    Folder,
+    Missing,
+    Unreadable,
+}
+
+/// What a file is, if it is no cache.
+#[derive(Debug, Clone)]
+pub(crate) enum NotACache {
+    Empty,
+    Snapshot,
+    Unknown,
+}
+
+/// Why a valid file holds no training data.
+#[derive(Debug, Clone)]
+pub(crate) enum Untrained {
+    OldJdk(String),
+    ClassList,
+    Dynamic,
+    EmptyConfiguration,
+    EmptyCache,
+    NotRecorded,
+    NotLinked,
+    Zgc,
+    WideClassPointers,
+    NoModuleGraph(Vec<String>),
+}
+
+/// How a cache is cut short or changed.
+#[derive(Debug, Clone)]
+pub(crate) enum Damage {
+    Cut { actual: u64, needed: u64 },
+    Header,
+    Parts(Vec<String>, Box<Misfit>),
+    Gzip,
+    PastStatedSize(u64),
+}
+
+/// Why an intact cache cannot be read. `jvm` is empty if the file names none.
+#[derive(Debug, Clone)]
+pub(crate) enum UnknownBuild {
+    BigEndian { jvm: String },
+    NotInferred { jvm: String, cause: Box<Misfit> },
+    DoesNotFit { layout: String, jvm: String, cause: Box<Misfit> },
+}
+
+/// What an answer needs and the input lacks.
+#[derive(Debug, Clone)]
+pub(crate) enum Unavailable {
+    Sections(Vec<String>),
+    OpenFields { part: String, keys: Vec<String> },
+    NotInSnapshot { part: String },
+    NothingCompared,
+    OutOfScope { line: usize, baseline: Option<String>, patterns: Vec<String> },
+    NarrowedForCoverage,
+    ClassPath,
+    Requirements,
+    ChecksOfBuild(String),
+    ChecksOfConfiguration,
+    ChecksOfDynamicArchive,
+}
+
+/// The limit that an input is past. Sizes are in bytes.
+#[derive(Debug, Clone)]
+pub(crate) enum Limit {
+    File(u64),
+    Stream { stated: u64, most: u64 },
+    Memory,
+    RepeatedNames,
+    Tangled,
+    InitialisedClasses,
+    LoggedNames,
+}
+
+/// A typed value that is not valid.
+#[derive(Debug, Clone)]
+pub(crate) enum BadValue {
+    Tier(i64),
+    Level(i64),
+    LevelIsNoNumber,
+    Pattern,
+    MethodName(String),
+    Ratio(f64),
+    Percentage(u8),
+    Size(String),
+    Share(String),
+    FormatVersion(i64),
+    RuleName(String),
+    RuleNameOrFile(String),
+}
+
+/// A mistake in a rule, layout, snapshot or expectations file.
+#[derive(Debug, Clone)]
+pub(crate) enum BadFile {
+    NotUtf8,
+    Toml(String),
+    Json(String),
+    PassCount { found: usize, most: usize },
+    LayoutCircle,
+    UnknownBase { base: String, known: Vec<&'static str> },
+    UnlistedSection(String),
+    ContentsDoNotAddUp,
+    TwoRecords { method: String, loader: String },
+    Record(String, Contradiction),
+    EmptyKey(&'static str),
+    CoverageWithoutBound,
+    NeedsLog(&'static str),
+    NeedsMissingClasses,
+    NoExpectation,
+}
+
+/// How a record in a snapshot disagrees with itself. The numbers are tiers.
+#[derive(Debug, Clone)]
+pub(crate) enum Contradiction {
+    SeenAtTierZero,
+    CompiledAtTierZero,
+    TopLevel { stated: u8, reached: u8 },
+    HighestLevel { stated: u8, reached: u8 },
+    UnseenCompile(u8),
+    TwoCompiles(u8),
+    ListsWithoutC2,
+    CodeWithoutBody,
+}
+
+/// Why a log would give a wrong picture.
+#[derive(Debug, Clone)]
+pub(crate) enum BadLog {
+    OtherProgram { log: String, class: String },
+    NoInitialisations,
+    NoStart,
+    TwoRuns,
+    CacheRejected,
+    CacheNotUsed,
+}
+
+/// Why a command line cannot be judged.
+#[derive(Debug, Clone)]
+pub(crate) enum BadLaunch {
+    NoProgram,
+    ProgramNotFound,
+    NotAJdk,
+    UnnamedBuild,
+    NoJar,
+    NoValue(String),
+    NoNumber { flag: &'static str, value: String },
+    OpenQuote,
+    Encoding,
+    NoRoot,
+    NoWorkdir,
+}

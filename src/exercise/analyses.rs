@@ -1,0 +1,145 @@
+//! Every analysis, and every way to print its result.
+
+use std::sync::LazyLock;
+
+use crate::analysis::check::Starter;
+use crate::analysis::coverage::Coverage;
+use crate::analysis::diff::{Diff, Side};
+use crate::analysis::directives::BigCallees;
+use crate::analysis::explain::Explanations;
+use crate::analysis::findings::Findings;
+use crate::analysis::listing::{Classes, InlineSizes, Methods};
+use crate::analysis::no_match::NoMatch;
+use crate::analysis::overview::Overview;
+use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::analysis::replay::Replay;
+use crate::analysis::size::{GroupBy, Size};
+use crate::analysis::summary::Summary;
+use crate::error::Result;
+use crate::model::class::Loader;
+use crate::model::expectations::Expectations;
+use crate::model::finding_kind::Kind;
+use crate::model::pattern::Filter;
+use crate::model::production::ProductionRun;
+use crate::model::rule::Rule;
+use crate::model::thresholds::JVM;
+use crate::model::training::Training;
+use crate::read::CheckOptions;
+use crate::report::directives::Directives;
+use crate::report::{Render, Report};
+
+pub(super) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release");
+
+/// An intact run with every section, to go with a damaged rule or log.
+pub static RUN: LazyLock<Training> = LazyLock::new(|| {
+    let mut run = Training::open(format!("{FOLDER}/672457e-snapshot.json.gz")).unwrap();
+    run.methods.retain(|method| method.name().starts_with("Planted$"));
+    run
+});
+/// An intact log, to go with a damaged run.
+pub static LOG: LazyLock<ProductionRun> =
+    LazyLock::new(|| ProductionRun::open(format!("{FOLDER}/every-line.log")).unwrap());
+static EXPECTATIONS: LazyLock<Expectations> = LazyLock::new(|| {
+    Expectations::open(format!("{FOLDER}/../v1/expectations.toml"), &CheckOptions::default())
+        .unwrap()
+});
+
+/// The inputs of an analysis, any of which may be damaged.
+#[derive(Clone, Copy)]
+pub struct Case<'a>(pub &'a Training, pub &'a Rule, pub &'a ProductionRun);
+
+/// In groups, so that the fuzzer can spend each input on one.
+pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
+    |Case(run, ..)| {
+        print(&Methods::of(run, |_| true));
+        print(&InlineSizes::of(run, &Filter::default()));
+        print(&Disqualified::of(run, &Filter::default()));
+        print(&Summary::of(run, &JVM)?);
+        Ok(())
+    },
+    |Case(run, rule, _)| {
+        print(&Comparison::of(rule, run, None, &Filter::default())?);
+        print(&Diff::between(
+            Side::new(run, rule),
+            Side::new(&RUN, Rule::current()),
+            &Filter::default(),
+            0,
+        )?);
+        Ok(())
+    },
+    |Case(run, ..)| {
+        let callees = BigCallees::of(run, &Filter::default(), &JVM.with_inline_small_code(0))?;
+        serde_json::from_str::<serde_json::Value>(&Directives::barring(&callees).to_string())
+            .unwrap();
+        print(&Findings::of(run, Kind::ALL, &Filter::default(), &JVM)?);
+        Ok(())
+    },
+    |Case(run, rule, log)| {
+        let absent = "Planted$Absent::run".parse()?;
+        assert!(!NoMatch::new(&absent, run).with_near_names().with_class().to_string().is_empty());
+        print(&Explanations::of(
+            run,
+            &"Planted$*::*a*".parse()?,
+            std::slice::from_ref(rule),
+            Some(log),
+            &JVM,
+        )?);
+        print(&Replay::of(run, &Filter::default(), Some(log))?);
+        Ok(())
+    },
+    |Case(run, _, log)| {
+        let contents = run.require_contents()?;
+        print(&Classes::of(contents, |class| class.loader != Loader::Boot));
+        for by in [GroupBy::Source, GroupBy::Package, GroupBy::Kind] {
+            print(&Size::of(contents, by, RUN.contents()));
+        }
+        print(&Coverage::of(run, log)?);
+        Ok(())
+    },
+    |Case(run, ..)| {
+        let _ = Starter::of(&[run, &RUN], &Filter::default()).map(|it| it.to_toml(&["a", "b"]));
+        let results = EXPECTATIONS.check(run, &JVM)?;
+        print(&results);
+        assert!(results.to_junit("suite").ends_with("</testsuites>\n"));
+        Ok(())
+    },
+    #[cfg(feature = "html")]
+    |Case(run, _, log)| {
+        let overview =
+            Overview::with_log(run, Some(log), &JVM).or_else(|_| Overview::of(run, None, &JVM))?;
+        assert!(overview.with_baseline("old", &RUN)?.to_html().ends_with("</html>"));
+        Ok(())
+    },
+];
+
+/// Does what every command would.
+pub fn analyse(case: Case<'_>) {
+    ANALYSES
+        .iter()
+        .filter_map(|analysis| analysis(case).err())
+        .for_each(|error| require_text(&error.to_string()));
+}
+
+/// Checks that a run comes back whole from its own snapshot.
+pub fn round_trip(training: &Training) {
+    assert!(Training::from_snapshot(&training.to_snapshot()).as_ref() == Ok(training));
+}
+
+pub(super) fn print<R: Report>(report: &R) {
+    #[cfg(test)]
+    PRINTED.with_borrow_mut(|printed| printed.push(std::any::type_name::<R>()));
+    [report.to_text(), report.to_json()]
+        .iter()
+        .chain(&report.to_csv())
+        .for_each(|text| require_text(text));
+}
+
+pub(super) fn require_text(text: &str) {
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n'),
+        "a control character reached the terminal"
+    );
+}
+
+#[cfg(test)]
+thread_local!(pub(super) static PRINTED: std::cell::RefCell<Vec<&'static str>> = const { std::cell::RefCell::new(Vec::new()) });

@@ -1,0 +1,153 @@
+//! The training data of one run, and the errors for what it lacks.
+
+use super::availability::{Fact, Origin, Part};
+use super::method::Method;
+use super::section::{Section, Sections};
+use crate::error::{Cause, Error, Result, Unavailable, Untrained};
+use crate::model::class::{Class, DeclaredMethods, Loader};
+use crate::model::contents::Contents;
+use crate::model::jvm;
+use crate::model::name::{ClassName, MethodName};
+use crate::model::sources::Sources;
+use std::collections::BTreeSet;
+
+/// The training data of one run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Training {
+    pub(crate) jvm: Option<String>,
+    /// The optional parts that were decoded. The others are empty, which says nothing about the run.
+    pub(crate) sections: Sections,
+    /// The patterns that a snapshot was narrowed to, for each time that it was.
+    pub(crate) narrowed_to: Vec<Vec<String>>,
+    /// Unknown unless this is a whole run.
+    pub(crate) declared_methods: Option<DeclaredMethods>,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) classes: Vec<Class>,
+    /// The classes from `-Xbootclasspath/a`, which are the application's although the boot loader has them.
+    pub(crate) boot_path_classes: BTreeSet<ClassName>,
+    pub(crate) sources: Option<Sources>,
+    pub(crate) contents: Option<Contents>,
+    pub(crate) unavailable: BTreeSet<Fact>,
+    pub(crate) origin: Origin,
+}
+
+impl Training {
+    /// Of a run without any method.
+    pub(crate) fn empty() -> Self {
+        Self {
+            jvm: None,
+            sections: Sections::new(),
+            narrowed_to: Vec::new(),
+            declared_methods: None,
+            methods: Vec::new(),
+            classes: Vec::new(),
+            boot_path_classes: BTreeSet::new(),
+            sources: None,
+            contents: None,
+            unavailable: BTreeSet::new(),
+            origin: Origin::default(),
+        }
+    }
+
+    pub(crate) fn untrained(why: Untrained) -> Self {
+        Self { origin: Origin { untrained: Some(why), ..Origin::default() }, ..Self::empty() }
+    }
+
+    /// The JVM that wrote the cache, in its own words. A hand-written snapshot may name none.
+    pub fn jvm(&self) -> Option<&str> {
+        self.jvm.as_deref()
+    }
+
+    /// Every method that has a training record, by name.
+    pub fn methods(&self) -> &[Method] {
+        &self.methods
+    }
+
+    /// The classes and their bytes. `None` without [`Section::Contents`].
+    pub fn contents(&self) -> Option<&Contents> {
+        self.contents.as_ref()
+    }
+
+    /// Whether a class is the user's own or a library's, rather than the JDK's.
+    pub(crate) fn is_application(&self, loader: Loader, class: &str) -> bool {
+        matches!(loader, Loader::App | Loader::Custom) || self.boot_path_classes.contains(class)
+    }
+
+    pub(crate) fn is_application_method(&self, method: &Method) -> bool {
+        self.is_application(method.loader, method.name.class())
+    }
+
+    /// One for each loader that has a trained method of this name.
+    pub(crate) fn records_of(&self, name: &MethodName) -> &[Method] {
+        let rest = &self.methods[self.methods.partition_point(|method| method.name < *name)..];
+        &rest[..rest.partition_point(|method| method.name == *name)]
+    }
+
+    /// One order for every source, so that a cache and its snapshot give the same bytes.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.methods.sort_unstable_by(Method::by_identity);
+        self.classes.sort_by(|a, b| {
+            (&a.class, a.loader, &a.methods).cmp(&(&b.class, b.loader, &b.methods))
+        });
+        self
+    }
+
+    pub(crate) fn jdk(&self) -> Option<u32> {
+        jvm::feature_release(self.jvm()?)
+    }
+
+    /// From JDK 27 on, the JVM keeps a custom loader's classes but drops their training records.
+    pub(crate) fn drops_custom_records(&self) -> bool {
+        self.jdk().is_some_and(|jdk| jdk >= 27)
+            && self.methods.iter().all(|method| method.loader != Loader::Custom)
+    }
+
+    /// The optional parts that were read.
+    pub fn sections(&self) -> impl Iterator<Item = Section> {
+        self.sections.iter().copied()
+    }
+
+    /// Whether an optional part was read. One that was not is empty, which says nothing about the run.
+    pub fn has_section(&self, section: Section) -> bool {
+        self.sections.contains(&section)
+    }
+
+    /// What could not be read. Such a count reads as 0, and an analysis that needs it is an error.
+    pub fn unavailable(&self) -> impl Iterator<Item = Fact> {
+        self.unavailable.iter().copied()
+    }
+
+    /// Refuses to answer from a run that lacks what the answer needs.
+    pub(crate) fn require(&self, needed: &[Section]) -> Result<()> {
+        let missing: Vec<_> =
+            needed.iter().copied().filter(|&section| !self.has_section(section)).collect();
+        if let (Some(why), [section, ..]) = (&self.origin.untrained, &missing[..])
+            && !self.origin.open_fields.contains_key(&Part::Section(*section))
+        {
+            return Err(Error::new(Cause::UntrainedSection(section.to_string(), why.clone())));
+        }
+        let mut parts = missing.iter().map(|&section| Part::Section(section));
+        match parts.find(|part| self.origin.open_fields.contains_key(part)) {
+            Some(part) => Err(self.unreadable(part)),
+            None if missing.is_empty() => Ok(()),
+            None => Err(Section::missing(&missing)),
+        }
+    }
+
+    pub(crate) fn require_contents(&self) -> Result<&Contents> {
+        self.require(&[Section::Contents])?;
+        self.contents().ok_or_else(|| Section::missing(&[Section::Contents]))
+    }
+
+    pub(crate) fn require_facts(&self, needed: &[Fact]) -> Result<()> {
+        let missing = needed.iter().find(|fact| self.unavailable.contains(fact));
+        missing.map_or(Ok(()), |&fact| Err(self.unreadable(Part::Fact(fact))))
+    }
+
+    fn unreadable(&self, part: Part) -> Error {
+        Error::new(match self.origin.open_fields.get(&part) {
+            Some(keys) => Unavailable::OpenFields { part: part.to_string(), keys: keys.clone() },
+            None => Unavailable::NotInSnapshot { part: part.to_string() },
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! Refuses an input whose reports would be far larger than it is.
+
+use crate::error::{Limit, Result};
+use crate::model::name::MethodName;
+use crate::model::training::Training;
+
+const MAX_REPEATED_PER_BYTE: u64 = 64;
+/// A class file's limit on a class's name, a method's name and a descriptor.
+const MAX_SYMBOL_BYTES: usize = 0xffff;
+/// Room for the longest name at every call that a method has room for, in a file of any size.
+pub(super) const MAX_REPEATED_FOR_REAL_NAMES: u64 = 2 << 30;
+
+/// Reports repeat a method's name for each of its sizes and calls, where the input has it once.
+pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
+    let repeated = training.methods.iter().map(|method| {
+        let calls = method.profile.as_ref().map_or(0, |profile| profile.calls.len());
+        method.name().len() as u64 * (method.inline_sizes.len() + calls) as u64
+    });
+    let could_be_real = |name: &MethodName| {
+        let parts = || [name.class(), name.simple_name(), name.descriptor()];
+        name.as_str().len() <= MAX_SYMBOL_BYTES
+            || parts().iter().all(|part| part.len() <= MAX_SYMBOL_BYTES)
+    };
+    let are_real = training.methods.iter().all(|method| could_be_real(&method.name));
+    let limit = MAX_REPEATED_PER_BYTE * input_size as u64
+        + if are_real { MAX_REPEATED_FOR_REAL_NAMES } else { 0 };
+    if repeated.sum::<u64>() > limit {
+        return Err(Limit::RepeatedNames.into());
+    }
+    Ok(())
+}

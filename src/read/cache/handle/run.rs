@@ -1,0 +1,165 @@
+//! The training data of a file, and its contents.
+
+use std::{panic, thread};
+
+use super::cache::Cache;
+use crate::error::{Cause, Decoded, Result, Unavailable, Untrained};
+use crate::model::contents::{Contents, MappedObject};
+use crate::model::training::{Records, Section, Sections, Training, Wanted};
+use crate::read::amplification::refuse_amplification;
+use crate::read::cache::contents::{Parts, contents_of_regions, object_map};
+use crate::read::cache::layout::Layout;
+use crate::read::cache::probes::{open_fields, verify};
+use crate::read::cache::raw::{Header, Objects};
+use crate::read::cache::requirements::why_untrained;
+use crate::read::cache::training::{Population, read_training};
+
+impl Cache {
+    /// The training data, with the given optional sections.
+    ///
+    /// An inferred layout may leave [some facts](Training::unavailable) open.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds none, is damaged, or no layout fits it and reads those sections.
+    pub fn training(&self, sections: &[Section]) -> Result<Training> {
+        self.read(Wanted::required(sections))
+    }
+
+    /// All that the file has and its layout can read. Without training data, that is a run without methods.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, or no layout fits it.
+    pub fn everything(&self) -> Result<Training> {
+        self.read(Wanted::optional(Section::WITH_CONTENTS).with_records(Records::Optional))
+    }
+
+    /// Its classes and what takes its space. It needs no training data.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, is a dynamic archive or from before JDK 25, or the layout lacks the keys.
+    pub fn contents(&self) -> Result<Contents> {
+        let run =
+            self.read(Wanted::required(&[Section::Contents]).with_records(Records::Skipped))?;
+        run.require_contents().cloned()
+    }
+
+    /// The bytes outside its objects, for a file whose objects cannot be read. The rest is unattributed.
+    ///
+    /// # Errors
+    ///
+    /// If its regions overlap, or end past the file.
+    pub fn contents_by_region(&self) -> Result<Contents> {
+        let header = &self.headers.first;
+        contents_of_regions(&self.bytes, header)
+            .map_err(|cause| self.named(header.does_not_fit(&self.bytes, cause)))
+    }
+
+    /// Every object that [`contents`](Self::contents) counts, in the file's order.
+    ///
+    /// # Errors
+    ///
+    /// As for `contents`.
+    pub fn object_map(&self) -> Result<Vec<MappedObject>> {
+        let (map, _) = self.by_fitting_layout(|header| {
+            self.decode(header, |objects| {
+                let keys = objects.layout.contents.as_ref();
+                keys.map(|keys| object_map(&self.bytes, objects, header, keys)).transpose()
+            })
+        });
+        let key = Section::Contents.to_string();
+        map?.ok_or_else(|| {
+            self.named(Unavailable::OpenFields { part: key.clone(), keys: vec![key] })
+        })
+    }
+
+    /// The layout that reads all of it: the one that was given, a built-in one, or else one inferred from the file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, or no layout fits.
+    pub fn layout(&self) -> Result<&Layout> {
+        let all = Wanted::optional(Section::WITH_CONTENTS);
+        let (run, header) = self.by_fitting_layout(|header| self.read_by(header, all));
+        if_trained(run).map(|_| &header.layout)
+    }
+
+    pub(crate) fn read(&self, wanted: Wanted<'_>) -> Result<Training> {
+        let (run, _) = self.by_fitting_layout(|header| self.read_by(header, wanted));
+        let run = match wanted.records {
+            Records::Required => run?,
+            // The objects of a dynamic archive, or of an old JDK's, cannot be read at all.
+            Records::Optional | Records::Skipped => {
+                if_trained(run)?.unwrap_or_else(|why| self.described(Training::untrained(why)))
+            }
+        };
+        let is_usable = refuse_amplification(&run, self.bytes.len())
+            .and_then(|()| run.require(wanted.required));
+        is_usable.map(|()| run).map_err(|error| self.named(error))
+    }
+
+    fn read_by(&self, header: &Header, wanted: Wanted<'_>) -> Result<Training> {
+        let sections = wanted.sections();
+        let read_records = || match wanted.records {
+            Records::Skipped => Ok(Some(Training::empty())),
+            _ => self.decode(header, |objects| records(objects, header, &sections)),
+        };
+        let read_parts = || {
+            let profiles = |objects: &Objects<'_>| {
+                objects.budget.refill();
+                records(objects, header, &[Section::Profiles].into())
+            };
+            self.decode(header, |it| {
+                Parts::read(&self.bytes, it, header, &sections, || profiles(it))
+            })
+        };
+        let (run, parts) = match Parts::is_wanted(&sections) && wanted.records != Records::Skipped {
+            true => side_by_side(read_records, read_parts),
+            false => (read_records(), read_parts()),
+        };
+        let mut run = match run? {
+            Some(run) => run,
+            None if wanted.records == Records::Required => return Err(why_untrained(header).into()),
+            None => Training::untrained(why_untrained(header)),
+        };
+        parts?.add_to(&mut run, &sections);
+        run.origin.is_inferred = header.layout.is_inferred();
+        Ok(self.described(run))
+    }
+
+    fn described(&self, mut run: Training) -> Training {
+        (run.jvm, run.origin.file_size) = (Some(self.jvm().into()), Some(self.size()));
+        run
+    }
+}
+
+/// `None` if the file holds none. The probes then test the layout that read them.
+pub(super) fn records(
+    objects: &Objects<'_>,
+    header: &Header,
+    wanted: &Sections,
+) -> Decoded<Option<Training>> {
+    let population = Population::of(objects)?;
+    let open = open_fields(objects, header, &population)?;
+    let training = read_training(objects, header, &population, wanted, open)?;
+    training.iter().try_for_each(|it| verify(objects, header, &population, &it.sections))?;
+    Ok(training)
+}
+
+/// Takes the lack of training data out of the errors.
+pub(super) fn if_trained<T>(result: Result<T>) -> Result<Result<T, Untrained>> {
+    result.map(Ok).or_else(|error| match &*error.cause {
+        Cause::Untrained(why) => Ok(Err(why.clone())),
+        _ => Err(error),
+    })
+}
+
+/// Runs two jobs on two threads. Where no thread can be made, it runs one after the other.
+fn side_by_side<A, B: Send>(one: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
+    thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, &other) {
+        Ok(thread) => (one(), thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))),
+        Err(_) => (one(), other()),
+    })
+}

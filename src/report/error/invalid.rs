@@ -1,0 +1,105 @@
+//! What is wrong with a typed value, a typed file, a log or a command line.
+
+use crate::error::{BadFile, BadLaunch, BadLog, BadValue, Contradiction};
+use crate::model::rule::Rule;
+
+fn no_built_in_rule(name: &str) -> String {
+    let names = Vec::from_iter(Rule::built_in_names()).join(", ");
+    format!("no built-in rule is called `{name}`. They are {names}")
+}
+
+pub(super) fn bad_value(cause: &BadValue) -> String {
+    match cause {
+        BadValue::Tier(number) => format!("a tier is 0 to 4, not {number}"),
+        BadValue::Level(number) => format!("a pass's level is 1 to 5, not {number}"),
+        BadValue::LevelIsNoNumber => "a pass's level is 1 to 5".into(),
+        BadValue::Pattern => {
+            "a pattern names a method, such as `java.lang.String::indexOf` or `com.example.*`"
+                .into()
+        }
+        BadValue::MethodName(name) => {
+            format!("`{name}` is not a method spelled like `java.lang.String::indexOf(II)I`")
+        }
+        BadValue::Ratio(value) => format!("a ratio is a number from 0 up, not {value}"),
+        BadValue::Percentage(value) => format!("a percentage is 0 to 100, not {value}"),
+        BadValue::Size(text) => format!("`{text}` is no size such as \"60 MB\" or \"64 MiB\""),
+        BadValue::Share(text) => {
+            format!("`{text}` is no share over 0% and up to 100%, such as \"90%\"")
+        }
+        BadValue::FormatVersion(version) => format!(
+            "this aotscope reads format_version 1, not {version}. A later one needs a newer aotscope"
+        ),
+        BadValue::RuleName(name) => no_built_in_rule(name),
+        BadValue::RuleNameOrFile(name) => format!("no such file, and {}", no_built_in_rule(name)),
+    }
+}
+
+pub(super) fn bad_file(cause: &BadFile) -> String {
+    match cause {
+        BadFile::NotUtf8 => "this is not UTF-8 text. Save the file as UTF-8".into(),
+        BadFile::Toml(message) => message.clone(),
+        BadFile::Json(message) => format!("not a valid snapshot: {message}"),
+        BadFile::PassCount { found, most } => format!("a rule has 1 to {most} [[pass]] tables, and this has {found}"),
+        BadFile::LayoutCircle => "the layouts extend each other in a circle".into(),
+        BadFile::UnknownBase { base, known } => format!("it extends `{base}`, which is neither a file nor a built-in layout. Those are {}", known.join(", ")),
+        BadFile::UnlistedSection(section) => format!("it holds {section}, which `sections` does not list. Add it there"),
+        BadFile::ContentsDoNotAddUp => "the bytes in its `contents` do not add up".into(),
+        BadFile::TwoRecords { method, loader } => format!("{method} has two records for the {loader} loader. Keep one"),
+        BadFile::Record(method, why) => format!("the record of {method} contradicts itself: {}", contradiction(why)),
+        BadFile::EmptyKey(key) => format!("`{key}` is empty, so this could never fail"),
+        BadFile::CoverageWithoutBound => "[[coverage]] has neither `min_classes` nor `min_methods`, so it could never fail".into(),
+        BadFile::NeedsLog(table) => format!("[[{table}]] needs a production run. Give it `log`"),
+        BadFile::NeedsMissingClasses => "[[not_blocked]] must know which classes production lacks. Give it `by` or `log`".into(),
+        BadFile::NoExpectation => "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`".into(),
+    }
+}
+
+fn contradiction(cause: &Contradiction) -> String {
+    match cause {
+        Contradiction::SeenAtTierZero => "levels_seen has 0, which is no compile".into(),
+        Contradiction::CompiledAtTierZero => "a compile is of tier 1 to 4, not 0".into(),
+        Contradiction::TopLevel { stated, reached } => {
+            format!("highest_top_level is {stated}, but its compiles reach {reached}")
+        }
+        Contradiction::HighestLevel { stated, reached } => {
+            format!("highest_level is {stated}, but its compiles and levels_seen reach {reached}")
+        }
+        Contradiction::UnseenCompile(tier) => {
+            format!("it has a tier {tier} compile, which levels_seen lacks")
+        }
+        Contradiction::TwoCompiles(tier) => {
+            format!("it has two tier {tier} compiles, and only the last is kept")
+        }
+        Contradiction::ListsWithoutC2 => {
+            "inline_sizes and dependencies belong to a tier 4 compile, and it has none".into()
+        }
+        Contradiction::CodeWithoutBody => "it has bytecodes, and is native or abstract".into(),
+    }
+}
+
+pub(super) fn bad_log(cause: &BadLog) -> String {
+    match cause {
+        BadLog::OtherProgram { log, class } => format!("{log} is of another program: it reports classes that this cache does not hold, such as {class}"),
+        BadLog::NoInitialisations => "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM then says on standard output, or it was not logged with -Xlog:training=debug".into(),
+        BadLog::NoStart => "the log lacks its start, where java.lang.Object is reported, so the wrong classes would be named. Give the whole of it; if it was rotated, give every part".into(),
+        BadLog::TwoRuns => "the log holds two runs or more, or one run twice. A class that one of them lacked would be missed, so give the log of one run".into(),
+        BadLog::CacheRejected => "this run did not use the cache: the JVM rejected it. The JVM's warning in the log says why, and -Xlog:aot says more".into(),
+        BadLog::CacheNotUsed => "this run did not use the cache: it loaded the cache's classes from their jars and modules".into(),
+    }
+}
+
+pub(super) fn bad_launch(cause: &BadLaunch) -> String {
+    match cause {
+        BadLaunch::NoProgram => "the command has no `java`".into(),
+        BadLaunch::ProgramNotFound => "no such program. Give the path of the JDK's bin/java".into(),
+        BadLaunch::NotAJdk => "it is not the `java` of a JDK with lib/modules and a server JVM. For a script or a shim, give the command that it runs".into(),
+        BadLaunch::UnnamedBuild => "its JVM does not name its build".into(),
+        BadLaunch::NoJar => "-jar needs a file".into(),
+        BadLaunch::NoValue(option) => format!("{option} needs a value"),
+        BadLaunch::NoNumber { flag, value } => format!("java would not start: `{value}` is no value for {flag}"),
+        BadLaunch::OpenQuote => "a quote is not closed".into(),
+        BadLaunch::Encoding => "java would misread it. Save it as UTF-8 without a byte-order mark".into(),
+        BadLaunch::NoRoot => "the root is not a folder".into(),
+        BadLaunch::NoWorkdir => "the working folder is not a folder".into(),
+    }
+}
