@@ -57,14 +57,14 @@ mod report;
 
 pub use analysis::precompiler::{RuleOutcome, SelectedPass, Selection};
 pub use error::{Error, ErrorKind};
-pub use model::class::Loader;
-pub use model::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
-pub use model::info::Info;
-pub use model::pattern::{Filter, Pattern};
-pub use model::production::ProductionRun;
-pub use model::rule::{CodeLevel, Rule};
-pub use model::thresholds::Thresholds;
-pub use model::training::{Compile, Counts, Fact, InlineSize, Level, Method, Section, Training};
+pub use model::Info;
+pub use model::Loader;
+pub use model::ProductionRun;
+pub use model::Thresholds;
+pub use model::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
+pub use model::{CodeLevel, Rule};
+pub use model::{Compile, Counts, Fact, InlineSize, Level, Method, Section, Training};
+pub use model::{Filter, Pattern};
 pub use read::cache::{Cache, Layout};
 pub use report::Render;
 
@@ -98,9 +98,7 @@ pub mod lists {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod profile {
-    pub use crate::model::training::{
-        Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck,
-    };
+    pub use crate::model::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 }
 
 /// What is in a cache, and what takes its space.
@@ -117,7 +115,7 @@ pub mod profile {
 /// ```
 pub mod contents {
     pub use crate::analysis::size::{GroupBy, Size, SizeRow};
-    pub use crate::model::contents::{CachedClass, Contents, MappedObject};
+    pub use crate::model::{CachedClass, Contents, MappedObject};
 }
 
 /// What production needed that the cache lacks.
@@ -253,7 +251,7 @@ pub mod diff {
 /// ```
 pub mod check {
     pub use crate::analysis::check::{Checked, Results, Starter};
-    pub use crate::model::expectations::Expectations;
+    pub use crate::model::Expectations;
     pub use crate::read::CheckOptions;
 }
 
@@ -272,7 +270,7 @@ pub mod check {
 /// ```
 pub mod doctor {
     pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-    pub use crate::model::acceptance::{Files, Launch, Requirements};
+    pub use crate::model::{Files, Launch, Requirements};
     pub use crate::read::launch::Site;
 }
 

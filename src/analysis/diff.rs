@@ -6,10 +6,7 @@ use serde::Serialize;
 
 use super::terms::is_selectable;
 use crate::error::{Result, Unavailable};
-use crate::model::name::MethodName;
-use crate::model::pattern::Filter;
-use crate::model::rule::{CodeLevel, CodeLevels, Rule};
-use crate::model::training::{Fact, Method, Training};
+use crate::model::{CodeLevel, CodeLevels, Fact, Filter, Method, MethodName, Rule, Training};
 
 /// One side of a comparison.
 #[derive(Debug, Clone, Copy)]

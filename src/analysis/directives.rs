@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::model::name::MethodName;
-use crate::model::pattern::Filter;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Section, Training};
+use crate::model::{Filter, MethodName, Section, Thresholds, Training};
 
 /// The callees whose smallest stored size, other than 0, is over `InlineSmallCode`.
 #[derive(Debug)]

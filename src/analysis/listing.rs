@@ -4,10 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::model::contents::{CachedClass, Contents};
-use crate::model::name::MethodName;
-use crate::model::pattern::Filter;
-use crate::model::training::{Method, Training};
+use crate::model::{CachedClass, Contents, Filter, Method, MethodName, Training};
 
 /// What `aotscope methods` lists.
 #[derive(Debug, Serialize)]

@@ -12,13 +12,9 @@ use super::replay::{self, Replay};
 use super::size::{GroupBy, Size};
 use super::summary::Summary;
 use crate::error::{ErrorKind, Result};
-use crate::model::acceptance::Requirements;
-use crate::model::finding_kind::Kind;
-use crate::model::pattern::Filter;
-use crate::model::production::ProductionRun;
-use crate::model::rule::Rule;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Method, Section, Training};
+use crate::model::{
+    Filter, Kind, Level, Method, ProductionRun, Requirements, Rule, Section, Thresholds, Training,
+};
 
 const MAX_BINS: u32 = 60;
 
@@ -148,7 +144,7 @@ impl<'t> Overview<'t> {
     ///
     /// # Errors
     ///
-    /// If the run did not use this cache. Training data without [`Coverage::SECTIONS`] is none: the page says so.
+    /// If the run did not use this cache. A lack of [`Coverage::SECTIONS`] is no error, and the page mentions it.
     pub fn with_coverage(mut self, run: &'t ProductionRun) -> Result<Self> {
         let coverage = Coverage::of(self.summary.training, run);
         match &coverage {

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::model::class::Loader;
-use crate::model::contents::{CachedClass, Contents, ObjectKind, Shared};
-use crate::model::name::{package_of, without_hidden_number};
+use crate::model::{
+    CachedClass, Contents, Loader, ObjectKind, Shared, package_of, without_hidden_number,
+};
 
 /// What the rows of a [`Size`] are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

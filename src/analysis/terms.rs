@@ -2,9 +2,7 @@
 //!
 //! *Blocked* is in `replay::wait`, and *application* is `Training::is_application`.
 
-use crate::model::class::Loader;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Method};
+use crate::model::{Level, Loader, Method, Thresholds};
 
 /// A fifth of what takes a method to C2.
 pub(crate) const HOT_COUNT: u64 = 1000;
@@ -15,8 +13,8 @@ pub(crate) fn is_hot(method: &Method) -> bool {
     method.highest_top_level() == Level::C2 || method.profiled_count() >= HOT_COUNT
 }
 
-/// A method is *still hot* also if C2 only inlined it. Which of the two befalls a small method is
-/// a race, and inlining stops its count.
+/// A method is *still hot* also if C2 only inlined it. Whether C2 inlines a small method or compiles
+/// it on its own varies from run to run, and inlining stops its count.
 pub(crate) fn is_still_hot(method: &Method) -> bool {
     is_hot(method) || method.is_in_c2_code()
 }

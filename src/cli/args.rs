@@ -9,10 +9,7 @@ use super::context::Context;
 use super::output::Rows;
 use crate::analysis::no_match::NoMatch;
 use crate::error::{Error, Result};
-use crate::model::pattern::{Filter, Pattern};
-use crate::model::production::ProductionRun;
-use crate::model::rule::Rule;
-use crate::model::training::{Training, Wanted};
+use crate::model::{Filter, Pattern, ProductionRun, Rule, Training, Wanted};
 use crate::read::Source;
 
 impl From<OsString> for Source {

@@ -6,7 +6,7 @@ use super::destination::Destination;
 use super::messages::note_origin;
 use super::output::{self, Format, Rows, Status};
 use crate::error::Result;
-use crate::model::training::{Training, Wanted};
+use crate::model::{Training, Wanted};
 use crate::read::cache::{Cache, Layout};
 use crate::read::{Input, Source};
 use crate::report::Report;

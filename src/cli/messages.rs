@@ -9,9 +9,7 @@ use clap::error::{ContextKind, ContextValue};
 
 use crate::analysis::no_match::NoMatch;
 use crate::error::Error;
-use crate::model::printable::{Printable, is_unprintable};
-use crate::model::rule::Rule;
-use crate::model::training::{Part, Training};
+use crate::model::{Part, Printable, Rule, Training, is_unprintable};
 use crate::report::prose::listed;
 use crate::report::wording;
 

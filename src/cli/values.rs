@@ -6,9 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::analysis::size::GroupBy;
 use crate::analysis::summary::Topic;
-use crate::model::class::Loader;
-use crate::model::finding_kind::Kind;
-use crate::model::training::Section;
+use crate::model::{Kind, Loader, Section};
 use crate::report::findings::describe;
 
 pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {

@@ -11,8 +11,7 @@ use proptest::test_runner::RngSeed;
 use super::analyses::{Case, LOG, require_text};
 use crate::error::Error;
 use crate::exercise;
-use crate::model::rule::Rule;
-use crate::model::training::Training;
+use crate::model::{Rule, Training};
 #[allow(unused)]
 use crate::read::cache::trace;
 

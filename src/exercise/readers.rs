@@ -9,11 +9,10 @@ use super::analyses::{FOLDER, RUN, print};
 use crate::analysis::coverage::Coverage;
 use crate::analysis::doctor::Diagnosis;
 use crate::error::Result;
-use crate::model::acceptance::{Files, Launch, Requirements, Runtime};
-use crate::model::contents::Contents;
-use crate::model::expectations::Expectations;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Records, Section, Training, Wanted};
+use crate::model::{
+    Contents, Expectations, Files, Launch, Records, Requirements, Runtime, Section, Thresholds,
+    Training, Wanted,
+};
 use crate::read::bytes::Bytes;
 #[allow(unused)]
 use crate::read::cache::{likeliest_header, trace};

@@ -4,9 +4,7 @@ use std::{env, fs};
 
 use schemars::schema_for;
 
-use crate::model::expectations::ExpectationsFile;
-use crate::model::rule::RuleFile;
-use crate::model::snapshot::{Document, Record};
+use crate::model::{Document, ExpectationsFile, Record, RuleFile};
 use crate::read::cache::Layout;
 
 #[test]

@@ -84,3 +84,9 @@ impl std::ops::AddAssign for DeclaredMethods {
         self.custom = self.custom.saturating_add(other.custom);
     }
 }
+
+impl Class {
+    pub fn by_identity(&self, other: &Self) -> std::cmp::Ordering {
+        (&self.class, self.loader, &self.methods).cmp(&(&other.class, other.loader, &other.methods))
+    }
+}

@@ -124,7 +124,7 @@ pub(crate) struct Baseline {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StillHot {
-    /// A snapshot or a cache. Of several, only what all of them had counts.
+    /// One snapshot or cache, or a list. With a list, only the methods that are in every one are guarded.
     pub snapshot: OneOrMore<PathBuf>,
     #[serde(default)]
     pub methods: Filter,

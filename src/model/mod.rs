@@ -1,23 +1,72 @@
 //! Plain data without addresses. Every other floor knows it, and it knows none of them.
 
-pub(crate) mod acceptance;
-pub(crate) mod class;
-pub(crate) mod contents;
-pub(crate) mod expectations;
-pub(crate) mod file;
-pub(crate) mod finding_kind;
-pub(crate) mod info;
+mod acceptance;
+mod class;
+mod contents;
+mod expectations;
+mod file;
+mod finding_kind;
+mod info;
 pub(crate) mod jvm;
-pub(crate) mod limits;
-pub(crate) mod name;
-pub(crate) mod pattern;
-pub(crate) mod printable;
-pub(crate) mod production;
-pub(crate) mod rule;
-pub(crate) mod share;
-pub(crate) mod snapshot;
-pub(crate) mod sources;
-pub(crate) mod thresholds;
-pub(crate) mod tolerance;
-pub(crate) mod training;
-pub(crate) mod typed;
+mod limits;
+mod name;
+mod pattern;
+mod printable;
+mod production;
+mod rule;
+mod share;
+mod snapshot;
+mod sources;
+mod thresholds;
+mod tolerance;
+mod training;
+mod typed;
+
+pub(crate) use self::acceptance::{
+    Assertions, Checks, CodeSettings, Collector, Compiler, Cpu, FileState, FoundFile, JvmOptions,
+    Location, Locations, ModuleOption, ModuleOptions, Runtime, StoredCode,
+};
+pub use self::acceptance::{Files, Launch, Requirements};
+pub use self::class::Loader;
+pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
+pub use self::contents::{CachedClass, Contents, MappedObject};
+pub(crate) use self::contents::{ObjectKind, Shared};
+pub use self::expectations::Expectations;
+pub(crate) use self::expectations::{
+    AtLeast, Baseline, Cached, Covers, Expectation, ExpectationsFile, NoFinding, NotBlocked,
+    Selected, StillHot, Used,
+};
+pub(crate) use self::file::Inference;
+pub use self::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
+pub use self::finding_kind::Kind;
+pub use self::info::Info;
+pub(crate) use self::info::TrainingState;
+pub(crate) use self::limits::LeastShare;
+pub(crate) use self::name::{
+    ClassName, MethodName, Selector, is_hidden, is_named_like_the_jdks, package_of,
+    without_hidden_number,
+};
+pub use self::pattern::{Filter, Pattern};
+pub(crate) use self::pattern::{Glob, Member};
+pub(crate) use self::printable::{Printable, is_plain_ascii, is_unprintable};
+pub use self::production::ProductionRun;
+pub(crate) use self::production::{FIRST_CLASS, LOG_OPTION, LoggedMethod};
+#[cfg(test)]
+pub(crate) use self::rule::RuleFile;
+pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass};
+pub use self::rule::{CodeLevel, Rule};
+pub(crate) use self::share::{Share, percent};
+pub(crate) use self::snapshot::{Document, Record, WrittenCompile, flags_of};
+pub(crate) use self::sources::{ClassSource, Sign, SourceKind, Sources, source_matcher};
+pub use self::thresholds::Thresholds;
+pub(crate) use self::thresholds::{JVM, ratio};
+pub(crate) use self::tolerance::Tolerance;
+pub use self::training::{
+    Branch, Call, Compile, Counts, Fact, InlineSize, Invoke, Level, Method, Profile, Receiver,
+    Section, Switch, Training, Trap, TypeCheck,
+};
+pub(crate) use self::training::{
+    Case, CompileId, Dependencies, LevelSet, OpenFields, Origin, Part, Records, Sections, Traits,
+    Wanted, in_order,
+};
+pub(crate) use self::typed::{FormatVersion, Line, OneOrMore};

@@ -20,7 +20,7 @@ pub struct ProductionRun {
     pub(crate) name: String,
     /// Each name up to its first character that Java source would not allow in one.
     pub(crate) initialised: HashSet<Box<str>>,
-    /// Where more followed on the line. That is a collector's, unless the class is such as Kotlin makes.
+    /// Whole lines, where text followed the name. A log collector added it, or it is part of a Kotlin class's name.
     pub(crate) longer_names: HashSet<Box<str>>,
     /// A name in which the log ends, so that it may be the start of another.
     pub(crate) unfinished: HashSet<Box<str>>,

@@ -1,8 +1,7 @@
 //! Refuses an input whose reports would be far larger than it is.
 
 use crate::error::{Limit, Result};
-use crate::model::name::MethodName;
-use crate::model::training::Training;
+use crate::model::{MethodName, Training};
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
 /// A class file's limit on a class's name, a method's name and a descriptor.
@@ -21,10 +20,9 @@ pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Re
         name.as_str().len() <= MAX_SYMBOL_BYTES
             || parts().iter().all(|part| part.len() <= MAX_SYMBOL_BYTES)
     };
-    let are_real = training.methods.iter().all(|method| could_be_real(&method.name));
-    let limit = MAX_REPEATED_PER_BYTE * input_size as u64
-        + if are_real { MAX_REPEATED_FOR_REAL_NAMES } else { 0 };
-    if repeated.sum::<u64>() > limit {
+    let excess = repeated.sum::<u64>().saturating_sub(MAX_REPEATED_PER_BYTE * input_size as u64);
+    let are_real = || training.methods.iter().all(|method| could_be_real(&method.name));
+    if excess > MAX_REPEATED_FOR_REAL_NAMES || excess > 0 && !are_real() {
         return Err(Limit::RepeatedNames.into());
     }
     Ok(())

@@ -11,12 +11,10 @@ use super::launch::{Site, words};
 use super::source::Source;
 use super::text;
 use crate::error::{BadFile, Error, Result, Unavailable};
-use crate::model::acceptance::{Launch, Requirements};
-use crate::model::expectations::{Expectation, Expectations, ExpectationsFile, Used};
-use crate::model::production::ProductionRun;
-use crate::model::rule::Rule;
-use crate::model::training::Wanted;
-use crate::model::typed::Line;
+use crate::model::{
+    Expectation, Expectations, ExpectationsFile, Launch, Line, ProductionRun, Requirements, Rule,
+    Used, Wanted,
+};
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
 

@@ -8,7 +8,7 @@ use super::cache::{Cache, Content, Layout};
 use super::source::Source;
 use super::text;
 use crate::error::{Error, Limit, NotACache, Result};
-use crate::model::training::{Fact, Section, Training, Wanted};
+use crate::model::{Fact, Section, Training, Wanted};
 
 /// An opened cache or snapshot. Its errors name its source.
 pub(crate) enum Input {

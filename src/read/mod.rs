@@ -12,6 +12,7 @@ mod rule;
 mod snapshot;
 mod source;
 pub(crate) mod text;
+mod threads;
 
 pub use self::expectations::CheckOptions;
 pub(crate) use self::input::Input;

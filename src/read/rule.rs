@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::text;
 use crate::error::{BadFile, BadValue, Error, Result};
-use crate::model::rule::Rule;
+use crate::model::Rule;
 
 const MAX_PASSES: usize = 64;
 

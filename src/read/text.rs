@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::error::{BadFile, Error, Io, Limit, Result};
-use crate::model::typed::Line;
+use crate::model::Line;
 
 const MAX_TOML_BYTES: u64 = 4 << 20;
 

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 pub(crate) struct Csv<'w> {
     writer: csv::Writer<&'w mut dyn Write>,

@@ -7,8 +7,7 @@ use super::page::{Page, joined, row};
 use super::prose::counted;
 use super::render::{Columns, Report};
 use crate::analysis::diff::{Change, Diff};
-use crate::model::rule::CodeLevels;
-use crate::model::training::Counts;
+use crate::model::{CodeLevels, Counts};
 
 impl<'a> Diff<'a> {
     fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {

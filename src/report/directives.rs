@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::json;
 use crate::analysis::directives::BigCallees;
-use crate::model::name::MethodName;
-use crate::model::printable::is_unprintable;
+use crate::model::{MethodName, is_unprintable};
 
 /// The JVM's parser reads names into fixed buffers.
 const MAX_NAME_BYTES: usize = 255;

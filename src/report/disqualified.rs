@@ -7,7 +7,7 @@ use super::page::{Page, row};
 use super::prose::counted;
 use super::render::{Columns, Report};
 use crate::analysis::precompiler::Disqualified;
-use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::model::{CURRENT_RULE, OLD_RULE};
 
 impl Report for Disqualified<'_> {
     const COLUMNS: Columns = METHOD_COLUMNS;

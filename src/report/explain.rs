@@ -10,8 +10,7 @@ use super::{profile, wording};
 use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod, WhyUntrained};
 use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::{Policy, Prediction, Wait, class_names};
-use crate::model::name::ClassName;
-use crate::model::training::{Counts, InlineSize, Method, Profile};
+use crate::model::{ClassName, Counts, InlineSize, Method, Profile};
 
 impl Report for Explanations<'_> {
     const JSON_DEPTH: usize = 3;

@@ -8,8 +8,7 @@ use super::page::{BAD, GOOD, Page, row};
 use super::prose::{counted, listed};
 use super::render::Report;
 use super::requirements;
-use crate::model::file::{ClassPaths, FileKind, FlagValue, Region};
-use crate::model::info::{Info, TrainingState};
+use crate::model::{ClassPaths, FileKind, FlagValue, Info, Region, TrainingState};
 
 /// A product build does not start with these.
 const DEBUG_ONLY: [&str; 3] = ["BciProfileWidth", "ProfileTraps", "TypeProfileCasts"];

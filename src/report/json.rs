@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use crate::model::printable::{is_plain_ascii, is_unprintable};
+use crate::model::{is_plain_ascii, is_unprintable};
 
 /// Containers deeper than `depth`, and arrays of numbers, stay on one line.
 pub(crate) fn write(mut out: impl Write, value: &impl Serialize, depth: usize) -> io::Result<()> {
@@ -129,7 +129,7 @@ impl Formatter for Lines {
         if is_plain_ascii(fragment) || !fragment.contains(is_unprintable) {
             return out.write_all(fragment.as_bytes());
         }
-        write!(out, "{}", crate::model::printable::Printable(fragment))
+        write!(out, "{}", crate::model::Printable(fragment))
     }
 }
 

@@ -6,8 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::page::Page;
 use super::render::Report;
-use crate::model::file::{Inference, LayoutFile};
-use crate::model::printable::Printable;
+use crate::model::{Inference, LayoutFile, Printable};
 
 #[derive(Serialize)]
 pub(crate) struct MarkedLayout {

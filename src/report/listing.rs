@@ -6,8 +6,7 @@ use super::page::{Page, joined, or_dash, row};
 use super::prose::counted;
 use super::render::{Columns, Report};
 use crate::analysis::listing::{InlineSizes, Methods};
-use crate::model::name::MethodName;
-use crate::model::training::{Counts, Level, Method};
+use crate::model::{Counts, Level, Method, MethodName};
 
 /// A dash if it is unavailable.
 pub(super) fn profiled_count(method: &Method) -> String {

@@ -6,7 +6,7 @@ use super::prose::listed;
 use super::wording;
 use crate::analysis::no_match::{ClassPresence, NoMatch};
 use crate::error::Error;
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 const NEXT_LINE: &str = "\n    ";
 

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 const PLAIN: Style = Style::new();
 const HEADING: Style = Style::new().bold();

@@ -2,7 +2,7 @@
 
 use super::page::Column::{Left, Right};
 use super::page::{Page, joined, or_dash, row};
-use crate::model::training::{Call, Invoke, Profile, Receiver};
+use crate::model::{Call, Invoke, Profile, Receiver};
 
 struct Site {
     bci: u16,

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::model::share::percent;
+use crate::model::percent;
 
 /// `1 method`, `2 methods`, `2 classes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -7,10 +7,9 @@ use serde::Serialize;
 use super::page::Column::Left;
 use super::page::{Page, row};
 use super::prose::listed;
-use crate::model::acceptance::{
-    Cpu, FileState, Locations, ModuleOption, ModuleOptions, Requirements, StoredCode,
+use crate::model::{
+    Cpu, FileState, FlagValue, Locations, ModuleOption, ModuleOptions, Requirements, StoredCode,
 };
-use crate::model::file::FlagValue;
 
 const FEATURES_PER_LINE: usize = 12;
 const EXPERIMENTAL: [&str; 4] = [

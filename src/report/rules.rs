@@ -6,7 +6,7 @@ use super::csv::Csv;
 use super::page::Column::Left;
 use super::page::{Page, row};
 use super::render::{Columns, Report};
-use crate::model::rule::{BUILT_IN, Rule};
+use crate::model::{BUILT_IN, Rule};
 
 /// The rules that are built in, each with its file.
 #[derive(Debug, Serialize)]

@@ -9,16 +9,14 @@ use super::prose::counted;
 use super::render::{Columns, Report};
 use super::wording::NO_STORED_CODE;
 use crate::analysis::precompiler::{ComparedPass, Comparison, SelectedPass, Selection};
-use crate::model::printable::Printable;
-use crate::model::rule::Pass;
-use crate::model::training::Level;
+use crate::model::{Level, Pass, Printable};
 
 impl Report for Comparison<'_> {
     const COLUMNS: Columns = &["pass", "level", "compile_id", "method"];
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
-        let Self { rule, other_rule, .. } = self;
+        let (rule, other_rule) = (self.rule, self.other_rule.name());
         let description = if rule.description.is_empty() {
             String::new()
         } else {
@@ -31,7 +29,7 @@ impl Report for Comparison<'_> {
             other_rule
         ));
 
-        for (pass, compared) in self.selection.passes.iter().zip(&self.passes) {
+        for (pass, compared) in self.selection.passes.iter().zip(&self.passes()) {
             pass_text(page, pass, compared);
             let missed = &compared.only_under_other;
             if !missed.is_empty() {

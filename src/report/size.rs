@@ -10,7 +10,7 @@ use super::page::{Page, row};
 use super::prose::{bytes, growth, share};
 use super::render::{Columns, Report};
 use crate::analysis::size::{Group, GroupBy, Size, SizeRow};
-use crate::model::contents::{Contents, Shared};
+use crate::model::{Contents, Shared};
 
 pub(super) const UNATTRIBUTED: &str = "[unattributed]";
 

@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 
 use super::json;
-use crate::model::snapshot::{Document, Record};
-use crate::model::training::{Section, Training};
-use crate::model::typed::FormatVersion;
+use crate::model::{Document, FormatVersion, Record, Section, Training};
 
 impl Training {
     /// The JSON that `aotscope snapshot` writes.

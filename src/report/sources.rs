@@ -12,9 +12,7 @@ use super::page::{DOUBTFUL, Page, row};
 use super::prose::{counted, listed_up_to};
 use crate::analysis::size::Group;
 use crate::analysis::summary::SourceRow;
-use crate::model::class::Loader;
-use crate::model::name::package_of;
-use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
+use crate::model::{ClassSource, Loader, Sign, SourceKind, Sources, package_of};
 
 const PACKAGES_SHOWN: usize = 4;
 const JARS_SHOWN: usize = 8;

@@ -8,7 +8,7 @@ use super::sources;
 use super::verdict::{next_step, observations};
 use super::wording::{self, NO_STORED_CODE};
 use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
-use crate::model::rule::{CURRENT_RULE, OLD_RULE};
+use crate::model::{CURRENT_RULE, OLD_RULE};
 
 impl Summary<'_> {
     /// The JVM without the date and compiler of its build.

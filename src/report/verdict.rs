@@ -8,9 +8,7 @@ use serde::{Serialize, Serializer};
 use super::prose::{counted, listed, plural, share};
 use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic, Verdict};
 use crate::analysis::terms::HOT_COUNT;
-use crate::model::production::LOG_OPTION;
-use crate::model::share::Share;
-use crate::model::thresholds::JVM;
+use crate::model::{JVM, LOG_OPTION, Share};
 
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,9 +5,7 @@ use super::prose::listed;
 use crate::analysis::precompiler::{Bar, RuleOutcome};
 use crate::analysis::replay::{MODELLED_JDKS, MissingClass, Policy, Prediction, Wait, class_names};
 use crate::analysis::terms::Unselectable;
-use crate::model::printable::Printable;
-use crate::model::rule::CodeLevels;
-use crate::model::training::{Level, Method, Training};
+use crate::model::{CodeLevels, Level, Method, Printable, Training};
 
 /// `compiled on its own at tier 3 (#166), inlined into tier 4 code`
 pub(crate) fn history(method: &Method) -> String {

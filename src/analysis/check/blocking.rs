@@ -4,9 +4,7 @@ use super::outcome::{Blocked, NoEvidence, Outcome};
 use super::{Run, unguarded};
 use crate::analysis::replay::{self, Blame, ClassState, Policy, Prediction, Wait};
 use crate::error::Result;
-use crate::model::expectations::NotBlocked;
-use crate::model::production::ProductionRun;
-use crate::model::training::Fact;
+use crate::model::{Fact, NotBlocked, ProductionRun};
 
 impl<'a> Run<'a> {
     pub(super) fn not_blocked(

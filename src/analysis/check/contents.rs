@@ -5,10 +5,7 @@ use super::outcome::{NoEvidence, Outcome};
 use crate::analysis::coverage::Coverage;
 use crate::analysis::size::{GroupBy, Size};
 use crate::error::Result;
-use crate::model::expectations::{Cached, Covers};
-use crate::model::production::ProductionRun;
-use crate::model::sources::source_matcher;
-use crate::model::training::Section;
+use crate::model::{Cached, Covers, ProductionRun, Section, source_matcher};
 
 impl<'a> Run<'a> {
     pub(super) fn max_size(self, most: u64) -> Result<Outcome<'a>> {

@@ -7,10 +7,7 @@ use super::outcome::{Loss, Lost, NoEvidence, Outcome, PackageLoss};
 use super::{Run, unguarded};
 use crate::analysis::listing::Methods;
 use crate::analysis::terms::is_still_hot;
-use crate::model::expectations::{Baseline, StillHot};
-use crate::model::pattern::Filter;
-use crate::model::tolerance::Tolerance;
-use crate::model::training::{Level, Method, Training};
+use crate::model::{Baseline, Filter, Level, Method, StillHot, Tolerance, Training};
 
 impl<'a> Run<'a> {
     pub(super) fn keeps_level(self, expected: &'a Baseline, baseline: &'a Training) -> Outcome<'a> {

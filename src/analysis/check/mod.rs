@@ -16,12 +16,10 @@ use super::doctor::{Diagnosis, cpu_risk};
 use super::findings::Findings;
 use super::no_match::NoMatch;
 use crate::error::Result;
-use crate::model::expectations::{Expectation, Expectations, NoFinding};
-use crate::model::pattern::Filter;
-use crate::model::rule::Rule;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, Method, Section, Sections, Training};
-use crate::model::typed::Line;
+use crate::model::{
+    Expectation, Expectations, Fact, Filter, Line, Method, NoFinding, Rule, Section, Sections,
+    Thresholds, Training,
+};
 
 /// How each expectation fared. It serializes as `aotscope check` prints it.
 #[derive(Debug)]

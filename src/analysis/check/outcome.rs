@@ -7,12 +7,7 @@ use crate::analysis::no_match::NoMatch;
 use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::MissingClass;
 use crate::analysis::size::SizeRow;
-use crate::model::limits::LeastShare;
-use crate::model::name::ClassName;
-use crate::model::pattern::Pattern;
-use crate::model::share::Share;
-use crate::model::sources::ClassSource;
-use crate::model::training::Method;
+use crate::model::{ClassName, ClassSource, LeastShare, Method, Pattern, Share};
 
 /// Lists are hottest first.
 #[derive(Debug)]

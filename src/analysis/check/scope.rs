@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Result, Unavailable};
-use crate::model::expectations::Expectation;
-use crate::model::pattern::Filter;
-use crate::model::training::Training;
-use crate::model::typed::Line;
+use crate::model::{Expectation, Filter, Line, Training};
 
 pub(super) fn require_enough(
     line: Line,

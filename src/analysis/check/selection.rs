@@ -3,10 +3,7 @@
 use super::Run;
 use super::outcome::{Judged, NoEvidence, Outcome};
 use crate::analysis::listing::Methods;
-use crate::model::expectations::{AtLeast, Selected};
-use crate::model::pattern::Filter;
-use crate::model::rule::CodeLevel;
-use crate::model::training::Method;
+use crate::model::{AtLeast, CodeLevel, Filter, Method, Selected};
 
 impl Judged<'_> {
     /// At the level, or at any.

@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use super::loss::compiled_by_c2_in_all;
 use crate::analysis::terms::is_still_hot;
-use crate::model::expectations::StillHot;
-use crate::model::pattern::Filter;
-use crate::model::share::percent;
-use crate::model::training::{Method, Training};
+use crate::model::{Filter, Method, StillHot, Training, percent};
 
 /// A few runs show only a part of the spread, so the tolerance is this many times the worst loss.
 const MARGIN: f64 = 2.0;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::location::Locations;
-use crate::model::class::Loader;
-use crate::model::contents::{CachedClass, Contents};
-use crate::model::name::{is_hidden, is_named_like_the_jdks};
-use crate::model::production::ProductionRun;
-use crate::model::training::{Level, Training};
+use crate::model::{
+    CachedClass, Contents, Level, Loader, ProductionRun, Training, is_hidden,
+    is_named_like_the_jdks,
+};
 
 /// Why a cache lacks a class, or a method's record. It displays as a few words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -121,7 +120,7 @@ impl<'a> Causes<'a> {
         Missed { name, cause, compile: Some((bytecode_size, level)), ..of_class }
     }
 
-    /// And whether it is the application's. A lambda is from where the class that holds it is.
+    /// A class's jar or module, and whether it is the application's. A lambda has that of the class that holds it.
     fn source_of(&self, class: &str) -> (Option<Arc<str>>, bool) {
         let class = class.split_once("$$Lambda").map_or(class, |(host, _)| host);
         let logged = self.run.loaded_elsewhere.get(class).map(|logged| self.locations.get(logged));

@@ -3,9 +3,7 @@
 use super::cause::Causes;
 use crate::analysis::replay::is_telling;
 use crate::error::{BadLog, Error, Limit, Result, Unavailable};
-use crate::model::class::Loader;
-use crate::model::production::{FIRST_CLASS, ProductionRun};
-use crate::model::training::Training;
+use crate::model::{FIRST_CLASS, Loader, ProductionRun, Training};
 
 pub(super) fn require(training: &Training, run: &ProductionRun, causes: &Causes<'_>) -> Result<()> {
     if training.is_narrowed() {

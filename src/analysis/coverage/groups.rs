@@ -7,8 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::cause::{Cause, Missed, never_trained};
-use crate::model::name::package_of;
-use crate::model::training::Level;
+use crate::model::{Level, package_of};
 
 /// What one jar, or one of its packages, lacks.
 #[derive(Debug, Clone, Serialize)]

@@ -5,10 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
-use crate::model::class::Loader;
-use crate::model::production::ProductionRun;
-use crate::model::sources::{ClassSource, SourceKind};
-use crate::model::training::Training;
+use crate::model::{ClassSource, Loader, ProductionRun, SourceKind, Training};
 
 pub(super) struct Location {
     /// `None` if the class came from no file.

@@ -16,9 +16,7 @@ pub use self::cause::{Cause, Missed};
 pub(crate) use self::groups::Gap;
 use super::listing::{Classes, Methods};
 use crate::error::Result;
-use crate::model::production::ProductionRun;
-use crate::model::share::Share;
-use crate::model::training::{Level, Method, Section, Training};
+use crate::model::{Level, Method, ProductionRun, Section, Share, Training};
 
 /// A cache joined with the logs of a run that used it. It serializes as `aotscope coverage` prints it.
 ///
@@ -29,7 +27,7 @@ pub struct Coverage<'a> {
     pub(crate) compiles: Option<Compiles<'a>>,
     /// The classes of the cache that production never initialised.
     pub(crate) unused: Option<Classes<'a>>,
-    /// What more training could add, the application's first and then by how much.
+    /// What more training could add. The application's gaps come first, and then the biggest.
     pub(crate) by_source: Vec<Gap<'a>>,
     pub(crate) by_package: Vec<Gap<'a>>,
     pub(crate) knows_skipped_classes: bool,

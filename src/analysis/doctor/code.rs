@@ -2,7 +2,7 @@
 
 use super::ergonomics::Ergonomics;
 use super::problem::{Assumption, Cause, Effect, Problem};
-use crate::model::acceptance::{CodeSettings, Cpu, Requirements, StoredCode};
+use crate::model::{CodeSettings, Cpu, Requirements, StoredCode};
 
 /// Each with the least `-XX:UseAVX` that keeps it.
 const AVX_FEATURES: [(&str, u64); 3] = [("avx", 1), ("avx2", 2), ("avx512f", 3)];
@@ -13,7 +13,7 @@ pub(super) fn compare<'a>(
     assumptions: &mut Vec<Assumption<'a>>,
 ) -> Vec<Problem<'a>> {
     let Some(code) = &cache.code else { return Vec::new() };
-    // Adapters are all that a JDK stores which records no features.
+    // A JDK that records no CPU features stores only adapters.
     if code.cpu == Cpu::NotRecorded && jvm.options.switch("AOTAdapterCaching") == Some(false) {
         return Vec::new();
     }

@@ -1,7 +1,6 @@
 //! What the JVM derives from its options: the collector, the heap's size and the form of oops.
 
-use crate::model::acceptance::{Checks, Collector, JvmOptions};
-use crate::model::file::FlagValue;
+use crate::model::{Checks, Collector, FlagValue, JvmOptions};
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
@@ -57,7 +56,7 @@ impl Ergonomics<'_> {
         heap.max(least.filter(|&least| heap.is_some() || least > self.oop_limit()))
     }
 
-    /// The memory from which a heap that is a share of it is too large for compressed oops.
+    /// For a heap that is sized as a share of memory: the machine's memory at which it outgrows compressed oops.
     pub fn memory_limit(&self) -> Option<u64> {
         let shares = ["MaxRAMPercentage", "MinRAMPercentage", "InitialRAMPercentage"];
         let is_a_share = shares.iter().any(|flag| self.options.value(flag).is_some());

@@ -12,7 +12,7 @@ use self::ergonomics::Ergonomics;
 pub(crate) use self::ergonomics::WideOops;
 pub(crate) use self::problem::{Assumption, Cause, Which};
 pub use self::problem::{Effect, Problem};
-use crate::model::acceptance::{FileState, Files, Launch, Requirements};
+use crate::model::{FileState, Files, Launch, Requirements};
 
 /// What the JVM will do with a cache.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

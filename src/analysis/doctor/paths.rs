@@ -1,8 +1,7 @@
 //! Compares the boot class path, the class path and the module path, and their files.
 
 use super::problem::{Cause, Effect, Problem, Which};
-use crate::model::acceptance::{FileState, Files, Launch, Location, Requirements};
-use crate::model::jvm;
+use crate::model::{FileState, Files, Launch, Location, Requirements, jvm};
 
 pub(super) fn compare<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem<'a>> {
     let (recorded, options, files) = (&cache.locations, &launch.options, &launch.files);
@@ -75,7 +74,7 @@ fn effect_of_class_path(cache: &Requirements) -> Option<Effect> {
     }
 }
 
-/// The JVM takes all entries to have moved together, unless one is the same file at the same position.
+/// The JVM assumes that all entries moved together, unless one of them is still the same file at the same position.
 fn has_moved(cache: &Requirements, launch: &Launch) -> bool {
     let (recorded, options) = (&cache.locations, &launch.options);
     let mut pairs = (recorded.boot_class_path.iter().zip(&options.boot_class_path))

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::ergonomics::WideOops;
-use crate::model::acceptance::{Assertions, Collector, Compiler, FileState, ModuleOption};
-use crate::model::file::FlagValue;
+use crate::model::{Assertions, Collector, Compiler, FileState, FlagValue, ModuleOption};
 
 /// What a problem leads to, the gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -70,7 +69,7 @@ pub(crate) enum Cause<'a> {
         trained: FlagValue,
         now: FlagValue,
     },
-    /// Training had compressed oops if the launch has a reason not to.
+    /// If training had compressed oops, this says why the launch has none.
     Oops(Option<WideOops>),
     Verification,
     Preview {

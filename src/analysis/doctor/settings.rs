@@ -2,10 +2,9 @@
 
 use super::ergonomics::Ergonomics;
 use super::problem::{Cause, Effect, Problem};
-use crate::model::acceptance::{
-    Collector, Compiler, FileState, JvmOptions, Launch, ModuleOption, Requirements,
+use crate::model::{
+    Collector, Compiler, FileState, FlagValue, JvmOptions, Launch, ModuleOption, Requirements,
 };
-use crate::model::file::FlagValue;
 
 /// A longer name ends in a hash when a cache stores it.
 const WHOLE_NAME_BYTES: usize = 246;

@@ -12,12 +12,10 @@ use super::precompiler::{RuleOutcome, is_disqualified};
 use super::replay::{self, Blame, Policy, Prediction, Wait};
 use super::terms::has_mature_profile;
 use crate::error::Result;
-use crate::model::name::{ClassName, MethodName};
-use crate::model::pattern::Pattern;
-use crate::model::production::ProductionRun;
-use crate::model::rule::Rule;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, InlineSize, Method, Section, Training};
+use crate::model::{
+    ClassName, Fact, InlineSize, Method, MethodName, Pattern, ProductionRun, Rule, Section,
+    Thresholds, Training,
+};
 
 /// All that is known of some methods. It serializes as `aotscope explain` prints it.
 #[derive(Debug)]
@@ -152,7 +150,7 @@ impl<'a> Explanations<'a> {
                 .then(|| replay::awaited(method).map(|awaited| awaited.class).collect()),
             wait: log.map(|log| Wait::in_run(&blame, method, log)),
             inline_sizes: has(Section::InlineSizes).then_some(&method.inline_sizes),
-            // Sizes name a callee without its loader: the hottest of one name gets them.
+            // A size names its callee without a loader. Of several methods with that name, the hottest gets it.
             seen_by: has(Section::InlineSizes)
                 .then(|| seen_by.remove(&method.name).unwrap_or_default()),
             profile_is_mature: method

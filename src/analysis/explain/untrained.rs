@@ -2,10 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::model::class::Loader;
-use crate::model::name::{MethodName, is_hidden};
-use crate::model::pattern::Pattern;
-use crate::model::training::Training;
+use crate::model::{Loader, MethodName, Pattern, Training, is_hidden};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum WhyUntrained {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::error::{Limit, Result};
-use crate::model::training::Training;
+use crate::model::Training;
 
 const BASE_STEPS: u64 = 20_000_000;
 const STEPS_PER_ITEM: u64 = 500;

@@ -8,8 +8,7 @@ use super::inlining_budget::InliningBudget;
 use super::order_dependent_inlining::OrderDependentInlining;
 use super::polluted_bimorphic::PollutedBimorphic;
 use super::virtual_site::ReceiverCounts;
-use crate::model::finding_kind::Kind;
-use crate::model::training::Method;
+use crate::model::{Kind, Method};
 
 /// One inlining problem. It displays as its evidence in words.
 #[derive(Debug)]

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::name::MethodName;
-use crate::model::training::{Call, Method};
+use crate::model::{Call, Method, MethodName};
 
 pub(super) struct Found<'t, Evidence> {
     pub method: &'t Method,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::found::{Found, Site};
 use super::program::{Binding, MethodId, Program};
 use crate::analysis::terms::is_immature;
-use crate::model::training::Method;
+use crate::model::Method;
 
 /// A profile that is too young for C2 to inline its calls.
 #[derive(Debug, Serialize)]

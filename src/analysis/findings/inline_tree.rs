@@ -5,7 +5,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::program::{Binding, Edge, MethodId, Program};
-use crate::model::training::{Call, Invoke, Level};
+use crate::model::{Call, Invoke, Level};
 
 const MAX_INLINE_LEVEL: usize = 15;
 /// C2 inlines a method into itself once.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::found::{Found, Site};
 use super::inline_tree::InlineTree;
 use super::program::Program;
-use crate::model::name::MethodName;
+use crate::model::MethodName;
 
 /// About the estimate's usual error. A compile that would fit with this much more room is not reported.
 const MARGIN_PERCENT: u64 = 10;

@@ -29,12 +29,8 @@ pub use self::polluted_bimorphic::PollutedBimorphic;
 use self::program::Program;
 pub use self::virtual_site::ReceiverCounts;
 use crate::error::Result;
-pub use crate::model::finding_kind::Kind;
-use crate::model::name::ClassName;
-use crate::model::pattern::Filter;
-use crate::model::sources::Sources;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, Method, Section, Training};
+pub use crate::model::Kind;
+use crate::model::{ClassName, Fact, Filter, Method, Section, Sources, Thresholds, Training};
 
 /// The inlining problems of a run. It serializes as `aotscope findings` prints it.
 #[derive(Debug, Serialize)]
@@ -110,7 +106,8 @@ impl<'t> Findings<'t> {
         Ok(Self { counts, findings })
     }
 
-    /// The application's first, and of those, with [`Section::Sources`], its first jar's. Then hottest first.
+    /// The application's findings come first, and within each part the hottest method's. With
+    /// [`Section::Sources`], those of the first jar lead.
     pub fn findings(&self) -> &[Finding<'t>] {
         &self.findings
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::found::{Found, Site};
 use super::inline_tree::InlineTree;
 use super::program::{MethodId, Program};
-use crate::model::name::MethodName;
+use crate::model::MethodName;
 
 /// A big callee that some callers inlined, because they were compiled first.
 #[derive(Debug, Serialize)]

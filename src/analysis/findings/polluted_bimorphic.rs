@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::found::Found;
 use super::program::Program;
 use super::virtual_site::{ReceiverCounts, VirtualSite};
-use crate::model::name::ClassName;
+use crate::model::ClassName;
 
 /// Every class is a candidate at a site that calls a method of Object.
 const MAX_CANDIDATES: usize = 100;

@@ -7,11 +7,9 @@ use foldhash::HashMap;
 use super::effort::Effort;
 use super::hierarchy::Hierarchy;
 use crate::analysis::terms::has_mature_profile;
-use crate::model::class::Loader;
-use crate::model::name::{ClassName, MethodName};
-use crate::model::share::percent;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Call, Invoke, Method, Training};
+use crate::model::{
+    Call, ClassName, Invoke, Loader, Method, MethodName, Thresholds, Training, percent,
+};
 
 /// A callee that exceptions left more often than this is inlined up to `INLINE_THROW_MAX_SIZE` at any site.
 const INLINE_THROW_COUNT: u16 = 50;

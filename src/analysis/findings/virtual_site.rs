@@ -5,9 +5,7 @@ use serde::Serialize;
 
 use super::found::Found;
 use super::program::{Binding, Program};
-use crate::model::name::{ClassName, MethodName};
-use crate::model::share::percent;
-use crate::model::training::{Call, Level, Method, Receiver};
+use crate::model::{Call, ClassName, Level, Method, MethodName, Receiver, percent};
 
 pub(super) struct VirtualSite<'t> {
     pub method: &'t Method,

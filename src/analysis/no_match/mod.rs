@@ -2,10 +2,7 @@
 
 mod near;
 
-use crate::model::class::Class;
-use crate::model::name::ClassName;
-use crate::model::pattern::{Filter, Glob, Member, Pattern};
-use crate::model::training::{Section, Training};
+use crate::model::{Class, ClassName, Filter, Glob, Member, Pattern, Section, Training};
 
 #[derive(Debug)]
 pub(crate) struct NoMatch<'a> {

@@ -1,6 +1,6 @@
 //! Suggestions for a pattern that matches nothing.
 
-use crate::model::training::Method;
+use crate::model::Method;
 
 const SUGGESTIONS: usize = 5;
 const MIN_SIMILARITY: f64 = 0.7;

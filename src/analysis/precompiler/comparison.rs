@@ -3,25 +3,23 @@
 use super::selection::Selection;
 use crate::analysis::listing::Methods;
 use crate::error::Result;
-use crate::model::pattern::Filter;
-use crate::model::rule::{CURRENT_RULE, CodeLevel, Rule};
-use crate::model::training::{Method, Training};
+use crate::model::{CURRENT_RULE, CodeLevel, Filter, Method, Rule, Training};
 
 /// What `aotscope select` shows: a selection, marked where another rule differs.
 #[derive(Debug)]
 pub struct Comparison<'a> {
     pub(crate) rule: &'a Rule,
-    pub(crate) other_rule: String,
+    pub(crate) other_rule: &'a Rule,
+    training: &'a Training,
+    filter: Filter,
     pub(crate) selection: Selection<'a>,
-    /// One for each pass of `selection`.
-    pub(crate) passes: Vec<ComparedPass<'a>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct ComparedPass<'a> {
     /// For each method of the pass, whether the other rule leaves it out at this level.
     pub is_left_out_by_other: Vec<bool>,
-    /// Hottest first. Of several passes with one level, the last has them.
+    /// Hottest first. If several passes have the same level, only the last one lists these methods.
     pub only_under_other: Vec<&'a Method>,
 }
 
@@ -37,12 +35,20 @@ impl<'a> Comparison<'a> {
         level: Option<CodeLevel>,
         filter: &Filter,
     ) -> Result<Self> {
-        let other = if rule.name() == CURRENT_RULE { Rule::old() } else { Rule::current() };
+        let other_rule = if rule.name() == CURRENT_RULE { Rule::old() } else { Rule::current() };
         let mut selection = rule.try_select(training)?;
         selection.narrow(level, filter);
 
+        Ok(Self { rule, other_rule, training, filter: filter.clone(), selection })
+    }
+
+    /// One for each pass of the selection. Only the text shows them, so they are made on request.
+    pub(crate) fn passes(&self) -> Vec<ComparedPass<'a>> {
+        let &Self { rule, other_rule: other, training, ref filter, ref selection } = self;
         let gains_under_other = |method: &Method| {
-            !other.levels(method).without(rule.levels(method)).is_empty()
+            let levels = other.levels(method);
+            !levels.is_empty()
+                && !levels.without(rule.levels(method)).is_empty()
                 && filter.admits(&method.name)
         };
         let gaining = Methods::of(training, gains_under_other).methods;
@@ -61,6 +67,6 @@ impl<'a> Comparison<'a> {
                 only_under_other: only_under_other.collect(),
             }
         });
-        Ok(Self { rule, other_rule: other.name().to_owned(), passes: passes.collect(), selection })
+        passes.collect()
     }
 }

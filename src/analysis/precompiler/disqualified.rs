@@ -7,9 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::listing::Methods;
 use crate::analysis::terms::is_selectable;
-use crate::model::pattern::Filter;
-use crate::model::rule::{CodeLevels, Rule};
-use crate::model::training::{Level, Method, Training};
+use crate::model::{CodeLevels, Filter, Level, Method, Rule, Training};
 
 /// The methods that the old rule drops, counted by case.
 #[derive(Debug, Serialize)]

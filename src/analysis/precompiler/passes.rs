@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use crate::analysis::terms::Unselectable;
 use crate::error::Result;
-use crate::model::pattern::Pattern;
-use crate::model::rule::{CodeLevel, CodeLevels, Order, Pass, Rule};
-use crate::model::training::{Fact, Level, Method, Training};
-use crate::model::typed::OneOrMore;
+use crate::model::{
+    CodeLevel, CodeLevels, Fact, Level, Method, OneOrMore, Order, Pass, Pattern, Rule, Training,
+};
 
 /// Why no pass of a rule may take a method.
 #[derive(Debug, Clone, Copy)]
@@ -46,13 +45,14 @@ impl Rule {
 
     /// What the rule does with one method.
     pub fn outcome(&self, method: &Method) -> RuleOutcome<'_> {
-        let bar = self.bar(method);
-        let passes = self.passes.iter().filter(|pass| bar.is_none() && pass.takes(method));
-        RuleOutcome { rule: self.name(), levels: passes.map(|pass| pass.level).collect(), bar }
+        RuleOutcome { rule: self.name(), levels: self.levels(method), bar: self.bar(method) }
     }
 
     pub(crate) fn levels(&self, method: &Method) -> CodeLevels {
-        self.outcome(method).levels
+        // Most methods fit no pass, and that is quicker to find out than whether they are barred.
+        let levels: CodeLevels =
+            self.passes.iter().filter(|pass| pass.takes(method)).map(|pass| pass.level).collect();
+        if levels.is_empty() || self.bar(method).is_none() { levels } else { CodeLevels::default() }
     }
 
     /// Refuses a run whose counts are unavailable, if a pass asks for them.

@@ -4,11 +4,8 @@ use std::cmp::Reverse;
 
 use serde::{Serialize, Serializer, ser};
 
-use crate::error::Error;
-use crate::error::Result;
-use crate::model::pattern::Filter;
-use crate::model::rule::{CodeLevel, Order, Pass, Rule};
-use crate::model::training::{CompileId, Level, Method, Training};
+use crate::error::{Error, Result};
+use crate::model::{CodeLevel, CompileId, Filter, Level, Method, Order, Pass, Rule, Training};
 
 /// What each pass of a rule takes from one run.
 ///
@@ -69,7 +66,7 @@ impl Rule {
     pub fn try_select<'t>(&self, training: &'t Training) -> Result<Selection<'t>> {
         self.require_facts_of(training)?;
         let candidates: Vec<_> =
-            training.methods.iter().filter(|method| self.bar(method).is_none()).collect();
+            training.methods.iter().filter(|method| !self.levels(method).is_empty()).collect();
         let passes = self.passes.iter().map(|pass| {
             let taken = candidates.iter().filter(|method| pass.takes(method));
             let mut methods: Vec<_> = taken

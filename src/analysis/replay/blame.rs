@@ -7,8 +7,7 @@
 use foldhash::HashSet;
 
 use super::dependency::{Awaited, awaited};
-use crate::model::name::ClassName;
-use crate::model::training::Training;
+use crate::model::{ClassName, Training};
 
 const JVM_PACKAGES: [&str; 7] = [
     "jdk.internal.",

@@ -1,9 +1,7 @@
 //! The classes that an early C2 compile waits for.
 
 use super::policy::Prediction;
-use crate::model::class::Loader;
-use crate::model::name::ClassName;
-use crate::model::training::Method;
+use crate::model::{ClassName, Loader, Method};
 
 /// A class that an early C2 compile waits for.
 #[derive(Debug, Clone, Copy)]

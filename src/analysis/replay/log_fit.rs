@@ -6,10 +6,7 @@
 use foldhash::HashSet;
 
 use crate::error::Result;
-use crate::model::class::Loader;
-use crate::model::name::{ClassName, is_hidden};
-use crate::model::production::ProductionRun;
-use crate::model::training::{Section, Training};
+use crate::model::{ClassName, Loader, ProductionRun, Section, Training, is_hidden};
 
 /// Any program initialises classes of these.
 const CORE_PACKAGES: [&str; 3] = ["java.", "jdk.internal.", "sun."];

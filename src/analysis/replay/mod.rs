@@ -21,11 +21,7 @@ pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 pub(crate) use self::wait::{ClassState, Wait};
 use super::listing::Methods;
 use crate::error::Result;
-use crate::model::class::Loader;
-use crate::model::name::{ClassName, MethodName};
-use crate::model::pattern::Filter;
-use crate::model::production::ProductionRun;
-use crate::model::training::{Fact, Section, Training};
+use crate::model::{ClassName, Fact, Filter, Loader, MethodName, ProductionRun, Section, Training};
 
 /// What a stock JDK does with the training data. It serializes as `aotscope replay` prints it.
 #[derive(Debug)]

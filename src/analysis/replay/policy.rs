@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::model::jvm;
-use crate::model::training::{Level, Method, Training};
+use crate::model::{Level, Method, Training, jvm};
 
 /// The JDKs whose production runs these predictions were compared with.
 pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;

@@ -3,8 +3,7 @@
 use super::blame::Blame;
 use super::dependency::{Awaited, awaited};
 use super::policy::Prediction;
-use crate::model::production::ProductionRun;
-use crate::model::training::Method;
+use crate::model::{Method, ProductionRun};
 
 /// What is known of a class in production.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -13,11 +13,9 @@ pub use self::verdict::{Grade, Verdict};
 use super::coverage::Coverage;
 use super::precompiler::Disqualified;
 use crate::error::Result;
-use crate::model::pattern::Filter;
-use crate::model::rule::{CodeLevel, Rule};
-use crate::model::sources::ClassSource;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, Level, Method, Training};
+use crate::model::{
+    ClassSource, CodeLevel, Fact, Filter, Level, Method, Rule, Thresholds, Training,
+};
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
 #[derive(Debug)]

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::analysis::terms::is_hot;
-use crate::model::sources::{ClassSource, SourceKind, Sources};
-use crate::model::training::{Method, Training};
+use crate::model::{ClassSource, Method, SourceKind, Sources, Training};
 
 /// One jar or module in a summary.
 #[derive(Debug)]

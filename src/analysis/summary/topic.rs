@@ -7,9 +7,7 @@ use serde::Serialize;
 use crate::analysis::listing::Methods;
 use crate::analysis::terms::{is_hot, is_immature};
 use crate::error::Result;
-use crate::model::class::Loader;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Fact, Level, Method, Training};
+use crate::model::{Fact, Level, Loader, Method, Thresholds, Training};
 
 /// A group of methods that a summary counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -1,4 +1,4 @@
-//! How much of what training can give a cache gives. docs/warm-up.md has the measurements behind each bound.
+//! Grades a training run. docs/warm-up.md has the measurements behind each bound.
 //!
 //! It judges the application's methods, because even the shortest run compiles some of the JDK's own.
 
@@ -6,17 +6,14 @@ use serde::Serialize;
 
 use super::topic::Topic;
 use crate::analysis::coverage::Coverage;
-use crate::model::pattern::Filter;
-use crate::model::share::Share;
-use crate::model::thresholds::Thresholds;
-use crate::model::training::{Level, Method, Training};
+use crate::model::{Filter, Level, Method, Share, Thresholds, Training};
 
 /// Of the methods that the application's classes declare, those with a record.
 const WELL_TRAINED_FROM_RECORDED_PERCENT: f64 = 4.0;
 /// Of the mean of a production run's two coverages.
 const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
 const WELL_TRAINED_FROM_PERCENT: f64 = 85.0;
-/// Of the coverage of methods, which is the lower of the two, where it is the only one.
+/// The bound for a log that shows only compiles. Methods are usually covered less well than classes.
 const UNDER_TRAINED_BELOW_METHODS_PERCENT: f64 = 20.0;
 /// C2 takes a method after 600 calls at the least, unless it is forced to.
 const EMPTY_BELOW_COUNT: u64 = 100;
@@ -86,7 +83,7 @@ impl Tally {
 }
 
 impl Verdict {
-    /// The grade is that of the whole run, and the counts are those of `methods`, which `only` chose.
+    /// Grades the whole run, but counts only `methods`. Those are the ones that the filter `only` admits.
     pub(crate) fn of(
         training: &Training,
         methods: &[&Method],
@@ -107,7 +104,7 @@ impl Verdict {
         Self { reason: by_the_file(training), tally, only: only.clone(), thresholds: *thresholds }
     }
 
-    /// A production run knows better than the file, unless the fault is one that coverage does not show.
+    /// Grades by a production run's coverage instead, unless the file has a fault that coverage cannot show.
     pub(crate) fn consider(&mut self, coverage: &Coverage<'_>) {
         let (classes, methods) = (coverage.of_classes(), coverage.of_methods());
         // Classes alone can show only that a cache is poor.

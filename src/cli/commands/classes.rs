@@ -6,11 +6,7 @@ use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::{allows, loader};
 use crate::error::{Error, Result};
-use crate::model::class::Loader;
-use crate::model::contents::CachedClass;
-use crate::model::pattern::Pattern;
-use crate::model::sources::source_matcher;
-use crate::model::training::{Records, Section, Wanted};
+use crate::model::{CachedClass, Loader, Pattern, Records, Section, Wanted, source_matcher};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

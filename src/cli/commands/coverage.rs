@@ -5,8 +5,7 @@ use crate::cli::args::{Input, Log};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
-use crate::model::production::LOG_OPTION;
-use crate::model::training::{Records, Wanted};
+use crate::model::{LOG_OPTION, Records, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]

@@ -10,8 +10,7 @@ use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
-use crate::model::rule::CURRENT_RULE;
-use crate::model::training::Wanted;
+use crate::model::{CURRENT_RULE, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]

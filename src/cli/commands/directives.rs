@@ -7,7 +7,7 @@ use crate::cli::messages::{tell, warn_if_narrowed};
 use crate::cli::output::Status;
 use crate::cli::thresholds::InlineSmallCode;
 use crate::error::Result;
-use crate::model::training::{Section, Wanted};
+use crate::model::{Section, Wanted};
 use crate::report::directives::Directives;
 use crate::report::prose::counted;
 

@@ -5,7 +5,7 @@ use crate::cli::args::Listing;
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::training::Wanted;
+use crate::model::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

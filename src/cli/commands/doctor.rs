@@ -9,7 +9,7 @@ use crate::cli::args::CacheFile;
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::error::Result;
-use crate::model::acceptance::Launch;
+use crate::model::Launch;
 use crate::read::Source;
 use crate::read::launch::Site;
 

@@ -9,9 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::thresholds::Maturity;
 use crate::error::{Error, Result};
-use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
-use crate::model::training::{Section, Wanted};
+use crate::model::{Pattern, Rule, Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -8,8 +8,7 @@ use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::values::kinds;
 use crate::error::Result;
-use crate::model::finding_kind::Kind;
-use crate::model::training::{Section, Wanted};
+use crate::model::{Kind, Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

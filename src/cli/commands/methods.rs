@@ -10,8 +10,7 @@ use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
 use crate::cli::values::{allows, loader, topics};
 use crate::error::Result;
-use crate::model::class::Loader;
-use crate::model::training::{Method, Wanted};
+use crate::model::{Loader, Method, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -5,7 +5,7 @@ use crate::cli::args::{Listing, Log};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::training::{Section, Wanted};
+use crate::model::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -10,7 +10,7 @@ use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::Result;
-use crate::model::training::{Records, Section, Wanted};
+use crate::model::{Records, Section, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]

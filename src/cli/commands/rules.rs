@@ -3,7 +3,7 @@
 use crate::cli::context::Context;
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::error::{BadValue, Result};
-use crate::model::rule::Rule;
+use crate::model::Rule;
 use crate::report::BuiltInRules;
 
 #[derive(clap::Args)]

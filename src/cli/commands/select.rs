@@ -8,8 +8,7 @@ use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::rule::{CURRENT_RULE, CodeLevel};
-use crate::model::training::Wanted;
+use crate::model::{CURRENT_RULE, CodeLevel, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

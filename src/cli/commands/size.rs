@@ -9,8 +9,7 @@ use crate::cli::messages::tell;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::groupings;
 use crate::error::Result;
-use crate::model::contents::Contents;
-use crate::model::training::{Records, Section, Wanted};
+use crate::model::{Contents, Records, Section, Wanted};
 use crate::read::Source;
 use crate::report::error::untrained;
 

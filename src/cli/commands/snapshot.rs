@@ -7,7 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::values::sections;
 use crate::error::Result;
-use crate::model::training::{Section, Training, Wanted};
+use crate::model::{Section, Training, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -7,7 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
 use crate::error::Result;
-use crate::model::training::{Section, Wanted};
+use crate::model::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -2,6 +2,7 @@
 
 use super::availability::{Fact, Origin, Part};
 use super::method::Method;
+use super::order::in_order;
 use super::section::{Section, Sections};
 use crate::error::{Cause, Error, Result, Unavailable, Untrained};
 use crate::model::class::{Class, DeclaredMethods, Loader};
@@ -85,10 +86,8 @@ impl Training {
 
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
-        self.methods.sort_unstable_by(Method::by_identity);
-        self.classes.sort_by(|a, b| {
-            (&a.class, a.loader, &a.methods).cmp(&(&b.class, b.loader, &b.methods))
-        });
+        self.methods = in_order(self.methods.into_iter().map(Some).collect());
+        self.classes.sort_by(Class::by_identity);
         self
     }
 

@@ -33,7 +33,7 @@ impl Section {
     /// The sections that a snapshot has unless it is told otherwise.
     pub const DEFAULT: &[Self] = &[Self::InlineSizes, Self::Sources];
 
-    /// With [`ALL`](Self::ALL), those that describe the file rather than the training. Older layouts and snapshots lack them.
+    /// Every section: [`ALL`](Self::ALL), and the two that describe the file. Older layouts and snapshots lack those two.
     pub const WITH_CONTENTS: &[Self] = &[
         Self::InlineSizes,
         Self::Profiles,

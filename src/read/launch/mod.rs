@@ -14,8 +14,7 @@ use self::launcher::Launcher;
 pub use self::site::Site;
 use super::{manifest, text};
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::acceptance::{Launch, Requirements, Runtime};
-use crate::model::jvm;
+use crate::model::{Launch, Requirements, Runtime, jvm};
 
 impl Launch {
     /// Reads a command such as `["java", "-jar", "app.jar"]`, and looks at the files that it and the cache name.

@@ -3,7 +3,7 @@
 use super::site::Site;
 use super::words;
 use crate::error::{BadLaunch, Result};
-use crate::model::acceptance::{JvmOptions, ModuleOption};
+use crate::model::{JvmOptions, ModuleOption};
 
 /// Flags whose value a comparison rests on.
 const NUMBERS: [&str; 10] = [

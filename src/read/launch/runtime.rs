@@ -7,7 +7,7 @@ use memchr::memmem;
 
 use super::site::Site;
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::acceptance::Runtime;
+use crate::model::Runtime;
 use crate::read::text;
 
 const LIBRARIES: [&str; 3] =

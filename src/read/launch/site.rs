@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 use std::{env, fs, io};
 
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::acceptance::{FileState, Files, FoundFile, Requirements};
+use crate::model::{FileState, Files, FoundFile, Requirements};
 use crate::read::text;
 
 /// As Linux allows.

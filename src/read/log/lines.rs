@@ -1,8 +1,7 @@
 //! The lines of class loading and of compiles. Their markers are common words, so each is checked for its shape.
 
 use super::name::{Name, is_foreign, text_at_end_of};
-use crate::model::production::LoggedMethod;
-use crate::model::training::Level;
+use crate::model::{Level, LoggedMethod};
 
 pub(super) enum Event {
     ClassInitialised(Name),

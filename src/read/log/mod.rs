@@ -17,7 +17,7 @@ use super::bytes::GZIP_MAGIC;
 use super::source::Source;
 use super::text;
 use crate::error::{BadLog, Error, Limit, Result};
-use crate::model::production::{FIRST_CLASS, ProductionRun};
+use crate::model::{FIRST_CLASS, ProductionRun};
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;

@@ -4,11 +4,9 @@ mod record;
 
 use self::record::Checked;
 use crate::error::{BadFile, Error, Result};
-use crate::model::class::Loader;
-use crate::model::pattern::Pattern;
-use crate::model::snapshot::Document;
-use crate::model::training::{Fact, Method, Origin, Section, Sections, Training};
-use crate::model::typed::Line;
+use crate::model::{
+    Document, Fact, Line, Loader, Method, Origin, Pattern, Section, Sections, Training,
+};
 
 impl Training {
     /// Parses a snapshot. In a hand-written one, a record needs only the fields that matter.

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use serde::Deserialize;
 
 use crate::error::{BadFile, Contradiction, Error};
-use crate::model::snapshot::{Record, WrittenCompile, flags_of};
-use crate::model::training::{CompileId, Counts, Level, LevelSet, Method, Traits};
+use crate::model::{
+    CompileId, Counts, Level, LevelSet, Method, Record, Traits, WrittenCompile, flags_of,
+};
 
 /// Stands for a compile id that was left out, until the record's position is known.
 const NO_ID: CompileId = CompileId(0);

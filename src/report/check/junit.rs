@@ -2,7 +2,7 @@
 
 use super::results::Worded;
 use crate::analysis::check::Results;
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 impl Results<'_> {
     /// The XML of `--format junit`. `suite` names the tests, as the expectations file's path does for the command.

@@ -6,8 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::sentences;
 use crate::analysis::check::{Checked, Outcome, Results};
-use crate::model::printable::Printable;
-use crate::model::typed::Line;
+use crate::model::{Line, Printable};
 use crate::report::csv::Csv;
 use crate::report::page::{BAD, GOOD, Page};
 use crate::report::prose::counted;

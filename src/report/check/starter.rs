@@ -4,8 +4,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::analysis::check::{Obstacle, Starter};
 use crate::error::{Error, Result};
-use crate::model::pattern::{Filter, Pattern};
-use crate::model::training::{Fact, Training};
+use crate::model::{Fact, Filter, Pattern, Training};
 use crate::report::json;
 use crate::report::page::Page;
 use crate::report::prose::{counted, listed, shell_path};

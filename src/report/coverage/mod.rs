@@ -13,8 +13,7 @@ use super::prose::{bytes, counted, share};
 use super::render::{Columns, Report};
 use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Missed, never_trained};
 use crate::analysis::size::Group;
-use crate::model::production::LOG_OPTION;
-use crate::model::training::Level;
+use crate::model::{LOG_OPTION, Level};
 
 pub(super) const UNKNOWN_SOURCE: &str = "[unknown source]";
 

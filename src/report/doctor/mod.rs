@@ -12,7 +12,7 @@ use super::page::{BAD, DOUBTFUL, GOOD, Page};
 use super::render::{Columns, Report};
 use super::requirements;
 use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 impl Report for Diagnosis<'_> {
     const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];

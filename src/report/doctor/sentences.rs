@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::doctor::{Assumption, Cause, Effect, Problem, Which, WideOops};
-use crate::model::acceptance::{Assertions, Compiler, FileState};
+use crate::model::{Assertions, Compiler, FileState};
 use crate::report::page::joined;
 use crate::report::prose::{listed, listed_up_to};
 use crate::report::requirements::{file_state, flag};

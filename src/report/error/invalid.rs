@@ -1,7 +1,7 @@
 //! What is wrong with a typed value, a typed file, a log or a command line.
 
 use crate::error::{BadFile, BadLaunch, BadLog, BadValue, Contradiction};
-use crate::model::rule::Rule;
+use crate::model::Rule;
 
 fn no_built_in_rule(name: &str) -> String {
     let names = Vec::from_iter(Rule::built_in_names()).join(", ");

@@ -11,8 +11,7 @@ pub(crate) use self::cache::untrained;
 use crate::error::{
     BadFile, Cause, Error, ErrorKind, Limit, NotACache, Unavailable, UnknownBuild, Untrained,
 };
-use crate::model::printable::Printable;
-use crate::model::rule::CURRENT_RULE;
+use crate::model::{CURRENT_RULE, Printable};
 
 const HOW_TO_RECORD: &str = ". To record a cache with training data, use JDK 25 or later:\n    \
                              java -XX:AOTCacheOutput=app.aot -jar app.jar";

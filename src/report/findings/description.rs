@@ -1,6 +1,6 @@
 //! What each kind of finding means, whichever method has it.
 
-use crate::model::finding_kind::Kind;
+use crate::model::Kind;
 
 pub(crate) const NO_MEASURED_COST: &str =
     "These are C2's decisions. What mending one does to a program's speed has not been measured.";

@@ -14,8 +14,7 @@ use super::page::{Page, row};
 use super::prose::counted;
 use super::render::{Columns, Report};
 use crate::analysis::findings::{Evidence, Finding, Findings, Site};
-use crate::model::finding_kind::Kind;
-use crate::model::training::Method;
+use crate::model::{Kind, Method};
 
 /// The kind, with what a reader must know before trusting it.
 pub(super) fn label(kind: Kind) -> String {

@@ -6,8 +6,7 @@ use crate::analysis::findings::{
     Evidence, Finding, ImmatureProfile, InliningBudget, OrderDependentInlining, PollutedBimorphic,
     ReceiverCounts, Site,
 };
-use crate::model::share::percent;
-use crate::model::training::Method;
+use crate::model::{Method, percent};
 use crate::report::prose::{counted, listed_up_to};
 
 /// How many names a sentence lists before it counts the rest.

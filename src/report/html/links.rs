@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::model::name::MethodName;
-use crate::model::printable::Printable;
+use crate::model::{MethodName, Printable};
 use crate::report::prose::bytes;
 
 /// The address of some rows. `data.rs` gives each row its keys and values.

@@ -18,7 +18,7 @@ mod verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::overview::Overview;
-use crate::model::printable::Printable;
+use crate::model::Printable;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";

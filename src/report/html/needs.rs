@@ -3,8 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::name;
-use crate::model::acceptance::Requirements;
-use crate::model::printable::Printable;
+use crate::model::{Printable, Requirements};
 use crate::report::page::Page;
 use crate::report::requirements;
 

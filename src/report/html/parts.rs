@@ -5,8 +5,7 @@ use std::fmt::Display;
 use maud::{Markup, html};
 
 use crate::error::Error;
-use crate::model::printable::Printable;
-use crate::model::share::percent;
+use crate::model::{Printable, percent};
 
 pub(super) fn name(name: impl Display) -> Markup {
     html! { span.name { (Printable(&name.to_string())) } }

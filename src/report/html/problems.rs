@@ -9,8 +9,7 @@ use crate::analysis::findings::{Finding, Findings};
 use crate::analysis::overview::Overview;
 use crate::analysis::replay::Replay;
 use crate::analysis::summary::Reason;
-use crate::model::finding_kind::Kind;
-use crate::model::training::Level;
+use crate::model::{Kind, Level};
 use crate::report::findings::{NO_MEASURED_COST, describe, label};
 use crate::report::wording;
 

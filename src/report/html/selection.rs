@@ -6,9 +6,7 @@ use super::links::Rows;
 use super::parts::{bar, titles};
 use crate::analysis::overview::Overview;
 use crate::analysis::summary::{Reason, Summary};
-use crate::model::rule::{CURRENT_RULE, OLD_RULE};
-use crate::model::share::percent;
-use crate::model::training::Level;
+use crate::model::{CURRENT_RULE, Level, OLD_RULE, percent};
 use crate::report::wording::NO_STORED_CODE;
 
 pub(super) const ONLY_TIER_1: &str = "Only tier 1 ran in training, so this is empty for want of profiles and C2 compiles, and is no clean result.";

@@ -6,8 +6,7 @@ use super::links::Rows;
 use super::parts::{bar, long_table, name, titles};
 use crate::analysis::overview::{Overview, Package, Timeline};
 use crate::analysis::size::Group;
-use crate::model::share::percent;
-use crate::model::training::Level;
+use crate::model::{Level, percent};
 
 const PACKAGES_SHOWN: usize = 9;
 const TIER_NAMES: [&str; 4] = ["C1, final", "C1, counters", "C1, profiling", "C2"];

@@ -6,7 +6,7 @@ use super::links::Rows;
 use super::parts::tile;
 use crate::analysis::overview::Overview;
 use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic};
-use crate::model::printable::Printable;
+use crate::model::Printable;
 use crate::report::error::untrained;
 use crate::report::prose::{bytes, share};
 use crate::report::verdict::{next_step, reason};

@@ -10,8 +10,7 @@ use foldhash::{HashMap, HashSet};
 use self::node::{Node, Subtypes};
 use self::overrides::Overrides;
 use super::effort::Effort;
-use crate::model::class::{Class, ClassKind};
-use crate::model::name::{ClassName, is_hidden};
+use crate::model::{Class, ClassKind, ClassName, is_hidden};
 
 const ROOT: &str = "java.lang.Object";
 /// Each class on a walk costs a search of its methods.
@@ -170,7 +169,7 @@ impl<'t> Hierarchy<'t> {
                 .is_ok()
                 .then_some(&class.class)
         };
-        // The nearest default method is, but for odd diamonds, the most specific.
+        // The nearest default method is the most specific one, except in some diamond-shaped hierarchies.
         self.superclasses(start)
             .find_map(declaring)
             .or_else(|| self.reachable(start, Node::supertypes).into_iter().find_map(declaring))

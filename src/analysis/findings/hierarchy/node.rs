@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::model::class::Class;
+use crate::model::Class;
 
 pub(super) struct Node<'t> {
     pub class: &'t Class,
@@ -17,7 +17,7 @@ pub(super) struct Subtypes {
     pub concrete: Vec<usize>,
     /// The same, in the order of `Overrides`.
     pub depth_first: OnceCell<Vec<usize>>,
-    /// The classes among them, abstract or not, whose superclass is not.
+    /// How many subtypes are classes, abstract or not, whose superclass is no subtype.
     pub implementors: usize,
 }
 

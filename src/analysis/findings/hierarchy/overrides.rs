@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use super::node::Node;
-use crate::model::class::ClassKind;
+use crate::model::ClassKind;
 
 /// A class's place in the depth-first order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

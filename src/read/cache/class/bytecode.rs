@@ -2,8 +2,7 @@
 
 use super::opcodes::*;
 use crate::error::{Decoded, misfit};
-use crate::model::name::MethodName;
-use crate::model::training::Invoke;
+use crate::model::{Invoke, MethodName};
 use crate::read::cache::layout::Bytecodes;
 
 /// What an instruction does to the flow of control.

@@ -3,7 +3,7 @@
 use super::declaration::{ACC_ABSTRACT, Declaration};
 use super::names::{Names, loader_of};
 use crate::error::{Decoded, ensure};
-use crate::model::class::{Class, ClassKind, DeclaredMethods, Loader};
+use crate::model::{Class, ClassKind, DeclaredMethods, Loader};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Address, Object, Objects, Offset, WORD};
 

@@ -4,8 +4,7 @@ use super::bytecode::Code;
 use super::lines::LineTable;
 use super::pool::{NameAndType, Pool};
 use crate::error::{Decoded, ensure};
-use crate::model::name::MethodName;
-use crate::model::training::Traits;
+use crate::model::{MethodName, Traits};
 use crate::read::cache::raw::{Address, Object, Objects, WORD};
 
 pub(crate) const ACC_STATIC: u16 = 0x0008;

@@ -9,8 +9,7 @@ use foldhash::HashMap;
 use super::declaration::Declaration;
 use super::pool::{NameAndType, Reference};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::class::Loader;
-use crate::model::name::{ClassName, MethodName, Selector};
+use crate::model::{ClassName, Loader, MethodName, Selector};
 use crate::read::cache::raw::{Address, Object, Objects};
 
 const DYNAMIC_CLASS: &[u8] = b"<dynamic>";

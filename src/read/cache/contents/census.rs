@@ -6,12 +6,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::class::Loader;
-use crate::model::name::{ClassName, is_hidden};
-use crate::model::sources::SourceKind;
+use crate::model::{ClassName, Loader, SourceKind, is_hidden};
 use crate::read::cache::class::{Declaration, Names, loader_of, symbol_text};
 use crate::read::cache::layout::{ContentsTable, Field};
-use crate::read::cache::raw::{Address, ByKind, Object, Objects};
+use crate::read::cache::raw::{Address, Object, Objects};
 use crate::read::cache::requirements::StoredPaths;
 use crate::read::cache::training::method_record;
 
@@ -21,7 +19,6 @@ const NO_PATH_INDEX: u16 = u16::MAX;
 pub(crate) struct Census<'a> {
     pub keys: ContentsTable,
     pub paths: StoredPaths<'a>,
-    pub found: ByKind,
     pub classes: Vec<Class<'a>>,
 }
 
@@ -72,7 +69,7 @@ impl<'a> Census<'a> {
             ObjectOutsideBase
         );
         count_trained_methods(objects, &mut classes)?;
-        Ok(Self { keys: keys.clone(), paths, found, classes })
+        Ok(Self { keys: keys.clone(), paths, classes })
     }
 
     pub fn boot_path_classes(&self) -> BTreeSet<ClassName> {

@@ -3,7 +3,7 @@
 use super::census::{Census, Class};
 use super::ledger::{Ledger, Owner};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::contents::{ObjectKind, Shared};
+use crate::model::{ObjectKind, Shared};
 use crate::read::cache::class::{ACC_INTERFACE, ACC_NATIVE, Pool};
 use crate::read::cache::layout::{ArrayField, ContentsTable, Field};
 use crate::read::cache::raw::{Address, Object, WORD, non_null};
@@ -25,11 +25,11 @@ pub(crate) fn charge<'a>(ledger: &mut Ledger<'_, 'a>, census: &Census<'a>) -> De
     for (class, index) in census.classes.iter().zip(0..) {
         instance_class(ledger, keys, class.object, Owner::Class(index))?;
     }
-    for address in census.found.of(&vtables.array_klasses) {
+    for address in ledger.objects.scan().of(&vtables.array_klasses) {
         array_class(ledger, keys, ledger.objects.instance_or_array_class(address)?)?;
     }
     // The methods behind method handles are in no class's list.
-    for address in census.found.of(&[vtables.method]) {
+    for address in ledger.objects.scan().of(&[vtables.method]) {
         method(ledger, keys, ledger.objects.method(address)?)?;
     }
     Ok(())

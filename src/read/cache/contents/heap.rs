@@ -2,7 +2,7 @@
 
 use super::ledger::{Ledger, Owner};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::contents::{MappedObject, ObjectKind, Shared};
+use crate::model::{MappedObject, ObjectKind, Shared};
 use crate::read::cache::layout::{Field, Heap};
 use crate::read::cache::raw::{Address, Header, Object, WORD};
 

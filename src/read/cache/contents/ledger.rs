@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Decoded, ensure};
-use crate::model::contents::{MappedObject, ObjectKind, Shared};
+use crate::model::{MappedObject, ObjectKind, Shared};
 use crate::read::cache::layout::ArrayField;
 use crate::read::cache::raw::{
     ARRAY_LENGTH, Address, Header, Object, Objects, SYMBOL_BODY, SYMBOL_LENGTH, WORD,

@@ -4,10 +4,10 @@ use super::census::Census;
 use super::ledger::{Ledger, Owner, PerKind};
 use super::{classes, heap, records, sources, tables};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::contents::{CachedClass, Contents, MappedObject, ObjectKind, Shared};
-use crate::model::name::ClassName;
-use crate::model::sources::Sources;
-use crate::model::training::{Part, Section, Sections, Training};
+use crate::model::{
+    CachedClass, ClassName, Contents, MappedObject, ObjectKind, Part, Section, Sections, Shared,
+    Sources, Training,
+};
 use crate::read::cache::layout::ContentsTable;
 use crate::read::cache::raw::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header, Objects};
 use crate::read::cache::requirements::StoredPaths;

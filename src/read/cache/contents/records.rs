@@ -3,7 +3,7 @@
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::contents::{ObjectKind, Shared};
+use crate::model::{ObjectKind, Shared};
 use crate::read::cache::layout::{ArrayField, Field};
 use crate::read::cache::raw::{Object, WORD, non_null};
 
@@ -11,7 +11,7 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
     let (objects, keys) = (ledger.objects, &census.keys);
     let (layout, sizes) = (&objects.layout, &keys.sizes);
 
-    for address in census.found.of(&[layout.vtables.method_counters]) {
+    for address in objects.scan().of(&[layout.vtables.method_counters]) {
         let owner = owner_by(
             ledger,
             objects.method_counters(address)?,
@@ -20,14 +20,14 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
         )?;
         ledger.claim(address, ObjectKind::MethodCounters, owner, || Ok(sizes.counters.into()))?;
     }
-    for address in census.found.of(&[layout.vtables.method_data]) {
+    for address in objects.scan().of(&[layout.vtables.method_data]) {
         let profile = objects.method_data(address)?;
         let owner = owner_by(ledger, profile, layout.method_data.method, ObjectKind::Method)?;
         ledger.claim(address, ObjectKind::MethodData, owner, || {
             Ok(profile.u32(keys.fields.profile_size)? as usize)
         })?;
     }
-    for address in census.found.of(&[layout.vtables.klass_training_data]) {
+    for address in objects.scan().of(&[layout.vtables.klass_training_data]) {
         let record = objects.class_record(address)?;
         let owner = owner_by(ledger, record, layout.class_record.holder, ObjectKind::Class)?;
         ledger.claim(address, ObjectKind::KlassTrainingData, owner, || {
@@ -40,7 +40,7 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
             owner,
         )?;
     }
-    for address in census.found.of(&[layout.vtables.method_training_data]) {
+    for address in objects.scan().of(&[layout.vtables.method_training_data]) {
         let owner = owner_by(
             ledger,
             objects.method_record(address)?,
@@ -51,7 +51,7 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
             Ok(sizes.method_record.into())
         })?;
     }
-    for address in census.found.of(&[layout.vtables.compile_training_data]) {
+    for address in objects.scan().of(&[layout.vtables.compile_training_data]) {
         let (compile, fields) = (objects.compile_record(address)?, &layout.compile_record);
         let owner = owner_by(ledger, compile, fields.method, ObjectKind::MethodTrainingData)?;
         ledger.claim(address, ObjectKind::CompileTrainingData, owner, || {

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 
 use super::census::Census;
 use crate::error::{Decoded, ensure};
-use crate::model::name::{ClassName, is_named_like_the_jdks};
-use crate::model::sources::{ClassSource, Sign, SourceKind, Sources};
-use crate::model::training::Training;
+use crate::model::{
+    ClassName, ClassSource, Sign, SourceKind, Sources, Training, is_named_like_the_jdks,
+};
 use crate::read::cache::layout::ContentsTable;
 use crate::read::cache::raw::{Header, Object, Objects};
 use crate::read::cache::requirements::Release;

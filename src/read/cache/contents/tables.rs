@@ -6,7 +6,7 @@ use super::census::Census;
 use super::ledger::{Ledger, Owner};
 use super::sources::manifest_of;
 use crate::error::{Decoded, ensure};
-use crate::model::contents::{ObjectKind, Shared};
+use crate::model::{ObjectKind, Shared};
 use crate::read::cache::raw::{Address, END_OF_STREAM, Table, WORD};
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);
@@ -26,8 +26,9 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
     }
     class_infos(ledger, census)?;
     let vtables = &ledger.objects.layout.vtables;
-    census
-        .found
+    ledger
+        .objects
+        .scan()
         .of(&vtables.array_klasses)
         .for_each(|class| ledger.claim_padding(class, CLASS_ALIGNMENT));
     census

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::content::Content;
 use super::fit::Candidates;
 use crate::error::{Cause, Damage, Decoded, Error, NotACache, Result, Untrained};
-use crate::model::file::{FileKind, Region};
+use crate::model::{FileKind, Region};
 use crate::read::bytes::Bytes;
 use crate::read::cache::layout::Layout;
 use crate::read::cache::raw::{Header, Objects};

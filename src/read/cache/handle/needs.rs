@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use super::cache::Cache;
 use super::run::{if_trained, records};
 use crate::error::{Decoded, ErrorKind, Result, Unavailable};
-use crate::model::acceptance::Requirements;
-use crate::model::file::{ClassPaths, FileKind, FlagValue};
-use crate::model::info::{Info, TrainingState};
-use crate::model::training::Sections;
+use crate::model::{ClassPaths, FileKind, FlagValue, Info, Requirements, Sections, TrainingState};
 use crate::read::cache::raw::Header;
 use crate::read::cache::requirements::{Release, StoredPaths, read_requirements, why_untrained};
 

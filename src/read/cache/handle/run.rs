@@ -1,11 +1,10 @@
 //! The training data of a file, and its contents.
 
-use std::{panic, thread};
+use std::sync::OnceLock;
 
 use super::cache::Cache;
 use crate::error::{Cause, Decoded, Result, Unavailable, Untrained};
-use crate::model::contents::{Contents, MappedObject};
-use crate::model::training::{Records, Section, Sections, Training, Wanted};
+use crate::model::{Contents, MappedObject, Part, Records, Section, Sections, Training, Wanted};
 use crate::read::amplification::refuse_amplification;
 use crate::read::cache::contents::{Parts, contents_of_regions, object_map};
 use crate::read::cache::layout::Layout;
@@ -13,6 +12,7 @@ use crate::read::cache::probes::{open_fields, verify};
 use crate::read::cache::raw::{Header, Objects};
 use crate::read::cache::requirements::why_untrained;
 use crate::read::cache::training::{Population, read_training};
+use crate::read::threads::with_helpers;
 
 impl Cache {
     /// The training data, with the given optional sections.
@@ -102,29 +102,25 @@ impl Cache {
 
     fn read_by(&self, header: &Header, wanted: Wanted<'_>) -> Result<Training> {
         let sections = wanted.sections();
-        let read_records = || match wanted.records {
-            Records::Skipped => Ok(Some(Training::empty())),
-            _ => self.decode(header, |objects| records(objects, header, &sections)),
-        };
-        let read_parts = || {
-            let profiles = |objects: &Objects<'_>| {
-                objects.budget.refill();
-                records(objects, header, &[Section::Profiles].into())
+        let (run, parts) = self.decode(header, |objects| {
+            let read_records = || match wanted.records {
+                Records::Skipped => Ok(Some(Training::empty())),
+                _ => records(objects, header, &sections),
             };
-            self.decode(header, |it| {
-                Parts::read(&self.bytes, it, header, &sections, || profiles(it))
-            })
-        };
-        let (run, parts) = match Parts::is_wanted(&sections) && wanted.records != Records::Skipped {
-            true => side_by_side(read_records, read_parts),
-            false => (read_records(), read_parts()),
-        };
-        let mut run = match run? {
+            let profiles = || records(&objects.clone(), header, &[Section::Profiles].into());
+            let read_parts =
+                || Parts::read(&self.bytes, &objects.clone(), header, &sections, profiles);
+            let (helpers, parts) = (Parts::is_wanted(&sections).into(), OnceLock::new());
+            let (run, _) =
+                with_helpers(helpers, read_records, || _ = parts.get_or_init(read_parts));
+            Ok((run?, parts.into_inner().unwrap_or_else(read_parts)))
+        })?;
+        let mut run = match run {
             Some(run) => run,
             None if wanted.records == Records::Required => return Err(why_untrained(header).into()),
             None => Training::untrained(why_untrained(header)),
         };
-        parts?.add_to(&mut run, &sections);
+        parts.map_err(|cause| header.does_not_fit(&self.bytes, cause))?.add_to(&mut run, &sections);
         run.origin.is_inferred = header.layout.is_inferred();
         Ok(self.described(run))
     }
@@ -143,9 +139,12 @@ pub(super) fn records(
 ) -> Decoded<Option<Training>> {
     let population = Population::of(objects)?;
     let open = open_fields(objects, header, &population)?;
-    let training = read_training(objects, header, &population, wanted, open)?;
-    training.iter().try_for_each(|it| verify(objects, header, &population, &it.sections))?;
-    Ok(training)
+    let is_readable = |section: &Section| {
+        wanted.contains(section) && !open.contains_key(&Part::Section(*section))
+    };
+    let sections: Sections = Section::ALL.iter().copied().filter(is_readable).collect();
+    let verify = || verify(&objects.clone(), header, &population, &sections);
+    read_training(objects, header, &population, sections.clone(), open, verify)
 }
 
 /// Takes the lack of training data out of the errors.
@@ -153,13 +152,5 @@ pub(super) fn if_trained<T>(result: Result<T>) -> Result<Result<T, Untrained>> {
     result.map(Ok).or_else(|error| match &*error.cause {
         Cause::Untrained(why) => Ok(Err(why.clone())),
         _ => Err(error),
-    })
-}
-
-/// Runs two jobs on two threads. Where no thread can be made, it runs one after the other.
-fn side_by_side<A, B: Send>(one: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
-    thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, &other) {
-        Ok(thread) => (one(), thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))),
-        Err(_) => (one(), other()),
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Damage, Result, UnknownBuild, misfit};
-use crate::model::file::Inference;
+use crate::model::Inference;
 use crate::read::cache::layout::{Field, HeaderTable, Layout};
 use crate::read::cache::probes::only;
 use crate::read::cache::raw::{Header, Prefix, Region, find_jvm, is_jvm_ident_at};

@@ -6,7 +6,7 @@ use super::header::infer_header;
 use super::nearest::{self, Nearest};
 use super::{contents, kinds, opcodes, stream};
 use crate::error::{Damage, Decoded, Result, UnknownBuild, misfit};
-use crate::model::file::{FileKind, Inference};
+use crate::model::{FileKind, Inference};
 use crate::read::cache::layout::{Body, BuiltIn, Field, Flag};
 use crate::read::cache::probes::{
     AFTER_OPCODES, BEFORE_OPCODES, CLASS_PATH, Evidence, Need, Outcome, Probe, SAMPLE_SIZES,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use super::search::{infer_layout, infer_starting_from};
-use crate::model::training::{Fact, Section, Training};
+use crate::model::{Fact, Section, Training};
 use crate::read::cache::handle::Cache;
 use crate::read::cache::layout::{BuiltIn, Layout};
 

@@ -10,8 +10,7 @@ use toml::{Table, Value};
 use super::built_in::BuiltIn;
 use super::tables::{Body, HeaderTable};
 use crate::error::{BadFile, Error, Result};
-use crate::model::file::{Inference, LayoutFile};
-use crate::model::typed::FormatVersion;
+use crate::model::{FormatVersion, Inference, LayoutFile};
 use crate::read::text;
 
 /// Files that extend each other in a circle end here.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::evidence::{Evidence, Trained};
+use super::evidence::{Evidence, Trained, Walk};
 use super::outcome::{Outcome, all, any, at_least, evidence_if};
 use super::walk::walks;
 use crate::error::Decoded;
@@ -13,13 +13,18 @@ use crate::read::cache::training::counter_value;
 
 /// Under this, two counts agree by chance too easily.
 const TELLING_COUNT: u32 = 32;
+const ENOUGH_METHODS: usize = 8;
 
 /// It agrees with the first counter in the profile.
 pub(super) fn is_profiled_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
-    let entered = walks(e)
-        .iter()
-        .filter_map(|it| Some((it.profile, it.entries.filter(|&n| n >= TELLING_COUNT)?)));
-    at_least(50, entered, |(profile, entries)| Ok(agree(profile.u32(at)?, entries.into())))
+    let entered = || walks(e).iter().filter(|it| it.entries >= Some(TELLING_COUNT));
+    let agrees = |it: &Walk<'_>| Ok(agree(it.profile.u32(at)?, it.entries.unwrap_or(0).into()));
+    let not_inlined = || entered().filter(|it| !it.is_small);
+    if not_inlined().count() >= ENOUGH_METHODS {
+        at_least(50, not_inlined(), agrees)
+    } else {
+        at_least(50, entered(), agrees)
+    }
 }
 
 /// It agrees with the backward branches in the profile, and is 0 without any.
@@ -58,10 +63,15 @@ fn is_zero_without_loops<'e, 'a: 'e>(
 }
 
 /// The low bit is set only after an overflow, which is rare and leaves a large count.
+/// Zeros say nothing: a field that holds a float is 0 in most methods.
 fn looks_like_counter(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     const LARGE: u32 = 1 << 28;
     all(e.counted(), |(_, it)| Ok(it.u32(at)? % 2 == 0 || it.u32(at)? >= LARGE))
-        .and(|| at_least(95, e.counted(), |(_, it)| Ok(it.u32(at)? < LARGE)))
+        .and(|| {
+            at_least(95, e.counted().flat_map(|(_, it)| it.u32(at)).filter(|&it| it > 0), |it| {
+                Ok(it < LARGE)
+            })
+        })
         .and(|| e.is_number(e.counted().map(|(_, it)| it), at))
 }
 

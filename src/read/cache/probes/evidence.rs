@@ -13,7 +13,7 @@ use crate::read::cache::training::Population;
 
 /// About how many records, and how many classes, each sample has. The first shows nearly any wrong
 /// offset, and a wider one is taken only for what it leaves in doubt.
-pub(crate) const SAMPLE_SIZES: [usize; 3] = [64, 1024, 16_384];
+pub(crate) const SAMPLE_SIZES: [usize; 3] = [64, 1024, 65_536];
 /// No struct of HotSpot's that is read here comes near it.
 const MAX_STRUCT_BYTES: usize = 1024;
 
@@ -67,6 +67,8 @@ pub(super) struct Walk<'a> {
     pub profile: Object<'a>,
     /// How often its first counter ran, if every invocation reaches that once.
     pub entries: Option<u32>,
+    /// C1 may inline it. Its records then count the inlined calls too, and its own counter does not.
+    pub is_small: bool,
     pub jumps_back: u64,
     /// The reason that each trap stores, and whether it is at a branch.
     pub traps: Vec<(usize, bool)>,
@@ -209,6 +211,15 @@ impl<'e, 'a> Evidence<'e, 'a> {
         });
         let class = index_of(name.as_bytes()).and_then(|index| classes[index]);
         class.ok_or_else(|| misfit!(MissingLandmark(name)))
+    }
+
+    pub(super) fn methods_of(&self, class: &'static str) -> Decoded<Vec<Declaration<'a>>> {
+        let methods = self.objects.pointers(
+            self.class(class)?,
+            self.layout.class.methods,
+            "array of methods",
+        )?;
+        methods.map(|address| Declaration::at(self.objects, address?)).collect()
     }
 
     /// A method of a well-known class. If it has overloads, they are alike in what is tested.

@@ -1,7 +1,7 @@
 //! The invariants of Method, ConstMethod and ConstantPool.
 
 use super::candidates::in_const_method;
-use super::evidence::{Evidence, INVOKERS, OBJECT, OBJECTS, for_some, steps};
+use super::evidence::{Evidence, INVOKERS, OBJECT, OBJECTS, STRING, for_some, steps};
 use super::outcome::{Outcome, all, any, at_least};
 use crate::error::Decoded;
 use crate::read::cache::class::{ACC_ABSTRACT, ACC_NATIVE, Declaration, LineTable, UTF8};
@@ -174,6 +174,12 @@ fn marks_line_tables(e: &Evidence<'_, '_>, flags: Field, bit: Field) -> Outcome 
         })
         .and(|| all(e.declarations().iter().filter(is_marked), |it| Ok(has_line_table(e, it))))
         .and(|| at_least(90, with_tables(), |it| Ok(is_marked(&it))))
+        // Generated methods are so alike that a bit of their size can pass. Those of String differ.
+        .and(|| {
+            let methods = e.methods_of(STRING)?;
+            let with_tables = methods.iter().filter(|it| has_line_table(e, it));
+            Ok(at_least(90, with_tables, |it| Ok(is_marked(&it))) != Outcome::Contradicted)
+        })
 }
 
 fn has_line_table(e: &Evidence<'_, '_>, method: &Declaration<'_>) -> bool {

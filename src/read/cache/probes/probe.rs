@@ -2,7 +2,7 @@
 
 use super::evidence::{Candidates, Evidence};
 use super::outcome::Outcome;
-use crate::model::training::{Fact, Part, Section, Sections};
+use crate::model::{Fact, Part, Section, Sections};
 use crate::read::cache::layout::{Body, Field};
 
 pub(crate) struct Probe {

@@ -5,7 +5,7 @@ use super::evidence::{Evidence, steps};
 use super::probe::Need::{Essential, For, Nothing};
 use super::probe::{Need, Probe};
 use super::{calls, classes, counters, methods, profiles, records};
-use crate::model::training::{Fact, Part, Section};
+use crate::model::{Fact, Part, Section};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::WORD;
 

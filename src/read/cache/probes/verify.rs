@@ -5,7 +5,7 @@ use super::evidence::{Evidence, SAMPLE_SIZES, Sample};
 use super::probe::Need;
 use super::table::all_probes;
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::training::{Fact, OpenFields, Part, Section, Sections};
+use crate::model::{Fact, OpenFields, Part, Section, Sections};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Header, Objects};
 use crate::read::cache::training::Population;
@@ -20,22 +20,30 @@ pub(crate) fn verify(
     population: &Population,
     sections: &Sections,
 ) -> Decoded<()> {
-    if header.layout.is_inferred() {
+    if header.layout.is_inferred() || population.records.is_empty() {
         return Ok(());
     }
     let samples = SAMPLE_SIZES.map(|size| Sample::new(population, size));
     let evidence = samples.each_ref().map(|sample| Evidence::new(objects, header, sample));
-    let ([smallest, .., widest], opcodes) = (&evidence, &objects.layout.bytecodes);
+    let ([smallest, wider, widest], opcodes) = (&evidence, &objects.layout.bytecodes);
     ensure!(opcodes.rewritten.is_empty() || opcodes_fit(smallest, opcodes).holds(), OtherBytecodes);
 
     for probe in all_probes().filter(|probe| probe.is_used_with(sections) && !probe.is_carried_over)
     {
         let given = (probe.get)(&objects.layout);
-        if given.is_open() || evidence.iter().any(|sample| probe.test(sample, given).holds()) {
+        let holds = |sample, value| probe.test(sample, value).holds();
+        let rival = |sample| (probe.candidates)(sample).map(Field).find(|&it| holds(sample, it));
+        if given.is_open()
+            || holds(smallest, given)
+            || holds(wider, given)
+            || rival(wider).is_none()
+        {
             continue;
         }
-        let mut others = (probe.candidates)(widest).map(Field);
-        if let Some(shown) = others.find(|&other| probe.test(widest, other).holds()) {
+        // The widest sample is slow, so it only confirms a refusal.
+        if !holds(widest, given)
+            && let Some(shown) = rival(widest)
+        {
             return Err(misfit!(OtherValue { key: probe.key, given: given.0, shown: shown.0 }));
         }
     }

@@ -13,6 +13,7 @@ use crate::read::cache::training::{
 pub(super) const MAX_ROWS: usize = 8;
 /// The default of BciProfileWidth, which only the obsolete `ret` uses.
 const RET_ROWS: usize = 2;
+const C1_MAX_INLINE_SIZE: u16 = 35;
 
 /// One for each profile that can be walked. A newer JDK may have kinds of record that are not known.
 pub(super) fn walks<'e, 'a>(e: &Evidence<'e, 'a>) -> &'e [Walk<'a>] {
@@ -42,6 +43,7 @@ fn summary<'a>(method: &Trained<'a>, profile: Object<'a>, steps: &[Step<'_>]) ->
     Walk {
         profile,
         entries: first.and_then(Step::own_count).filter(|_| !method.shape.can_loop),
+        is_small: steps.last().is_none_or(|last| last.bci < C1_MAX_INLINE_SIZE),
         jumps_back: jumps_back.map(u64::from).sum(),
         traps: traps.collect(),
     }

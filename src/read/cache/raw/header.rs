@@ -1,7 +1,7 @@
 //! The file's header.
 
 use crate::error::{Damage, Decoded, Error, Misfit, Result, UnknownBuild, misfit};
-use crate::model::file::FileKind;
+use crate::model::FileKind;
 use crate::read::cache::layout::{BuiltIn, Field, Layout};
 use std::io::Cursor;
 
@@ -72,7 +72,10 @@ impl Prefix {
 
     /// The built-in layout that has this version and size of header.
     pub fn built_in(&self) -> Option<BuiltIn> {
-        BuiltIn::bases().find(|base| self.fits(base.layout()))
+        // Parsing every layout would take a tenth of the time of a quick command.
+        let line = format!("version = {}", self.version);
+        BuiltIn::bases()
+            .find(|base| base.toml.lines().any(|it| it == line) && self.fits(base.layout()))
     }
 
     fn fits(&self, layout: &Layout) -> bool {

@@ -14,6 +14,6 @@ pub(crate) use self::header::{
     is_jvm_ident_at, kind_of,
 };
 pub(crate) use self::memory::{Address, Memory, Object, Offset, WORD, non_null};
-pub(crate) use self::objects::{ARRAY_LENGTH, ByKind, Objects, SYMBOL_BODY, SYMBOL_LENGTH};
+pub(crate) use self::objects::{ARRAY_LENGTH, Objects, SYMBOL_BODY, SYMBOL_LENGTH};
 pub(crate) use self::stream::{END_OF_STREAM, END_OF_VTABLES, FIRST_VTABLE_WORD, tables_tag};
 pub(crate) use self::table::Table;

@@ -1,5 +1,7 @@
 //! Follows pointers to HotSpot's objects, checking the kind of each that has one.
 
+use std::sync::{Arc, OnceLock};
+
 use super::budget::Budget;
 use super::header::Header;
 use super::memory::{Address, Memory, Object, Offset, WORD, non_null};
@@ -21,12 +23,15 @@ impl ByKind {
     }
 }
 
+/// Each thread has a clone, with a budget of its own.
+#[derive(Clone)]
 pub(crate) struct Objects<'a> {
     /// Its own copy, which inference changes as it learns.
     pub layout: Body,
     pub memory: Memory<'a>,
     pub stream: Stream,
     pub budget: Budget,
+    scanned: Arc<OnceLock<ByKind>>,
 }
 
 impl<'a> Objects<'a> {
@@ -37,7 +42,7 @@ impl<'a> Objects<'a> {
         let stream = Stream::read(&memory, &layout, start)?;
         let budget =
             Budget::for_size(memory.regions.iter().map(|(_, bytes)| bytes.len() as u64).sum());
-        Ok(Self { layout, memory, stream, budget })
+        Ok(Self { layout, memory, stream, budget, scanned: Arc::default() })
     }
 
     fn vtable_pointer(&self, kind: VtableKind) -> Option<Address> {
@@ -64,7 +69,11 @@ impl<'a> Objects<'a> {
 
     /// The address of each object with a vtable in the writable region, by kind. That is the only
     /// way to the hidden classes, which no table lists.
-    pub fn scan(&self) -> ByKind {
+    pub fn scan(&self) -> &ByKind {
+        self.scanned.get_or_init(|| self.find_vtable_pointers())
+    }
+
+    fn find_vtable_pointers(&self) -> ByKind {
         let vtables = &self.stream.vtable_pointers;
         let mut found = vec![Vec::new(); vtables.len()];
         let (start, writable) = self.memory.regions[0];

@@ -31,6 +31,7 @@ struct Opening {
     _end_of_vtables: (),
 }
 
+#[derive(Clone)]
 pub(crate) struct Stream {
     pub method_size: usize,
     pub const_method_size: usize,

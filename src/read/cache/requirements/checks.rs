@@ -6,11 +6,10 @@ use super::class_path::StoredPaths;
 use super::code;
 use super::release::{ClassPathFields, Release};
 use crate::error::{Decoded, Untrained, ensure, misfit};
-use crate::model::acceptance::{
-    Compiler, FileState, Location, Locations, ModuleOption, ModuleOptions, Requirements,
+use crate::model::{
+    Compiler, FileKind, FileState, FlagValue, Location, Locations, ModuleOption, ModuleOptions,
+    Requirements, jvm,
 };
-use crate::model::file::{FileKind, FlagValue};
-use crate::model::jvm;
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{END_OF_STREAM, HEAP_REGION, Header, Object, Objects, Offset, WORD};
 

@@ -1,8 +1,7 @@
 //! The class path and module path that production must repeat.
 
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::file::ClassPaths;
-use crate::model::sources::SourceKind;
+use crate::model::{ClassPaths, SourceKind};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Header, Object, Objects, Offset, WORD};
 

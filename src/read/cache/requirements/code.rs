@@ -2,8 +2,7 @@
 
 use super::release::{CodeFields, FeatureFields, SettingFields};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::acceptance::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
-use crate::model::jvm;
+use crate::model::{Assertions, CodeSettings, Collector, Cpu, StoredCode, jvm};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Address, CODE_REGION, Header, Object};
 

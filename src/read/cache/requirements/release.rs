@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::model::acceptance::Checks;
-use crate::model::jvm;
+use crate::model::{Checks, jvm};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::Header;
 

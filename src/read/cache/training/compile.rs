@@ -1,8 +1,7 @@
 //! Decodes a CompileTrainingData.
 
 use crate::error::{Decoded, ensure};
-use crate::model::class::Loader;
-use crate::model::training::{CompileId, Dependencies, InlineSize, Level};
+use crate::model::{CompileId, Dependencies, InlineSize, Level, Loader};
 use crate::read::cache::class::{Declaration, Names, loader_of};
 use crate::read::cache::raw::{Address, Object, Objects};
 

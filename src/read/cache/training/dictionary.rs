@@ -1,15 +1,23 @@
 //! From the training dictionary and the class tables to the model.
 
+use std::sync::Mutex;
+
 use super::method::{self, Plan};
 use super::prefetch;
 use super::record_format::RecordFormat;
-use crate::error::{Decoded, ensure};
-use crate::model::class::{Class, DeclaredMethods, Loader};
-use crate::model::name::is_hidden;
-use crate::model::training::{Fact, Method, OpenFields, Origin, Part, Section, Sections, Training};
+use crate::error::{Decoded, Misfit, ensure};
+use crate::model::{
+    Class, DeclaredMethods, Fact, Loader, Method, OpenFields, Origin, Part, Section, Sections,
+    Training, in_order, is_hidden,
+};
 use crate::read::cache::class::{Names, declared_methods, listed_class, loader_of, read_class};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Address, Header, Object, Objects};
+use crate::read::threads::with_helpers;
+
+/// With fewer records, starting threads takes longer than it saves.
+const RECORDS_FOR_HELPERS: usize = 2000;
+const HELPERS: usize = 2;
 
 /// What the file's hash tables list.
 pub(crate) struct Population {
@@ -33,20 +41,17 @@ impl Population {
     }
 }
 
-/// `None` if the file holds no training data. The sections that `open_fields` lists are left out.
+/// `None` if the file holds no training data. `sections` must be readable despite `open_fields`.
+/// `verify` tests the layout, while other threads decode the records.
 pub(crate) fn read_training(
     objects: &Objects<'_>,
     header: &Header,
     population: &Population,
-    wanted: &Sections,
+    sections: Sections,
     open_fields: OpenFields,
+    verify: impl FnOnce() -> Decoded<()>,
 ) -> Decoded<Option<Training>> {
     let is_readable = |part| !open_fields.contains_key(&part);
-    let sections: Sections = Section::ALL
-        .iter()
-        .copied()
-        .filter(|it| wanted.contains(it) && is_readable(Part::Section(*it)))
-        .collect();
     // The widths can be open here only in a file without any profile.
     let widths =
         [objects.layout.header.type_profile_width, objects.layout.header.bci_profile_width];
@@ -59,12 +64,26 @@ pub(crate) fn read_training(
         sections,
     };
 
-    let mut names = Names::new(objects, !plan.sections.is_empty());
-    let methods = read_methods(&mut names, &plan, &population.records)?;
+    let records = &population.records;
+    let mut methods: Vec<_> = records.iter().map(|_| None).collect();
+    let batches =
+        Mutex::new(records.chunks(prefetch::BATCH).zip(methods.chunks_mut(prefetch::BATCH)));
+    let ((classes, verified), shares) = with_helpers(
+        if records.len() >= RECORDS_FOR_HELPERS { HELPERS } else { 0 },
+        || (read_classes(objects, &plan, population), verify()),
+        || read_methods(&objects.clone(), &plan, || batches.lock().ok()?.next()),
+    );
+    // The first in the file, whichever thread met it.
+    if let Some((_, cause)) = shares.into_iter().filter_map(Result::err).min_by_key(|(at, _)| *at) {
+        return Err(cause);
+    }
+    let methods = in_order(methods);
     if methods.is_empty() {
         return untrained(objects);
     }
-    let (classes, declared_methods) = read_classes(&mut names, &plan, population)?;
+    let (mut classes, declared_methods) = classes?;
+    verified?;
+    classes.sort_by(Class::by_identity);
 
     let is_relevant = |&fact: &Fact| fact != Fact::TrapCounts || plan.profiles.is_some();
     let training = Training {
@@ -80,7 +99,7 @@ pub(crate) fn read_training(
         origin: Origin { open_fields, ..Origin::default() },
         ..Training::empty()
     };
-    Ok(Some(training.sorted()))
+    Ok(Some(training))
 }
 
 /// An empty dictionary is believed only if the file holds no record at all.
@@ -90,30 +109,33 @@ fn untrained(objects: &Objects<'_>) -> Decoded<Option<Training>> {
     Ok(None)
 }
 
-fn read_methods(
-    names: &mut Names<'_, '_>,
+/// Fills the places of each batch of records that it is given. A class's record leaves its place empty.
+fn read_methods<'b>(
+    objects: &Objects<'_>,
     plan: &Plan,
-    records: &[Address],
-) -> Decoded<Vec<Method>> {
-    let objects = names.objects;
-    let mut methods = Vec::with_capacity(records.len());
-    for batch in records.chunks(prefetch::BATCH) {
-        prefetch::method_records(objects, batch);
-        for &address in batch {
-            if let Some(record) = method_record(objects, address)? {
-                methods.push(method::read(names, plan, record)?);
-            }
+    next_batch: impl FnMut() -> Option<(&'b [Address], &'b mut [Option<Method>])>,
+) -> Result<(), (Address, Box<Misfit>)> {
+    let names = &mut Names::new(objects, !plan.sections.is_empty());
+    for (records, places) in std::iter::from_fn(next_batch) {
+        prefetch::method_records(objects, records);
+        for (&address, place) in records.iter().zip(places) {
+            let mut read = || {
+                method_record(objects, address)?
+                    .map(|record| method::read(names, plan, record))
+                    .transpose()
+            };
+            *place = read().map_err(|cause| (address, cause))?;
         }
     }
-    Ok(methods)
+    Ok(())
 }
 
 fn read_classes(
-    names: &mut Names<'_, '_>,
+    objects: &Objects<'_>,
     plan: &Plan,
     population: &Population,
 ) -> Decoded<(Vec<Class>, DeclaredMethods)> {
-    let objects = names.objects;
+    let names = &mut Names::new(objects, false);
     let (mut classes, mut declared) = (Vec::new(), DeclaredMethods::default());
     for (infos, is_custom) in
         [(&population.built_in_classes, false), (&population.custom_classes, true)]
@@ -129,6 +151,7 @@ fn read_classes(
                 );
                 declared += declared_methods(objects, class)?;
                 if plan.sections.contains(&Section::Classes) {
+                    prefetch::declared(objects, class);
                     classes.push(read_class(names, class)?);
                 }
             }

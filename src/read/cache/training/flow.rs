@@ -5,7 +5,7 @@
 
 use super::record_format::Record;
 use crate::error::{Decoded, misfit};
-use crate::model::training::{Call, Invoke};
+use crate::model::{Call, Invoke};
 use crate::read::cache::class::{Code, Instruction};
 use crate::read::cache::layout::RecordKind;
 

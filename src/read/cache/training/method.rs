@@ -4,7 +4,7 @@ use super::compile::{self, CompileRecord};
 use super::profile;
 use super::record_format::RecordFormat;
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::training::{Counts, Dependencies, Level, LevelSet, Method, Section, Sections};
+use crate::model::{Counts, Dependencies, Level, LevelSet, Method, Section, Sections};
 use crate::read::cache::class::{Declaration, Names};
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{Object, Objects, WORD};

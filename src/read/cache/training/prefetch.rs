@@ -8,10 +8,13 @@ use std::array;
 use std::hint::black_box;
 
 use crate::read::cache::layout::Field;
-use crate::read::cache::raw::{Address, Memory, Objects, Offset, WORD};
+use crate::read::cache::raw::{Address, Memory, Object, Objects, Offset, WORD};
 
 /// Small enough for all that is touched to stay in the CPU's caches.
 pub(crate) const BATCH: usize = 64;
+
+/// About as many methods as a class has.
+const FEW: usize = 16;
 
 type Words = [u64; BATCH];
 
@@ -39,7 +42,7 @@ pub(crate) fn method_records(objects: &Objects<'_>, records: &[Address]) {
     follow(memory, &follow(memory, &classes, layout.class.name), Field(0));
     for field in [layout.const_method.name_index, layout.const_method.signature_index] {
         let indices = follow(memory, &constants, field);
-        let entries =
+        let entries: Words =
             array::from_fn(|at| pools[at].wrapping_add((indices[at] & 0xffff) * WORD as u64));
         let symbols = follow(memory, &entries, Field(objects.stream.constant_pool_size as u16));
         follow(memory, &symbols, Field(0));
@@ -59,6 +62,17 @@ fn words(addresses: &[Address]) -> Words {
     array::from_fn(|at| addresses.get(at).map_or(0, |address| address.0))
 }
 
-fn follow(memory: &Memory<'_>, objects: &Words, field: Field) -> Words {
+fn follow<const N: usize>(memory: &Memory<'_>, objects: &[u64; N], field: Field) -> [u64; N] {
     black_box(objects.map(|object| memory.peek(Address(object.wrapping_add(field.0.into())))))
+}
+
+/// The methods that a class declares, as far as their names.
+pub(crate) fn declared(objects: &Objects<'_>, class: Object<'_>) {
+    let methods = objects.array(class, objects.layout.class.methods, WORD, "array of methods");
+    for batch in methods.unwrap_or_default().as_chunks().0.chunks(FEW).take(BATCH) {
+        let methods: [u64; FEW] =
+            array::from_fn(|at| batch.get(at).map_or(0, |&it| u64::from_le_bytes(it)));
+        let constants = follow(&objects.memory, &methods, objects.layout.method.const_method);
+        follow(&objects.memory, &constants, objects.layout.const_method.name_index);
+    }
 }

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use super::flow::{self, Flow, Step, pair_with_records};
 use super::record_format::{Record, RecordFormat};
 use crate::error::{Decoded, ensure, misfit};
-use crate::model::training::{
-    Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck,
-};
+use crate::model::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 use crate::read::cache::class::{Declaration, Instruction, LineTable, Names, Pool};
 use crate::read::cache::layout::{Profiles, RecordKind};
 use crate::read::cache::raw::{Object, non_null};

@@ -12,9 +12,7 @@ use crate::analysis::overview::Overview;
 use crate::analysis::replay::{Policy, Prediction, Wait};
 use crate::analysis::summary::Topic;
 use crate::analysis::terms::is_hot;
-use crate::model::class::Loader;
-use crate::model::finding_kind::Kind;
-use crate::model::training::{Level, Method};
+use crate::model::{Kind, Level, Loader, Method};
 use crate::report::findings::label;
 use crate::report::{listing, wording};
 

@@ -1,8 +1,7 @@
 //! What the rows of every list share.
 
 use crate::analysis::size;
-use crate::model::name::package_of;
-use crate::model::printable::Printable;
+use crate::model::{Printable, package_of};
 use foldhash::HashMap;
 use serde::Serialize;
 use std::collections::BTreeMap;
