@@ -53,9 +53,9 @@ counts = {cache: jvm.aotscope("info", cache)["trained_methods"] for cache in (ja
 (machine.work / "expect.toml").write_text("max_disqualified = 99999\n[[no_finding]]\nkind = 'inlining-budget'\nmethods = 'java.lang.Object'\n"
                                           "[[not_blocked]]\nmethods = '*'\nby = 'java.lang.Shutdown'\n")
 
-lines = ["cat javac.aot"] + [command_line(command, cache) for command in COMMANDS for cache in counts]
+lines = ["cat javac.aot", "cat large.aot"] + [command_line(command, cache) for command in COMMANDS for cache in counts]
 subprocess.run(["hyperfine", "-N", "--warmup", "3", "--runs", "30", "--style", "none", "--export-json", "times.json", *lines], check=True)
-cat, *times = [result["median"] for result in json.loads((machine.work / "times.json").read_text())["results"]]
+cat, cat_large, *times = [result["median"] for result in json.loads((machine.work / "times.json").read_text())["results"]]
 
 start = time.perf_counter()
 listing = [machine.home / "bin/java", "-XX:+UnlockDiagnosticVMOptions", "-XX:+AOTPrintTrainingInfo", "-XX:+PrintSharedArchiveAndExit"]
@@ -64,8 +64,8 @@ listing_time = time.perf_counter() - start
 
 for cache, count in counts.items():
     print(f"{cache.name}: {cache.stat().st_size / 1e6:.0f} MB, {count} methods")
-print(f"cat: {cat * 1000:.1f} ms. The JVM's listing: {listing_time / cat:.0f} times that.\n")
-print("| Command | javac, × `cat` | Per method, large ÷ javac | Peak on large, file included, MB |\n|---|--:|--:|--:|")
+print(f"cat: {cat * 1000:.1f} ms and {cat_large * 1000:.1f} ms. The JVM's listing: {listing_time / cat:.0f} times that.\n")
+print("| Command | javac, × `cat` | large, × `cat` | Per method, large ÷ javac | Peak on large, file included, MB |\n|---|--:|--:|--:|--:|")
 for command, small_time, large_time in zip(COMMANDS, times[::2], times[1::2]):
     per_method = (large_time / counts[large]) / (small_time / counts[javac])
-    print(f"| `{command.replace(' {}', '')}` | {small_time / cat:.1f} | {per_method:.2f} | {peak_memory(command, large):.0f} |")
+    print(f"| `{command.replace(' {}', '')}` | {small_time / cat:.1f} | {large_time / cat_large:.1f} | {per_method:.2f} | {peak_memory(command, large):.0f} |")
