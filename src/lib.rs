@@ -221,6 +221,29 @@ pub mod replay {
     pub use crate::analysis::replay::{AwaitedClass, LogTally, Prediction, Replay, Replayed};
 }
 
+/// What a rule would have spared production, and whether a real precompiler's log equals it.
+///
+/// ```
+/// use aotscope::score::{Against, PrecompilerLog, Score};
+/// use aotscope::{Filter, ProductionRun, Rule, Training};
+///
+/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+/// let run = ProductionRun::open("tests/fixtures/jdk25/compilations.txt.gz")?;
+/// let (old, only) = (Rule::built_in("highest-level")?, Filter::new(["*::lostAtA2".parse()?]));
+/// let score = Score::of(&old, &training, &run, &only)?;
+/// assert!(score.to_string().contains("1 disqualified by inlining"));
+///
+/// let training = Training::open("tests/fixtures/selector-26/planted.aot.gz")?;
+/// let log = PrecompilerLog::open("tests/fixtures/selector-26/highest-level.log.gz")?;
+/// assert!(Against::of(&old, &training, &log)?.is_equal());
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod score {
+    pub use crate::analysis::precompiler::Against;
+    pub use crate::analysis::score::{DisqualifiedInProduction, Score, TierScore, WhyLeft};
+    pub use crate::model::PrecompilerLog;
+}
+
 /// What moved between the selections of two runs, or of two rules.
 ///
 /// ```

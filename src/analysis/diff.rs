@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::score::{Score, TierScore};
 use super::terms::is_selectable;
 use crate::error::{Result, Unavailable};
 use crate::model::{CodeLevel, CodeLevels, Fact, Filter, Method, MethodName, Rule, Training};
@@ -33,6 +34,15 @@ pub struct Diff<'a> {
     pub(crate) added: Vec<Change<'a>>,
     pub(crate) removed: Vec<Change<'a>>,
     pub(crate) changed: Vec<Change<'a>>,
+    #[serde(flatten)]
+    pub(crate) production: Option<Production>,
+}
+
+/// What each side would have spared a production run.
+#[derive(Debug, Serialize)]
+pub(crate) struct Production {
+    pub old_production: [TierScore; 4],
+    pub new_production: [TierScore; 4],
 }
 
 /// The two selections at one level.
@@ -182,7 +192,20 @@ impl<'a> Diff<'a> {
             added,
             removed,
             changed: changes,
+            production: None,
         })
+    }
+
+    /// Adds what each side would have spared a production run.
+    #[must_use]
+    pub fn with_scores(self, old: &Score<'_>, new: &Score<'_>) -> Self {
+        Self {
+            production: Some(Production {
+                old_production: old.production,
+                new_production: new.production,
+            }),
+            ..self
+        }
     }
 
     /// Whether nothing moved.

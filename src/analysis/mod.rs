@@ -12,6 +12,7 @@ pub(crate) mod no_match;
 pub(crate) mod overview;
 pub(crate) mod precompiler;
 pub(crate) mod replay;
+pub(crate) mod score;
 pub(crate) mod size;
 pub(crate) mod summary;
 pub(crate) mod terms;

@@ -9,6 +9,7 @@ use super::explain::Explanations;
 use super::findings::Findings;
 use super::precompiler::is_disqualified;
 use super::replay::{self, Replay};
+use super::score::Score;
 use super::size::{GroupBy, Size};
 use super::summary::Summary;
 use crate::error::{ErrorKind, Result};
@@ -35,6 +36,8 @@ pub struct Overview<'t> {
     pub(crate) requirements: Option<Requirements>,
     pub(crate) coverage: Option<Result<Coverage<'t>>>,
     pub(crate) baseline: Option<Baseline<'t>>,
+    /// Of the current rule and of the old one, if a log shows compiles.
+    pub(crate) scores: Option<Result<[Score<'t>; 2]>>,
 }
 
 /// What changed since an earlier run.
@@ -112,6 +115,7 @@ impl<'t> Overview<'t> {
             requirements: None,
             coverage: None,
             baseline: None,
+            scores: None,
         })
     }
 
@@ -152,7 +156,11 @@ impl<'t> Overview<'t> {
             Err(error) if error.kind() == ErrorKind::Invalid => return Err(error.clone()),
             Err(_) => {}
         }
-        Ok(Self { coverage: Some(coverage), ..self })
+        let training = self.summary.training;
+        let score = |rule| Score::of(rule, training, run, &Filter::default());
+        let scores =
+            run.shows_compiles().then(|| Ok([score(Rule::current())?, score(Rule::old())?]));
+        Ok(Self { coverage: Some(coverage), scores, ..self })
     }
 
     /// Adds what changed since an earlier run, under the current rule.

@@ -119,6 +119,7 @@ pub(crate) enum Unavailable {
     NothingCompared,
     OutOfScope { line: usize, baseline: Option<String>, patterns: Vec<String> },
     NarrowedForCoverage,
+    NarrowedForPasses,
     ClassPath,
     Requirements,
     ChecksOfBuild(String),
@@ -170,6 +171,7 @@ pub(crate) enum BadFile {
     Record(String, Contradiction),
     EmptyKey(&'static str),
     CoverageWithoutBound,
+    SparesTierZero,
     NeedsLog(&'static str),
     NeedsMissingClasses,
     NoExpectation,
@@ -197,6 +199,11 @@ pub(crate) enum BadLog {
     TwoRuns,
     CacheRejected,
     CacheNotUsed,
+    NoCompiles,
+    NoPass,
+    EndsInPass,
+    PartOfPass { level: u8, listed: usize, total: usize },
+    UnknownLevel(String),
 }
 
 /// Why a command line cannot be judged.

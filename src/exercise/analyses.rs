@@ -11,12 +11,16 @@ use crate::analysis::findings::Findings;
 use crate::analysis::listing::{Classes, InlineSizes, Methods};
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::overview::Overview;
-use crate::analysis::precompiler::{Comparison, Disqualified};
+use crate::analysis::precompiler::{Against, Comparison, Disqualified};
 use crate::analysis::replay::Replay;
+use crate::analysis::score::{DisqualifiedInProduction, Score};
 use crate::analysis::size::{GroupBy, Size};
 use crate::analysis::summary::Summary;
 use crate::error::Result;
-use crate::model::{Expectations, Filter, JVM, Kind, Loader, ProductionRun, Rule, Training};
+use crate::model::{
+    Expectations, FIRST_CLASS, Filter, JVM, Kind, Loader, PrecompilerLog, ProductionRun, Rule,
+    Section, Training,
+};
 use crate::read::CheckOptions;
 use crate::report::directives::Directives;
 use crate::report::{Render, Report};
@@ -25,8 +29,18 @@ pub(super) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixt
 
 /// An intact run with every section, to go with a damaged rule or log.
 pub static RUN: LazyLock<Training> = LazyLock::new(|| {
-    let mut run = Training::open(format!("{FOLDER}/672457e-snapshot.json.gz")).unwrap();
-    run.methods.retain(|method| method.name().starts_with("Planted$"));
+    let mut run = Training::open_with_sections(
+        format!("{FOLDER}/../jdk25/planted.aot.gz"),
+        Section::WITH_CONTENTS,
+    )
+    .unwrap();
+    // The fewer there are, the more inputs the fuzzer tries.
+    let is_kept = |name: &str| name.starts_with("Planted$") || name == FIRST_CLASS;
+    run.methods.retain(|method| is_kept(method.name()));
+    run.classes.retain(|class| is_kept(class.class.as_str()));
+    run.contents
+        .iter_mut()
+        .for_each(|contents| contents.classes.retain(|class| is_kept(class.name())));
     run
 });
 /// An intact log, to go with a damaged run.
@@ -58,6 +72,15 @@ pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
             &Filter::default(),
             0,
         )?);
+        Ok(())
+    },
+    |Case(run, rule, log)| {
+        let passes = "[0] T2 Compiled int Planted$Dog.legs() [0x1]\nPrecompilation for level 2 finished (1 successful out of 1 total)";
+        Against::of(rule, run, &PrecompilerLog::from_reader(passes.as_bytes())?)
+            .iter()
+            .for_each(print);
+        print(&Score::of(rule, run, log, &Filter::default())?);
+        print(&DisqualifiedInProduction::of(run, log, &Filter::default())?);
         Ok(())
     },
     |Case(run, ..)| {

@@ -15,7 +15,7 @@ use super::pattern::Filter;
 use super::production::ProductionRun;
 use super::rule::{CodeLevel, Rule};
 use super::tolerance::Tolerance;
-use super::training::Training;
+use super::training::{Level, Training};
 use super::typed::{FormatVersion, Line, OneOrMore};
 
 /// An expectations file, with the rule, baselines and logs that it names.
@@ -70,6 +70,9 @@ pub(crate) struct ExpectationsFile {
     #[schemars(with = "Vec<AtLeast>")]
     pub at_least: Vec<Spanned<AtLeast>>,
     #[serde(default)]
+    #[schemars(with = "Vec<Spares>")]
+    pub spares: Vec<Spanned<Spares>>,
+    #[serde(default)]
     #[schemars(with = "Vec<Baseline>")]
     pub baseline: Vec<Spanned<Baseline>>,
     #[serde(default)]
@@ -98,6 +101,22 @@ pub(crate) struct Selected {
 pub(crate) struct AtLeast {
     pub count: usize,
     pub level: CodeLevel,
+    /// By default, all methods count.
+    #[serde(default)]
+    pub methods: Filter,
+}
+
+/// The rule's code would have spared a production run at least so many of its compiles at one tier.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spares {
+    /// The run's log, or its parts.
+    #[serde(default)]
+    pub log: OneOrMore<PathBuf>,
+    /// The tier, 1 to 4.
+    pub level: Level,
+    /// Of the requested compiles, those that are replaced or preloaded.
+    pub min: LeastShare,
     /// By default, all methods count.
     #[serde(default)]
     pub methods: Filter,
@@ -200,6 +219,7 @@ pub(crate) enum Expectation {
     Selected(Selected),
     NotSelected(Selected),
     AtLeast(AtLeast),
+    Spares(Spares, Arc<ProductionRun>),
     MaxDisqualified(usize),
     Baseline(Baseline, Box<Training>),
     StillHot(StillHot, Vec<Training>),
@@ -235,6 +255,7 @@ impl Expectation {
             Self::Selected(Selected { methods, .. })
             | Self::NotSelected(Selected { methods, .. })
             | Self::AtLeast(AtLeast { methods, .. })
+            | Self::Spares(Spares { methods, .. }, _)
             | Self::Baseline(Baseline { methods, .. }, _)
             | Self::StillHot(StillHot { methods, .. }, _)
             | Self::NotBlocked(NotBlocked { methods, .. }, _)

@@ -11,6 +11,7 @@ pub(crate) mod jvm;
 mod limits;
 mod name;
 mod pattern;
+mod precompiler_log;
 mod printable;
 mod production;
 mod rule;
@@ -34,7 +35,7 @@ pub(crate) use self::contents::{ObjectKind, Shared};
 pub use self::expectations::Expectations;
 pub(crate) use self::expectations::{
     AtLeast, Baseline, Cached, Covers, Expectation, ExpectationsFile, NoFinding, NotBlocked,
-    Selected, StillHot, Used,
+    Selected, Spares, StillHot, Used,
 };
 pub(crate) use self::file::Inference;
 pub use self::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
@@ -47,13 +48,13 @@ pub(crate) use self::name::{
     without_hidden_number,
 };
 pub use self::pattern::{Filter, Pattern};
-pub(crate) use self::pattern::{Glob, Member};
+pub(crate) use self::pattern::{Glob, Member, external_name};
+pub(crate) use self::precompiler_log::LoggedPass;
+pub use self::precompiler_log::PrecompilerLog;
 pub(crate) use self::printable::{Printable, is_plain_ascii, is_unprintable};
 pub use self::production::ProductionRun;
-pub(crate) use self::production::{FIRST_CLASS, LOG_OPTION, LoggedMethod};
-#[cfg(test)]
-pub(crate) use self::rule::RuleFile;
-pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass};
+pub(crate) use self::production::{FIRST_CLASS, LOG_OPTION, LoggedMethod, LoggedTiers};
+pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass, RuleFile};
 pub use self::rule::{CodeLevel, Rule};
 pub(crate) use self::share::{Share, percent};
 pub(crate) use self::snapshot::{Document, Record, WrittenCompile, flags_of};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::training::Level;
+use super::training::{Level, LevelSet};
 use crate::error::{BadLog, Error, Result};
 
 /// Every run reports it once, within its first lines.
@@ -27,8 +27,7 @@ pub struct ProductionRun {
     pub(crate) loaded_from_cache: HashSet<Box<str>>,
     /// Each class with its source, as the JVM prints that.
     pub(crate) loaded_elsewhere: HashMap<Box<str>, Arc<str>>,
-    /// The highest tier of each method.
-    pub(crate) compiled: HashMap<LoggedMethod, Level>,
+    pub(crate) compiled: HashMap<LoggedMethod, LoggedTiers>,
     /// From the training run's log: the classes that the JVM left out, each with its reason.
     pub(crate) skipped: HashMap<Box<str>, Arc<str>>,
     /// There were too many loads and compiles to keep.
@@ -41,6 +40,21 @@ pub(crate) struct LoggedMethod {
     /// Spelled `java.lang.String::indexOf`.
     pub name: Box<str>,
     pub bytecode_size: u16,
+}
+
+/// The tiers at which production compiled a method.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct LoggedTiers {
+    /// Compiles from the method's start, which stored code could replace.
+    pub whole: LevelSet,
+    /// Compiles of a running loop (OSR), for which no code is ever stored.
+    pub loops: LevelSet,
+}
+
+impl LoggedTiers {
+    pub fn highest(self) -> Level {
+        self.whole.highest().max(self.loops.highest())
+    }
 }
 
 impl ProductionRun {

@@ -1,6 +1,6 @@
 //! The expectations file, and the files that it names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -12,8 +12,8 @@ use super::source::Source;
 use super::text;
 use crate::error::{BadFile, Error, Result, Unavailable};
 use crate::model::{
-    Expectation, Expectations, ExpectationsFile, Launch, Line, ProductionRun, Requirements, Rule,
-    Used, Wanted,
+    Expectation, Expectations, ExpectationsFile, Launch, Level, Line, ProductionRun, Requirements,
+    Rule, Used, Wanted,
 };
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
@@ -85,6 +85,13 @@ impl Expectations {
             Input::open(&Source::File(folder.join(path)), options.layout.as_ref())?
                 .read(Wanted::default())
         };
+        let open_log = |table, parts: &[PathBuf]| match (&options.log, parts) {
+            (Some(log), _) => Ok(log.clone()),
+            (None, []) => Err(BadFile::NeedsLog(table).into()),
+            (None, parts) => {
+                ProductionRun::open_parts(parts.iter().map(|part| folder.join(part))).map(Arc::new)
+            }
+        };
         let mut list = List { text, entries: Vec::new() };
         list.add(file.max_disqualified, |most| Ok(Expectation::MaxDisqualified(most)))?;
         list.add(file.portable.filter(|it| *it.get_ref()), |_| cache().map(Expectation::Portable))?;
@@ -101,13 +108,7 @@ impl Expectations {
             if it.min_classes.is_none() && it.min_methods.is_none() {
                 return Err(BadFile::CoverageWithoutBound.into());
             }
-            let log = match (&options.log, &it.log.0[..]) {
-                (Some(log), _) => log.clone(),
-                (None, []) => return Err(BadFile::NeedsLog("coverage").into()),
-                (None, parts) => {
-                    Arc::new(ProductionRun::open_parts(parts.iter().map(|part| folder.join(part)))?)
-                }
-            };
+            let log = open_log("coverage", &it.log.0)?;
             Ok(Expectation::Coverage(it, log))
         })?;
         list.add(file.selected, |it| {
@@ -117,6 +118,13 @@ impl Expectations {
             require_some("methods", it.methods.patterns()).map(|()| Expectation::NotSelected(it))
         })?;
         list.add(file.at_least, |it| Ok(Expectation::AtLeast(it)))?;
+        list.add(file.spares, |it| {
+            if it.level == Level::NONE {
+                return Err(BadFile::SparesTierZero.into());
+            }
+            let log = open_log("spares", &it.log.0)?;
+            Ok(Expectation::Spares(it, log))
+        })?;
         list.add(file.no_finding, |it| Ok(Expectation::NoFinding(it)))?;
         list.add(file.baseline, |it| {
             let run = open_run(&it.snapshot)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::text;
 use crate::error::{BadFile, BadValue, Error, Result};
-use crate::model::Rule;
+use crate::model::{Rule, RuleFile};
 
 const MAX_PASSES: usize = 64;
 
@@ -36,7 +36,7 @@ impl Rule {
     ///
     /// If the text is no rule. The error has the line.
     pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
-        let rule = Self::new(name, text::parse_toml(toml)?);
+        let rule = Self::new(name, text::parse_toml::<RuleFile>(toml)?);
         let passes = rule.passes.len();
         if !(1..=MAX_PASSES).contains(&passes) {
             return Err(BadFile::PassCount { found: passes, most: MAX_PASSES }.into());

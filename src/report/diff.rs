@@ -6,7 +6,8 @@ use super::page::Column::{Left, Right};
 use super::page::{Page, joined, row};
 use super::prose::counted;
 use super::render::{Columns, Report};
-use crate::analysis::diff::{Change, Diff};
+use super::score::{COUNTS_NOT_TIME, spared};
+use crate::analysis::diff::{Change, Diff, Production};
 use crate::model::{CodeLevels, Counts};
 
 impl<'a> Diff<'a> {
@@ -49,6 +50,39 @@ impl Report for Diff<'_> {
             ]
         });
         page.whole_table(columns, totals);
+        if let Some(Production { old_production, new_production }) = &self.production {
+            page.heading("What each would have spared production's compilers");
+            let columns = [
+                Left("tier"),
+                Right("requested"),
+                Right("old left"),
+                Right("new left"),
+                Right("old spared"),
+                Right("new spared"),
+                Right("old unused"),
+                Right("new unused"),
+            ];
+            let tiers = old_production.iter().zip(new_production).map(|(old, new)| {
+                // Narrowed snapshots can speak of different methods.
+                let requested = if old.requested == new.requested {
+                    old.requested.to_string()
+                } else {
+                    format!("{}, {}", old.requested, new.requested)
+                };
+                row![
+                    old.level,
+                    requested,
+                    old.left,
+                    new.left,
+                    spared(old),
+                    spared(new),
+                    old.unused,
+                    new.unused
+                ]
+            });
+            page.whole_table(columns, tiers);
+            page.note(COUNTS_NOT_TIME);
+        }
 
         for (title, changes) in self.groups().into_iter().filter(|(_, changes)| !changes.is_empty())
         {

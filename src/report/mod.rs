@@ -1,5 +1,6 @@
 //! Turns results into text, JSON, CSV and HTML. No analysis happens here.
 
+mod against;
 pub(crate) mod check;
 mod classes;
 mod coverage;
@@ -25,6 +26,7 @@ mod render;
 mod replay;
 mod requirements;
 mod rules;
+mod score;
 mod select;
 mod size;
 mod snapshot;

@@ -51,7 +51,7 @@ impl Report for Comparison<'_> {
     }
 
     fn truncate(&mut self, rows: usize) {
-        self.selection.passes.iter_mut().for_each(|pass| pass.methods.truncate(rows));
+        self.selection.truncate(rows);
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {

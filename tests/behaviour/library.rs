@@ -15,6 +15,7 @@ use aotscope::findings::{Findings, Kind};
 use aotscope::html::Overview;
 use aotscope::lists::{BuiltInRules, Classes, Comparison, Disqualified, InlineSizes, Methods};
 use aotscope::replay::Replay;
+use aotscope::score::{Against, DisqualifiedInProduction, PrecompilerLog, Score};
 use aotscope::summary::{Summary, Topic};
 use aotscope::{
     Cache, ErrorKind, Fact, Filter, Layout, ProductionRun, Render, Rule, Section, Thresholds,
@@ -86,6 +87,18 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     );
     same.result(Comparison::of(&rules[1], &whole, None, &all)?, &["select", path]);
     same.result(Disqualified::of(&whole, &all), &["disqualified", path]);
+    let compiles = "tests/fixtures/jdk25/compilations.txt.gz";
+    let busy = ProductionRun::open(compiles)?;
+    same.result(Score::of(&rules[1], &whole, &busy, &all)?, &["select", path, "--log", compiles]);
+    same.result(
+        DisqualifiedInProduction::of(&whole, &busy, &all)?,
+        &["disqualified", path, "--log", compiles],
+    );
+    let assembly = "tests/fixtures/selector-26/top-level.log.gz";
+    same.result(
+        Against::of(&rules[1], &whole, &PrecompilerLog::open(assembly)?)?,
+        &["select", path, "--against", assembly],
+    );
     same.result(BuiltInRules::all(), &["rules"]);
     let diff = Diff::between(Side::new(&whole, &rules[1]), Side::new(&whole, &rules[0]), &all, 0)?;
     same.result(diff, &["diff", path, "--new-rule", "highest-level"]);

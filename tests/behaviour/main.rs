@@ -1,5 +1,6 @@
 //! Tests of the real binary and the public API, on caches that real JDKs wrote.
 
+mod against;
 mod bad_input;
 mod browser;
 mod check;
@@ -19,6 +20,7 @@ mod live_contents;
 mod live_doctor;
 mod live_inference;
 mod live_jvm;
+mod live_score;
 mod logs;
 mod manual;
 mod names;
@@ -27,6 +29,7 @@ mod reading;
 mod release;
 mod replay;
 mod rules;
+mod score;
 mod small_machines;
 mod snapshots;
 mod support;

@@ -77,7 +77,8 @@ impl Expectations {
     pub fn sections(&self) -> Vec<Section> {
         let mut sections = self.required_sections();
         // The classes tell a mistyped `by`, and a log of another program, more surely.
-        if sections.contains(&Section::Dependencies) {
+        let has_score = self.list.iter().any(|(_, it)| matches!(it, Expectation::Spares(..)));
+        if has_score || sections.contains(&Section::Dependencies) {
             sections.push(Section::Classes);
         }
         // The contents tell what makes a file too big.
@@ -143,6 +144,7 @@ impl<'a> Run<'a> {
             Expectation::Selected(it) => self.selected(it, true),
             Expectation::NotSelected(it) => self.selected(it, false),
             Expectation::AtLeast(it) => self.at_least(it),
+            Expectation::Spares(it, log) => self.spares(it, log)?,
             Expectation::MaxDisqualified(most) => {
                 Outcome::Disqualified { most: *most, methods: self.training.disqualified() }
             }

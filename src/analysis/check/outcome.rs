@@ -6,6 +6,7 @@ use crate::analysis::findings::Finding;
 use crate::analysis::no_match::NoMatch;
 use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::MissingClass;
+use crate::analysis::score::LeftGroup;
 use crate::analysis::size::SizeRow;
 use crate::model::{ClassName, ClassSource, LeastShare, Method, Pattern, Share};
 
@@ -28,6 +29,11 @@ pub(crate) enum Outcome<'a> {
     Disqualified {
         most: usize,
         methods: Vec<&'a Method>,
+    },
+    Spares {
+        spared: Share,
+        least: LeastShare,
+        left: Vec<LeftGroup<'a>>,
     },
     Lost(Loss<'a>),
     Blocked {
@@ -71,6 +77,7 @@ pub(crate) enum NoEvidence<'a> {
     NoSuchJar(&'a str),
     LogWithoutLoads,
     LogWithoutCompiles,
+    NothingRequested,
 }
 
 /// The methods of an expectation that it has nothing to judge by.
@@ -130,6 +137,7 @@ impl<'a> Outcome<'a> {
             Self::Selected { wrong, .. } => wrong.is_empty(),
             Self::AtLeast { short_by, .. } => *short_by == 0,
             Self::Disqualified { most, methods } => methods.len() <= *most,
+            Self::Spares { spared, least, .. } => spared.percent() >= least.0,
             Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),
@@ -156,6 +164,12 @@ impl<'a> Outcome<'a> {
                 judged.iter().map(|it| it.method).collect()
             }
             Self::Disqualified { methods, .. } => methods.clone(),
+            Self::Spares { left, .. } => {
+                let mut methods: Vec<_> =
+                    left.iter().flat_map(|it| &it.compiles).filter_map(|it| it.record).collect();
+                methods.sort_by_key(|method| method.hottest_first());
+                methods
+            }
             Self::Lost(loss) => loss.lost.iter().map(|it| it.earlier).collect(),
             Self::Blocked { blocked, .. } => blocked.iter().map(|it| it.method).collect(),
             Self::Findings(findings) => findings.iter().map(|it| it.method).collect(),

@@ -35,6 +35,7 @@ pub(super) fn require_enough(
         Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) | Expectation::Coverage(..) => {
             scope.covers(&Filter::default())
         }
+        Expectation::Spares(it, _) => scope.covers(&it.methods),
         Expectation::Selected(_) | Expectation::NotSelected(_) | Expectation::NotBlocked(..) => {
             methods.is_some_and(|methods| scope.covers(methods))
         }

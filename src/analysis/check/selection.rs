@@ -3,7 +3,9 @@
 use super::Run;
 use super::outcome::{Judged, NoEvidence, Outcome};
 use crate::analysis::listing::Methods;
-use crate::model::{AtLeast, CodeLevel, Filter, Method, Selected};
+use crate::analysis::score::Score;
+use crate::error::Result;
+use crate::model::{AtLeast, CodeLevel, Filter, Method, ProductionRun, Selected, Spares};
 
 impl Judged<'_> {
     /// At the level, or at any.
@@ -14,6 +16,16 @@ impl Judged<'_> {
 }
 
 impl<'a> Run<'a> {
+    pub(super) fn spares(self, expected: &Spares, run: &'a ProductionRun) -> Result<Outcome<'a>> {
+        let score = Score::of(self.rule, self.training, run, &expected.methods)?
+            .at_level(CodeLevel::of_tier(expected.level));
+        let spared = score.production[expected.level.index() - 1].spared();
+        Ok(match spared.whole {
+            0 => NoEvidence::NothingRequested.into(),
+            _ => Outcome::Spares { spared, least: expected.min, left: score.left },
+        })
+    }
+
     /// Hottest first.
     pub(super) fn matching(self, filter: &Filter) -> Vec<&'a Method> {
         Methods::of(self.training, |method| filter.admits(&method.name)).methods

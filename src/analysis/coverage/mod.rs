@@ -148,10 +148,12 @@ fn compiles<'a>(
     run: &'a ProductionRun,
     causes: &Causes<'a>,
 ) -> Compiles<'a> {
-    let as_logged = |method: &'a Method| (method.name.without_descriptor(), method.bytecode_size);
-    let records: HashSet<_> = training.methods.iter().map(as_logged).collect();
-    let levels: HashMap<_, _> =
-        run.compiled.iter().map(|(it, &level)| ((&*it.name, it.bytecode_size), level)).collect();
+    let records: HashSet<_> = training.methods.iter().map(Method::as_logged).collect();
+    let levels: HashMap<_, _> = run
+        .compiled
+        .iter()
+        .map(|(it, tiers)| ((&*it.name, it.bytecode_size), tiers.highest()))
+        .collect();
     let untrained = levels.iter().filter(|(method, _)| !records.contains(*method));
     let untrained: Vec<_> =
         untrained.map(|(&(name, size), &level)| causes.of_method(name, size, level)).collect();
@@ -160,7 +162,7 @@ fn compiles<'a>(
         Methods::of(training, |method| method.highest_top_level() == Level::C2).methods;
     let in_production = |method| C2Method {
         method,
-        production_level: levels.get(&as_logged(method)).copied().unwrap_or(Level::NONE),
+        production_level: levels.get(&Method::as_logged(method)).copied().unwrap_or(Level::NONE),
     };
     let mut c2: Vec<_> = trained_for_c2.into_iter().map(in_production).collect();
     c2.sort_by_key(|it| {

@@ -85,6 +85,10 @@ impl<'t> Selection<'t> {
         &self.passes
     }
 
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.passes.iter_mut().for_each(|pass| pass.methods.truncate(rows));
+    }
+
     pub(crate) fn narrow(&mut self, level: Option<CodeLevel>, filter: &Filter) {
         self.passes.retain(|pass| level.is_none_or(|level| level == pass.level));
         for pass in &mut self.passes {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use crate::analysis::diff::{Diff, Side};
-use crate::cli::args::{Only, find_rule};
+use crate::analysis::score::Score;
+use crate::cli::args::{Log, Only, find_rule, require_one_standard_input};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
@@ -34,6 +35,8 @@ pub(crate) struct Args {
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
+    log: Log,
+    #[command(flatten)]
     only: Only,
     #[command(flatten)]
     rows: Rows,
@@ -45,7 +48,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let old_rule = find_rule(&args.rule)?;
     let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
-    let read = |source| context.open(source)?.read(Wanted::default()).map(|run| &*run);
+    require_one_standard_input(args.log.sources.iter().chain(&args.new))?;
+    let log = args.log.open(&args.old)?;
+    let wanted = Wanted::optional(if log.is_some() { Score::SECTIONS } else { &[] });
+    let read = |source| context.open(source)?.read(wanted).map(|run| &*run);
     let old_run = read(&args.old)?;
     let new_run = args.new.as_ref().map_or(Ok(old_run), read)?;
     warn_of_idle_exclusions(&old_rule, old_run);
@@ -54,7 +60,14 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let filter = args.only.filter(&[old_run, new_run])?;
     let (old, new) =
         (Side::new(old_run, &old_rule), Side::new(new_run, new_rule.as_ref().unwrap_or(&old_rule)));
-    let diff = Diff::between(old, new, &filter, args.min_count)?;
+    let mut diff = Diff::between(old, new, &filter, args.min_count)?;
+    if let Some(log) = &log {
+        let sides = [(old, &args.old), (new, args.new.as_ref().unwrap_or(&args.old))];
+        let [old, new] = sides.map(|(side, source)| {
+            Score::of(side.rule, side.training, log, &filter).map_err(|error| error.at(source))
+        });
+        diff = diff.with_scores(&old?, &new?);
+    }
     let status = Status::failed_if(args.exit_code && !diff.is_empty());
     context.print(diff, args.rows)?;
     Ok(status)

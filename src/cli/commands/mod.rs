@@ -103,8 +103,8 @@ pub(super) enum Command {
     /// Write compiler directives that keep C2 from inlining big callees
     #[command(after_help = example!("directives app.aot -o directives.json"))]
     Directives(directives::Args),
-    /// List what each precompiler pass would take, in its order
-    #[command(after_help = example!("select app.aot --rule highest-level --level 2"))]
+    /// List what each precompiler pass would take, or what that spares production
+    #[command(after_help = example!("select app.aot --rule highest-level --level 2", "select app.aot --rule mine.toml --log production.log", "select app.aot --against assembly.log"))]
     Select(select::Args),
     /// List the methods that the old rule drops because they were inlined
     #[command(after_help = example!("disqualified app.aot --format csv"))]

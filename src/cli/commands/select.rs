@@ -2,13 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::precompiler::Comparison;
-use crate::cli::args::{Listing, find_rule};
+use clap::ValueHint;
+
+use crate::analysis::precompiler::{Against, Comparison};
+use crate::analysis::score::Score;
+use crate::cli::args::{Listing, Log, find_rule, require_one_standard_input};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::Status;
-use crate::error::Result;
-use crate::model::{CURRENT_RULE, CodeLevel, Wanted};
+use crate::error::{Error, Result};
+use crate::model::{CURRENT_RULE, CodeLevel, PrecompilerLog, Wanted};
+use crate::read::Source;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,13 +24,33 @@ pub(crate) struct Args {
     /// Keep to the passes that log this level; 5 is preload code
     #[arg(long, value_name = "N")]
     level: Option<CodeLevel>,
+    #[command(flatten)]
+    log: Log,
+    /// Compare with the log of a real precompiler's assembly run; exit with 1 if it differs
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["log", "level", "patterns"])]
+    against: Option<Source>,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let rule = find_rule(&args.rule)?;
-    let (training, filter) = args.listing.read(context, Wanted::default())?;
-    let comparison = Comparison::of(&rule, training, args.level, &filter);
-    let comparison = comparison.map_err(|error| error.at(&args.listing.cache.source))?;
+    let (rule, source, rows) =
+        (find_rule(&args.rule)?, &args.listing.cache.source, args.listing.rows);
+    require_one_standard_input(args.against.iter().chain([source]))?;
+    let log = args.log.open(source)?;
+    let sections = if log.is_some() { Score::SECTIONS } else { &[] };
+    let (training, filter) = args.listing.read(context, Wanted::optional(sections))?;
     warn_of_idle_exclusions(&rule, training);
-    context.print(comparison, args.listing.rows)
+
+    let at_source = |error: Error| error.at(source);
+    if let Some(path) = &args.against {
+        let logged = PrecompilerLog::from_source(path)?;
+        let against = Against::of(&rule, training, &logged).map_err(at_source)?;
+        let status = Status::failed_if(!against.is_equal());
+        context.print(against, rows).map(|_| status)
+    } else if let Some(log) = &log {
+        let score = Score::of(&rule, training, log, &filter).map_err(at_source)?;
+        context.print(args.level.into_iter().fold(score, Score::at_level), rows)
+    } else {
+        context
+            .print(Comparison::of(&rule, training, args.level, &filter).map_err(at_source)?, rows)
+    }
 }

@@ -14,6 +14,7 @@ use serde::Deserialize;
 pub use self::filter::Filter;
 pub(crate) use self::reading::Glob;
 use self::reading::{Part, Reading};
+pub(crate) use self::signature::external_name;
 pub(crate) use self::spelling::Member;
 use super::name::MethodName;
 use super::printable::Printable;

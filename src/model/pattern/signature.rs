@@ -1,5 +1,7 @@
 //! What stands in brackets after a method's name.
 
+use crate::model::name::MethodName;
+
 const PRIMITIVES: [(&str, &str); 8] = [
     ("B", "byte"),
     ("C", "char"),
@@ -154,4 +156,31 @@ impl JavaType {
         let rest = self.name.strip_prefix(|c: char| c.is_ascii_uppercase());
         rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit()))
     }
+}
+
+/// `int java.lang.String.indexOf(int, int)`, as HotSpot prints a method for people.
+pub(crate) fn external_name(method: &MethodName) -> String {
+    let java_type = |stored: &str| {
+        let element = stored.trim_start_matches('[');
+        let name = match element.strip_prefix('L') {
+            Some(class) => class.trim_end_matches(';').replace('/', "."),
+            None => PRIMITIVES
+                .iter()
+                .find(|(letter, _)| *letter == element)
+                .map_or("void", |(_, name)| name)
+                .into(),
+        };
+        name + &"[]".repeat(stored.len() - element.len())
+    };
+    let (parameters, returned) =
+        method.descriptor().trim_start_matches('(').split_once(')').unwrap_or_default();
+    let parameters: Vec<_> =
+        stored_types(parameters).into_iter().flatten().map(java_type).collect();
+    format!(
+        "{} {}.{}({})",
+        java_type(returned),
+        method.class(),
+        method.simple_name(),
+        parameters.join(", ")
+    )
 }

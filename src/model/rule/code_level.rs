@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{BadValue, Error};
+use crate::model::training::Level;
 
 /// The level that a precompiler pass logs. Code of level 1 to 4 is called A1 to A4, and
 /// level 5 is A4 code for preloading.
@@ -18,7 +19,12 @@ pub struct CodeLevel(#[schemars(range(min = 1, max = 5))] u8);
 impl CodeLevel {
     pub(crate) const ALL: [Self; 5] = [Self(1), Self(2), Self(3), Self(4), Self(5)];
     pub(crate) const A4: Self = Self(4);
-    const PRELOAD: Self = Self(5);
+    pub(crate) const PRELOAD: Self = Self(5);
+
+    /// The code that stands in for a compile at this tier.
+    pub(crate) fn of_tier(tier: Level) -> Self {
+        Self(tier.number())
+    }
 
     /// The number in the JVM's log.
     pub fn number(self) -> u8 {

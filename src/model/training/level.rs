@@ -59,6 +59,10 @@ impl LevelSet {
         (mask & !0b11110 == 0).then_some(Self(mask as u8))
     }
 
+    pub fn insert(&mut self, level: Level) {
+        self.0 |= 1 << level.0;
+    }
+
     pub fn contains(self, level: Level) -> bool {
         self.0 & (1 << level.0) != 0
     }

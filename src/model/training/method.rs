@@ -100,6 +100,11 @@ impl Method {
         self.slots[level.index().checked_sub(1)?]
     }
 
+    /// All that a log of compiles says to tell it from other methods.
+    pub(crate) fn as_logged(&self) -> (&str, u16) {
+        (self.name.without_descriptor(), self.bytecode_size)
+    }
+
     pub(crate) fn has_code(&self) -> bool {
         !self.traits.is_native && !self.traits.is_abstract
     }

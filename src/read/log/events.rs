@@ -3,37 +3,46 @@
 //! It looks for the JVM's own words anywhere, not for lines, so whatever a collector wrapped
 //! around a line makes no difference, and neither does a line's length.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 
-use super::lines::{self, Event};
-use super::name::Name;
 use crate::error::{Error, Result};
+use crate::read::bytes::GZIP_MAGIC;
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// Room for a marker and the longest name that the JVM allows.
 const CONTEXT_BYTES: usize = (1 << 16) + 256;
 
 /// What announces an event, and how to read it from the bytes before and after.
-type Marker = (&'static str, fn(&[u8], &[u8]) -> Option<Event>);
+pub(super) type Marker<Event> = (&'static str, fn(&[u8], &[u8]) -> Option<Event>);
 
-const MARKERS: [Marker; 5] = [
-    ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
-    (" source: ", lines::class_loaded),
-    (" bytes)", |before, _| lines::compiled(before)),
-    ("Skipping ", |_, after| lines::class_skipped(after)),
-    ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
-];
+/// Reads a log, gzipped or not.
+pub(super) fn read<E>(
+    log: impl Read,
+    known: &[Marker<E>],
+    take: impl FnMut(E) -> Result<()>,
+) -> Result<()> {
+    let mut log = BufReader::new(log);
+    match log.fill_buf().map_err(Error::unreadable)?.starts_with(GZIP_MAGIC) {
+        true => read_plain(&mut MultiGzDecoder::new(log), known, take),
+        false => read_plain(&mut log, known, take),
+    }
+}
 
-pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
+fn read_plain<E>(
+    log: &mut dyn Read,
+    known: &[Marker<E>],
+    mut take: impl FnMut(E) -> Result<()>,
+) -> Result<()> {
     // Without a byte-order mark the bytes pass as they are: names are in modified UTF-8.
     let mut log = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
     // Only for a leftmost match does the library search with SIMD.
     let markers = AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
-        .build(MARKERS.map(|(text, _)| text))
+        .build(known.iter().map(|(text, _)| text))
         .expect("they are few and short");
     let mut window = Vec::with_capacity(CHUNK_BYTES + 2 * CONTEXT_BYTES);
     // What comes before this has been searched, and is kept only as context.
@@ -52,7 +61,7 @@ pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) ->
             .find_iter(Input::new(&window).range(searched..))
             .take_while(|found| found.start() < settled)
         {
-            let (_, event) = MARKERS[found.pattern().as_usize()];
+            let (_, event) = known[found.pattern().as_usize()];
             let before =
                 &window[found.start().saturating_sub(CONTEXT_BYTES).max(previous)..found.start()];
             event(before, &window[found.end()..window.len().min(found.start() + CONTEXT_BYTES)])
@@ -70,6 +79,7 @@ pub(super) fn read(log: impl Read, mut take: impl FnMut(Event) -> Result<()>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::read::log::lines::{Event, MARKERS};
 
     #[test]
     fn an_event_is_read_once_wherever_a_chunk_ends() {
@@ -90,7 +100,7 @@ mod tests {
                     }
                     Ok(())
                 };
-                read(log.as_bytes(), take).unwrap();
+                read(log.as_bytes(), &MARKERS, take).unwrap();
                 assert_eq!(names, ["a.Bc", "d.E"], "after {before} bytes");
             }
         }

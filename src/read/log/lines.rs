@@ -1,5 +1,6 @@
 //! The lines of class loading and of compiles. Their markers are common words, so each is checked for its shape.
 
+use super::events::Marker;
 use super::name::{Name, is_foreign, text_at_end_of};
 use crate::model::{Level, LoggedMethod};
 
@@ -9,7 +10,11 @@ pub(super) enum Event {
         class: String,
         source: String,
     },
-    Compiled(LoggedMethod, Level),
+    Compiled {
+        method: LoggedMethod,
+        level: Level,
+        is_loop: bool,
+    },
     /// In the log of training or of assembly.
     ClassSkipped {
         class: String,
@@ -17,6 +22,14 @@ pub(super) enum Event {
     },
     CacheRejected,
 }
+
+pub(super) const MARKERS: [Marker<Event>; 5] = [
+    ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
+    (" source: ", class_loaded),
+    (" bytes)", |before, _| compiled(before)),
+    ("Skipping ", |_, after| class_skipped(after)),
+    ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
+];
 
 pub(super) const FROM_CACHE: &str = "shared objects file";
 const SOURCE_STARTS: [&str; 6] = [FROM_CACHE, "jrt:/", "file:", "jar:", "__", "instance of "];
@@ -52,10 +65,8 @@ pub(super) fn class_loaded(before: &[u8], after: &[u8]) -> Option<Event> {
 pub(super) fn compiled(before: &[u8]) -> Option<Event> {
     let head = text_at_end_of(before);
     let (head, size) = head.rsplit_once(" (")?;
-    let head = head
-        .rsplit_once(" @ ")
-        .filter(|(_, bci)| bci.parse::<u16>().is_ok())
-        .map_or(head, |(head, _)| head);
+    let of_loop = head.rsplit_once(" @ ").filter(|(_, bci)| bci.parse::<u16>().is_ok());
+    let head = of_loop.map_or(head, |(head, _)| head);
     let class_start = head[..head.rfind("::")?].rfind(' ')? + 1;
     // A class of Kotlin's can have single spaces in its name.
     let (columns, name) =
@@ -73,10 +84,8 @@ pub(super) fn compiled(before: &[u8]) -> Option<Event> {
             before_last.trim_end_matches(COMPILE_MARKS).ends_with(|c: char| c.is_ascii_digit());
         Level::try_from(i64::from(last)).ok().filter(|&level| has_id && level != Level::NONE)?
     };
-    Some(Event::Compiled(
-        LoggedMethod { name: name.into(), bytecode_size: size.parse().ok()? },
-        level,
-    ))
+    let method = LoggedMethod { name: name.into(), bytecode_size: size.parse().ok()? };
+    Some(Event::Compiled { method, level, is_loop: of_loop.is_some() })
 }
 
 /// `Skipping a/B: Signed JAR`
@@ -95,7 +104,8 @@ mod tests {
     use super::*;
 
     fn compile(line: &str) -> Option<String> {
-        let Event::Compiled(method, level) = compiled(line.split(" bytes)").next()?.as_bytes())?
+        let Event::Compiled { method, level, .. } =
+            compiled(line.split(" bytes)").next()?.as_bytes())?
         else {
             return None;
         };

@@ -47,6 +47,12 @@ pub(super) fn expected(expectation: &Expectation) -> String {
             counted(it.count, "method"),
             at(Some(it.level))
         ),
+        Expectation::Spares(it, _) => format!(
+            "the rule spares production at least {}% of its tier {} compiles{}",
+            it.min.0,
+            it.level,
+            if matching.is_empty() { matching } else { format!(" of methods{matching}") }
+        ),
         Expectation::MaxDisqualified(most) => {
             format!("at most {} disqualified", counted(*most, "method"))
         }
@@ -80,6 +86,12 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
         }
         Outcome::AtLeast { selected, .. } => selected.to_string(),
         Outcome::Disqualified { methods, .. } => methods.len().to_string(),
+        Outcome::Spares { spared, .. } => format!(
+            "{} of {}, {}",
+            spared.part,
+            counted(spared.whole, "compile"),
+            share(spared.part as u64, spared.whole as u64)
+        ),
         Outcome::Lost(loss) => how_much_was_lost(loss),
         Outcome::Blocked { early_compiles, blocked, .. } => {
             format!("{} of {} blocked", blocked.len(), counted(*early_compiles, "early C2 compile"))
@@ -134,6 +146,17 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
             .iter()
             .map(|method| format!("{} was {}", method.name, wording::history(method)))
             .collect(),
+        Outcome::Spares { left, .. } => {
+            let groups = || left.iter().filter(|group| !group.compiles.is_empty());
+            let counts = format!(
+                "left: {}",
+                listed(groups().map(|it| format!("{} {}", it.compiles.len(), it.why)))
+            );
+            let compiles = groups().flat_map(|group| {
+                group.compiles.iter().map(|it| format!("{} is {}", it.method, group.why))
+            });
+            [counts].into_iter().chain(compiles).collect()
+        }
         Outcome::Lost(loss) => what_was_lost(loss),
         Outcome::Launch(diagnosis) => {
             let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
@@ -233,6 +256,10 @@ fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
         NoEvidence::LogWithoutCompiles => {
             ("a log that shows no compile", format!("log the run with {LOG_OPTION}"))
         }
+        NoEvidence::NothingRequested => (
+            "no such compile in the log",
+            "production asked for none, so there was nothing to spare".into(),
+        ),
         NoEvidence::NoMethods => {
             ("no trained method at all", "the run has nothing to judge".into())
         }

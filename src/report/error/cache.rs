@@ -109,6 +109,7 @@ pub(super) fn unavailable(cause: &Unavailable) -> String {
         Unavailable::NothingCompared => "nothing was compared: no trained method lies within what both sides were narrowed to".into(),
         Unavailable::OutOfScope { line, baseline, patterns } => format!("the expectation on line {line} cannot be judged: it depends on methods that {} leaves out, as it was narrowed to {}. Use the cache, or a wider snapshot", baseline.as_deref().unwrap_or("this snapshot"), patterns.join(", ")),
         Unavailable::NarrowedForCoverage => "coverage needs every record, and this snapshot is narrowed".into(),
+        Unavailable::NarrowedForPasses => "a pass takes from every record, and this snapshot is narrowed".into(),
         Unavailable::ClassPath => "the layout does not say where its class path is".into(),
         Unavailable::Requirements => "this needs the cache's requirements".into(),
         Unavailable::ChecksOfBuild(jvm) => format!("the checks of this build are not known: {jvm}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected"),

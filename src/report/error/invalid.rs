@@ -1,7 +1,7 @@
 //! What is wrong with a typed value, a typed file, a log or a command line.
 
 use crate::error::{BadFile, BadLaunch, BadLog, BadValue, Contradiction};
-use crate::model::Rule;
+use crate::model::{LOG_OPTION, Rule};
 
 fn no_built_in_rule(name: &str) -> String {
     let names = Vec::from_iter(Rule::built_in_names()).join(", ");
@@ -40,6 +40,7 @@ pub(super) fn bad_file(cause: &BadFile) -> String {
         BadFile::Toml(message) => message.clone(),
         BadFile::Json(message) => format!("not a valid snapshot: {message}"),
         BadFile::PassCount { found, most } => format!("a rule has 1 to {most} [[pass]] tables, and this has {found}"),
+        BadFile::SparesTierZero => "`level` is a tier at which production compiles: 1 to 4".into(),
         BadFile::LayoutCircle => "the layouts extend each other in a circle".into(),
         BadFile::UnknownBase { base, known } => format!("it extends `{base}`, which is neither a file nor a built-in layout. Those are {}", known.join(", ")),
         BadFile::UnlistedSection(section) => format!("it holds {section}, which `sections` does not list. Add it there"),
@@ -84,6 +85,11 @@ pub(super) fn bad_log(cause: &BadLog) -> String {
         BadLog::NoStart => "the log lacks its start, where java.lang.Object is reported, so the wrong classes would be named. Give the whole of it; if it was rotated, give every part".into(),
         BadLog::TwoRuns => "the log holds two runs or more, or one run twice. A class that one of them lacked would be missed, so give the log of one run".into(),
         BadLog::CacheRejected => "this run did not use the cache: the JVM rejected it. The JVM's warning in the log says why, and -Xlog:aot says more".into(),
+        BadLog::NoCompiles => format!("the log shows no compile. Run production with the cache and {LOG_OPTION}"),
+        BadLog::NoPass => "no line reports a pass, such as \"AOT Compilation for level 2 finished\". Only a Leyden premain or JEP 544 build has a precompiler: assemble with -Xlog:aot+compilation=debug, or on an old build -Xlog:precompile".into(),
+        BadLog::EndsInPass => "the log ends in the middle of a pass. Give the whole of it".into(),
+        BadLog::PartOfPass { level, listed, total } => format!("the pass for level {level} has a total of {total}, and the log lists {listed} of its methods. Give the whole log of one assembly"),
+        BadLog::UnknownLevel(name) => format!("a pass is for level `{name}`, which is not known"),
         BadLog::CacheNotUsed => "this run did not use the cache: it loaded the cache's classes from their jars and modules".into(),
     }
 }

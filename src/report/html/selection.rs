@@ -3,16 +3,19 @@
 use maud::{Markup, html};
 
 use super::links::Rows;
-use super::parts::{bar, titles};
+use super::parts::{bar, not_shown, titles};
 use crate::analysis::overview::Overview;
+use crate::analysis::score::Score;
 use crate::analysis::summary::{Reason, Summary};
+use crate::error::Result;
 use crate::model::{CURRENT_RULE, Level, OLD_RULE, percent};
+use crate::report::score::{COUNTS_NOT_TIME, spared};
 use crate::report::wording::NO_STORED_CODE;
 
 pub(super) const ONLY_TIER_1: &str = "Only tier 1 ran in training, so this is empty for want of profiles and C2 compiles, and is no clean result.";
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
-    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } }
+    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } @if let Some(scores) = &overview.scores { (spared_in_production(scores)) } }
 }
 
 fn levels(summary: &Summary<'_>) -> Markup {
@@ -86,6 +89,37 @@ fn grid(overview: &Overview<'_>) -> Markup {
                 "✕ Disqualified: compiled on its own, inlined at a higher tier, and so given no code at all. "
                 "In the case that was reported, tier 3 into tier 4: "
                 (disqualified.with("top", 3).with("highest", 4).count(overview.summary.disqualified_reported_case)) "."
+            }
+        }
+    }
+}
+
+fn spared_in_production(scores: &Result<[Score<'_>; 2]>) -> Markup {
+    html! {
+        div.card {
+            h2 { "What each rule would have spared production’s compilers" }
+            @match scores {
+                Err(why) => (not_shown(why)),
+                Ok([current, old]) => {
+                    table.rows {
+                        tr { (titles("Tier", &["Requested", "Spared", "Left", "Unused", "Left by the old rule"])) td.track {} }
+                        @for (tier, old) in current.production.iter().zip(&old.production) {
+                            tr {
+                                th scope="row" { "tier " (tier.level) }
+                                td.number { (tier.requested) }
+                                td.number { (spared(tier)) }
+                                td.number { (tier.left) }
+                                td.number { (tier.unused) }
+                                td.number.loss[old.left > tier.left] { (old.left) }
+                                td.track {
+                                    (bar("both", old.spared().part as u64, tier.requested as u64))
+                                    (bar("lost", old.left.saturating_sub(tier.left) as u64, tier.requested as u64))
+                                }
+                            }
+                        }
+                    }
+                    p.note { "Spared, left and unused are those of the current rule. " (COUNTS_NOT_TIME) " " code { "aotscope select --log" } " lists what is left, and why." }
+                }
             }
         }
     }

@@ -177,8 +177,9 @@ fn marks_line_tables(e: &Evidence<'_, '_>, flags: Field, bit: Field) -> Outcome 
         // Generated methods are so alike that a bit of their size can pass. Those of String differ.
         .and(|| {
             let methods = e.methods_of(STRING)?;
-            let with_tables = methods.iter().filter(|it| has_line_table(e, it));
-            Ok(at_least(90, with_tables, |it| Ok(is_marked(&it))) != Outcome::Contradicted)
+            let with_tables: Vec<_> = methods.iter().filter(|it| has_line_table(e, it)).collect();
+            let is_stripped = 2 * with_tables.len() < methods.len();
+            Ok(is_stripped || at_least(90, with_tables, |it| Ok(is_marked(&it))).holds())
         })
 }
 

@@ -1,0 +1,15 @@
+//! What a rule's code would have spared the compilers of one production run.
+//!
+//! Production asks for much the same compiles under any rule, and stored code answers some of them.
+//! So the log of a stock JDK, which stores none, can score every rule.
+
+mod fit;
+mod lost;
+mod requests;
+mod tally;
+
+pub use self::lost::DisqualifiedInProduction;
+pub(crate) use self::lost::LostMethod;
+pub use self::requests::WhyLeft;
+pub(crate) use self::tally::LeftGroup;
+pub use self::tally::{Score, TierScore};

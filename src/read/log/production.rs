@@ -1,0 +1,171 @@
+//! Gathers the events of a production run's logs.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::events;
+use super::lines::{self, Event};
+use super::name::Name;
+use crate::error::{BadLog, Limit, Result};
+use crate::model::{FIRST_CLASS, LoggedTiers, ProductionRun};
+use crate::read::source::Source;
+use crate::read::text;
+
+/// The JVM logs only the classes of its cache, and this is room for some 300,000.
+const MAX_NAME_BYTES: usize = 32 << 20;
+/// For the names of loaded classes and compiled methods, which a long run can generate without end.
+const MAX_OTHER_NAME_BYTES: usize = 64 << 20;
+/// About what a set and the allocator add to each name.
+const OVERHEAD_PER_NAME: usize = 56;
+
+impl ProductionRun {
+    /// Reads a run's logs, gzipped or not, in constant memory: any of `-Xlog:training=debug`,
+    /// `-Xlog:class+load` and `-Xlog:jit+compilation=debug`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, lacks its start, holds two runs, or is of a run that did not use a cache.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_parts([path])
+    }
+
+    /// As [`open`](Self::open), for a log in several files.
+    ///
+    /// # Errors
+    ///
+    /// As for `open`.
+    pub fn open_parts(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let sources: Vec<_> =
+            paths.into_iter().map(|path| Source::File(path.as_ref().into())).collect();
+        Self::from_sources(&sources)
+    }
+
+    /// As [`open`](Self::open), from any reader.
+    ///
+    /// # Errors
+    ///
+    /// As for `open`.
+    pub fn from_reader(log: impl Read) -> Result<Self> {
+        let mut gathered = Gathered::default();
+        gathered.read(log)?;
+        gathered.finish("the log".into())
+    }
+
+    pub(crate) fn from_sources(sources: &[Source]) -> Result<Self> {
+        let mut gathered = Gathered::default();
+        for source in sources {
+            let read = match source {
+                Source::File(path) => text::open(path).and_then(|file| gathered.read(file)),
+                Source::StandardInput => gathered.read(io::stdin().lock()),
+            };
+            read.map_err(|error| error.at(source))?;
+        }
+        let name = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
+        gathered.finish(name.clone()).map_err(|error| error.at(name))
+    }
+}
+
+#[derive(Default)]
+struct Gathered {
+    run: ProductionRun,
+    name_bytes: usize,
+    other_name_bytes: usize,
+    /// Sources and reasons, which many classes share.
+    texts: HashSet<Arc<str>>,
+    saw_rejection: bool,
+}
+
+impl Gathered {
+    fn read(&mut self, log: impl Read) -> Result<()> {
+        events::read(log, &lines::MARKERS, |event| self.take(event))
+    }
+
+    fn take(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::ClassInitialised(name) => return self.take_initialised(&name),
+            Event::CacheRejected => self.saw_rejection = true,
+            _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
+            Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
+            Event::Compiled { method, level, is_loop } => {
+                let tiers = self.run.compiled.entry(method).or_insert_with_key(|method| {
+                    self.other_name_bytes += method.name.len() + OVERHEAD_PER_NAME;
+                    LoggedTiers::default()
+                });
+                if is_loop { &mut tiers.loops } else { &mut tiers.whole }.insert(level);
+            }
+            Event::ClassSkipped { class, reason } => {
+                self.other_name_bytes += class.len() + OVERHEAD_PER_NAME;
+                let reason = self.shared(reason);
+                self.run.skipped.entry(class.into()).or_insert(reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn shared(&mut self, text: String) -> Arc<str> {
+        if let Some(known) = self.texts.get(&*text) {
+            return known.clone();
+        }
+        self.other_name_bytes += text.len() + OVERHEAD_PER_NAME;
+        let text = Arc::<str>::from(text);
+        self.texts.insert(text.clone());
+        text
+    }
+
+    fn take_loaded(&mut self, class: String, source: String) -> Result<()> {
+        let (bytes, is_first) = (class.len() + OVERHEAD_PER_NAME, class == FIRST_CLASS);
+        if is_first
+            && (self.run.loaded_from_cache.contains(FIRST_CLASS)
+                || self.run.loaded_elsewhere.contains_key(FIRST_CLASS))
+        {
+            return Err(BadLog::TwoRuns.into());
+        }
+        let is_new = if source == lines::FROM_CACHE {
+            self.run.loaded_from_cache.insert(class.into())
+        } else {
+            let source = self.shared(source);
+            self.run.loaded_elsewhere.insert(class.into(), source).is_none()
+        };
+        self.other_name_bytes += if is_new { bytes } else { 0 };
+        Ok(())
+    }
+
+    fn take_initialised(&mut self, name: &Name) -> Result<()> {
+        let plain = name.plain();
+        if plain == FIRST_CLASS && self.run.initialised(FIRST_CLASS) {
+            return Err(BadLog::TwoRuns.into());
+        }
+        let run = &mut self.run;
+        let is_longer = plain.len() < name.whole.len();
+        let set =
+            if name.is_finished || is_longer { &mut run.initialised } else { &mut run.unfinished };
+        let longer =
+            (is_longer && name.is_finished).then_some((&mut run.longer_names, &*name.whole));
+        for (set, name) in [(set, plain)].into_iter().chain(longer) {
+            if !set.contains(name) {
+                set.insert(name.into());
+                self.name_bytes += name.len() + OVERHEAD_PER_NAME;
+            }
+        }
+        if self.name_bytes > MAX_NAME_BYTES {
+            return Err(Limit::InitialisedClasses.into());
+        }
+        Ok(())
+    }
+
+    fn finish(self, name: String) -> Result<ProductionRun> {
+        let run = self.run;
+        match (run.shows_initialisations(), self.saw_rejection) {
+            (false, true) => Err(BadLog::CacheRejected.into()),
+            (true, true) => Err(BadLog::TwoRuns.into()),
+            (true, false) if !run.initialised(FIRST_CLASS) => Err(BadLog::NoStart.into()),
+            (false, false) if !run.shows_loads() && !run.shows_compiles() => {
+                Err(BadLog::NoInitialisations.into())
+            }
+            _ => Ok(ProductionRun { name, ..run }),
+        }
+    }
+}
