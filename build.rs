@@ -5,7 +5,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    for kind in ["acceptance", "layouts", "rules"] {
+    for kind in ["acceptance", "layouts", "options", "rules"] {
         let folder = env::current_dir()?.join("formats").join(kind);
         println!("cargo::rerun-if-changed=formats/{kind}");
         let mut entries = Vec::new();

@@ -98,6 +98,7 @@ pub(crate) enum Damage {
     Cut { actual: u64, needed: u64 },
     Header,
     Parts(Vec<String>, Box<Misfit>),
+    Checksums(Vec<String>),
     Gzip,
     PastStatedSize(u64),
 }
@@ -137,6 +138,8 @@ pub(crate) enum Limit {
     Tangled,
     InitialisedClasses,
     LoggedNames,
+    ManifestEntries(usize),
+    Options(usize),
 }
 
 /// A typed value that is not valid.
@@ -220,4 +223,8 @@ pub(crate) enum BadLaunch {
     Encoding,
     NoRoot,
     NoWorkdir,
+    ConfirmInRoot,
+    ConfirmWouldWrite(String),
+    ConfirmWithoutCache,
+    ConfirmTimedOut(u64),
 }

@@ -16,7 +16,7 @@ use crate::model::{
 use crate::read::bytes::Bytes;
 #[allow(unused)]
 use crate::read::cache::{likeliest_header, trace};
-use crate::read::launch::{Site, words};
+use crate::read::launch::{Site, image, words};
 use crate::read::{CheckOptions, Input, Source, manifest};
 
 /// The bytes of an input, which are edited in place between reads.
@@ -36,7 +36,8 @@ pub fn header(file: &File) -> Result<()> {
     let input = open(file)?;
     let cache = input.cache()?;
     cache.info(false).iter().for_each(print);
-    let requirements = cache.requirements().or_else(|error| cache.class_paths().and(Err(error)))?;
+    let requirements =
+        cache.stated_requirements().or_else(|error| cache.class_paths().and(Err(error)))?;
     print(&Diagnosis::without_launch(&requirements, &Files::default()));
     launch(b"-XX:+UseSerialGC -cp planted.jar Planted", &requirements);
     Ok(())
@@ -68,8 +69,8 @@ pub fn followed(file: &File, read: impl FnOnce(&File)) -> Vec<Vec<Range<usize>>>
 
 /// Takes the text as an expectations file among the fixtures, and checks a real run against it.
 pub fn expectations(text: &str, cache: &Arc<Requirements>) {
-    // No path that the text names can leave the folder.
-    if !text.contains(['/', '\\']) && !text.contains("..") {
+    // No path that the text names can leave the folder, and no program is started.
+    if !text.contains(['/', '\\']) && !text.contains("..") && !text.contains("confirm") {
         let file = Expectations::parse(text, Path::new(FOLDER), &CheckOptions::default(), &|| {
             Ok(cache.clone())
         });
@@ -78,18 +79,33 @@ pub fn expectations(text: &str, cache: &Arc<Requirements>) {
     }
 }
 
-/// Takes the input as a jar, a manifest, an argument file and a variable, and judges each launch that results.
+/// Takes the input as a jar, a manifest, a runtime image, an argument file and a variable, and judges each launch that results.
 pub fn launch(input: &[u8], cache: &Requirements) {
-    manifest::class_path_of(io::Cursor::new(input));
+    if let Some(mut jar) = manifest::Jar::open(io::Cursor::new(input)) {
+        _ = (jar.manifest(), jar.has_module_info(), jar.mentions(["a"]));
+    }
+    image::linked_options(io::Cursor::new(input));
     manifest::class_path_in(input);
     let text = String::from_utf8_lossy(input);
     // No path that the input names can leave this folder.
     let site = Site::default().with_root(concat!(env!("CARGO_MANIFEST_DIR"), "/formats"));
     let image_size = cache.locations.runtime_image_size;
-    let runtime = Runtime { home: String::new(), jvm: cache.jvm.clone(), image_size };
+    let runtime = Runtime {
+        home: String::new(),
+        jvm: cache.jvm.clone(),
+        image_size,
+        java: "java".into(),
+        linked_options: None,
+    };
     let launches = [
-        Launch::of(runtime.clone(), words::of_argument_file(&text), &site, cache),
-        Launch::of(runtime, Vec::new(), &site.with_variable("JDK_JAVA_OPTIONS", &text), cache),
+        Launch::of(
+            runtime.clone(),
+            &[],
+            words::of_argument_file(&text, cache.checks.comment_ends_word),
+            &site,
+            cache,
+        ),
+        Launch::of(runtime, &[], Vec::new(), &site.with_variable("JDK_JAVA_OPTIONS", &text), cache),
     ];
     launches.iter().flatten().for_each(|launch| print(&Diagnosis::of(cache, launch)));
 }

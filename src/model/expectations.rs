@@ -199,7 +199,7 @@ pub(crate) struct Covers {
 pub(crate) struct Used {
     /// From `java` on: a list of words, or one string in which quotes group them.
     pub command: OneOrMore<String>,
-    /// Its environment variables, besides those of the check.
+    /// Its environment variables, besides those of the check. With `root`, it has only these.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     /// An unpacked container image, inside which its paths are resolved.
@@ -207,6 +207,12 @@ pub(crate) struct Used {
     /// Its working folder. By default, that of this file, or `/` with `root`.
     #[serde(default)]
     pub workdir: PathBuf,
+    /// Fail if an option is not judged.
+    #[serde(default)]
+    pub strict: bool,
+    /// Ask the JVM itself, with a dry run. Agents do run.
+    #[serde(default)]
+    pub confirm: bool,
 }
 
 #[derive(Debug)]

@@ -24,8 +24,10 @@ mod training;
 mod typed;
 
 pub(crate) use self::acceptance::{
-    Assertions, Checks, CodeSettings, Collector, Compiler, Cpu, FileState, FoundFile, JvmOptions,
-    Location, Locations, ModuleOption, ModuleOptions, Runtime, StoredCode,
+    Agent, Assertions, Checks, CodeSettings, Collector, Compiler, Confirmation, Cpu, FileState,
+    FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, ManifestEntry, Misplaced,
+    ModuleEntry, ModuleOption, ModuleOptions, Runtime, STACK_BYTES, Setting, Start, StoredCode,
+    Trial, Trials, Tried, Uncached, parse_number, stem,
 };
 pub use self::acceptance::{Files, Launch, Requirements};
 pub use self::class::Loader;

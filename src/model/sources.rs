@@ -60,6 +60,10 @@ pub(crate) enum Sign {
     NoJar,
     /// It is the jar that was run, and the cache lacks its `Main-Class`.
     HoldsMainClass,
+    /// A `Class-Path` names it with an escape such as `%20`.
+    Escaped,
+    /// The manifest that names it does not spell the attribute `Class-Path`.
+    OtherCapitals,
 }
 
 impl ClassSource {
@@ -70,7 +74,12 @@ impl ClassSource {
 
     /// Whether the JVM would leave its classes out even if training used them.
     pub fn cannot_be_cached(&self) -> bool {
-        self.signs.iter().any(|sign| matches!(sign, Sign::Signed | Sign::NamedAbsolutely))
+        self.signs.iter().any(|sign| {
+            matches!(
+                sign,
+                Sign::Signed | Sign::NamedAbsolutely | Sign::Escaped | Sign::OtherCapitals
+            )
+        })
     }
 }
 

@@ -25,6 +25,8 @@ pub struct CheckOptions {
     pub(crate) log: Option<Arc<ProductionRun>>,
     pub(crate) layout: Option<Layout>,
     pub(crate) requirements: Option<Arc<Requirements>>,
+    /// For confirming a launch that names no cache.
+    pub(crate) cache_path: Option<PathBuf>,
 }
 
 impl CheckOptions {
@@ -97,7 +99,10 @@ impl Expectations {
         list.add(file.portable.filter(|it| *it.get_ref()), |_| cache().map(Expectation::Portable))?;
         list.add(file.launch, |it| {
             let cache = cache()?;
-            let launch = read_launch(&it, folder, &cache)?;
+            let mut launch = read_launch(&it, folder, &cache)?;
+            if it.confirm {
+                launch.confirm(options.cache_path.as_deref())?;
+            }
             Ok(Expectation::Launch(it, cache, Box::new(launch)))
         })?;
         list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;

@@ -1,4 +1,4 @@
-//! The attributes of a jar's manifest.
+//! A jar, and the attributes of its manifest.
 
 use std::io::{Read, Seek};
 
@@ -6,17 +6,65 @@ use super::text;
 
 /// The JVM's own limit for a signed manifest.
 const MAX_BYTES: u64 = 16_000_000;
+/// Of all the `Class-Path` attributes of a launch together.
+pub(crate) const MAX_ENTRIES: usize = 10_000;
 
-pub(crate) fn class_path_of(jar: impl Read + Seek) -> Option<Vec<String>> {
-    let mut archive = zip::ZipArchive::new(jar).ok()?;
-    let bytes =
-        text::read_limited(archive.by_name("META-INF/MANIFEST.MF").ok()?, MAX_BYTES).ok()?;
-    Some(class_path_in(&bytes))
+/// Past this, the rest of a jar's classes are not searched.
+const MAX_SEARCHED_BYTES: u64 = 256 << 20;
+
+pub(crate) struct Jar<R>(zip::ZipArchive<R>);
+
+impl<R: Read + Seek> Jar<R> {
+    pub fn open(file: R) -> Option<Self> {
+        zip::ZipArchive::new(file).ok().map(Self)
+    }
+
+    /// Empty if it has none.
+    pub fn manifest(&mut self) -> Vec<u8> {
+        let entry = self.0.by_name("META-INF/MANIFEST.MF").ok();
+        entry.and_then(|it| text::read_limited(it, MAX_BYTES).ok()).unwrap_or_default()
+    }
+
+    pub fn has_module_info(&self) -> bool {
+        self.0
+            .file_names()
+            .flatten()
+            .any(|name| name.rsplit('/').next() == Some("module-info.class"))
+    }
+
+    /// For each name, whether some class has it among its constants.
+    pub fn mentions<const N: usize>(&mut self, names: [&str; N]) -> [bool; N] {
+        let (mut found, mut left, mut class) = ([false; N], MAX_SEARCHED_BYTES, Vec::new());
+        for index in 0..self.0.len() {
+            let Some(entry) = self
+                .0
+                .by_index(index)
+                .ok()
+                .filter(|it| it.name().is_ok_and(|name| name.contains(".class")))
+            else {
+                continue;
+            };
+            class.clear();
+            let _ = entry.take(left.min(MAX_BYTES)).read_to_end(&mut class);
+            left -= class.len() as u64;
+            for (is_found, name) in found.iter_mut().zip(names) {
+                *is_found |= memchr::memmem::find(&class, name.as_bytes()).is_some();
+            }
+        }
+        found
+    }
 }
 
+/// Each entry once, however often it is named.
 pub(crate) fn class_path_in(manifest: &[u8]) -> Vec<String> {
     let urls = attribute(manifest, "Class-Path").unwrap_or_default();
-    urls.split_ascii_whitespace().map(String::from).collect()
+    let mut seen = foldhash::HashSet::default();
+    // One more than a launch may have is enough to refuse it.
+    urls.split_ascii_whitespace()
+        .filter(|&url| seen.insert(url))
+        .take(MAX_ENTRIES + 1)
+        .map(String::from)
+        .collect()
 }
 
 /// A line that starts with a space goes on from the one before, and an empty one ends the main section.

@@ -36,6 +36,8 @@ impl ClassSource {
         let words = self.signs.iter().map(|sign| match sign {
             Sign::Signed => "It is signed, and the JVM leaves out every class of a signed jar. Remove the signature.",
             Sign::NamedAbsolutely => "Another jar's Class-Path names it by an absolute path, and the JVM leaves such a jar out. Make that path relative.",
+            Sign::Escaped => "A Class-Path names it with an escape such as %20, and the JVM leaves such a jar out. Rename it.",
+            Sign::OtherCapitals => "The manifest that names it does not spell the attribute Class-Path, and this JDK then leaves it out.",
             Sign::NoJar => "Training found no jar at that path.",
             Sign::HoldsMainClass => "It has the Main-Class, so training most likely ran it.",
         });

@@ -1,77 +1,12 @@
 //! `doctor`'s rules, on the fixtures' caches inside an image with a JDK of the right name and size.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::time::{Duration, UNIX_EPOCH};
+use std::fs;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use crate::image::{Image, MANIFEST};
 use crate::support::*;
-
-struct Image {
-    root: Scratch,
-    cache: &'static str,
-    info: Value,
-}
-
-impl Image {
-    fn new(jdk: u32) -> Self {
-        let image =
-            Self { root: Scratch::new(), cache: cache(jdk), info: json(&["info", cache(jdk)]) };
-        for folder in ["jdk/bin", "jdk/lib/server", "app"] {
-            fs::create_dir_all(image.root.path(folder)).unwrap();
-        }
-        image.root.file("jdk/bin/java", "never run");
-        image.root.file(
-            "jdk/lib/server/libjvm.so",
-            format!("\0{}\0", image.info["jvm"].as_str().unwrap()),
-        );
-        image.put(
-            "jdk/lib/modules",
-            image.info["requirements"]["runtime_image_size"].as_u64().unwrap(),
-            0,
-        );
-        image.put_jar(0, 0);
-        image
-    }
-
-    fn put(&self, path: &str, size: u64, seconds: u64) {
-        let file = File::create(self.root.path(path)).unwrap();
-        file.set_len(size).unwrap();
-        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
-    }
-
-    fn put_jar(&self, more_bytes: u64, more_seconds: u64) {
-        let recorded =
-            |key: &str| self.info["requirements"]["class_path"][0][key].as_u64().unwrap();
-        self.put(
-            "app/planted.jar",
-            recorded("size") + more_bytes,
-            recorded("modified") + more_seconds,
-        );
-    }
-
-    fn run(&self, format: &str, launch: &str) -> Run {
-        let root = self.root.path("");
-        let args =
-            ["doctor", self.cache, "--root", &root, "--workdir", "/app", "--format", format, "--"];
-        run(&args.into_iter().chain(launch.split_whitespace()).collect::<Vec<_>>())
-    }
-
-    /// The outcome, and then the kind of each problem.
-    fn answer(&self, launch: &str) -> String {
-        let run = self.run("json", launch);
-        let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
-        assert_eq!(run.code, i32::from(answer["outcome"] != "used"));
-        let outcome = vec![answer["outcome"].as_str().unwrap()];
-        [outcome, strings(&answer["problems"], "kind")].concat().join(" ")
-    }
-
-    fn java(&self, words: &str) -> String {
-        self.answer(&format!("/jdk/bin/java {words}"))
-    }
-}
 
 #[test]
 fn each_option_has_its_effect() {
@@ -85,11 +20,11 @@ fn each_option_has_its_effect() {
         ("-XX:+UseSerialGC -XX:+UseG1GC", "rejected does-not-start code-collector"),
         ("-XX:-UseCompactObjectHeaders", "rejected flag"),
         ("-XX:TypeProfileWidth=4", "rejected flag"),
-        ("-XX:TypeProfileWidth=4 -XX:-AOTReplayTraining", "used"),
+        ("-XX:TypeProfileWidth=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining", "used"),
         ("--add-opens java.base/java.lang=ALL-UNNAMED", "rejected module-option"),
-        ("-XX:StartFlightRecording=filename=a.jfr", "rejected module-option"),
-        ("-agentlib:jdwp=server=y", "rejected linked-classes"),
-        ("-agentpath:/a.so", "used native-agent"),
+        ("-XX:StartFlightRecording=filename=a.jfr", "rejected module-option ?"),
+        ("-agentlib:jdwp=server=y", "rejected linked-classes ?"),
+        ("-agentpath:/a.so", "used native-agent ?"),
         ("-Djava.system.class.loader=Mine", "rejected linked-classes"),
         ("--patch-module a=b", "rejected disabling-option"),
         ("-Xbootclasspath/a:planted.jar", "rejected boot-class-path"),
@@ -147,10 +82,7 @@ fn a_launch_is_read_as_java_reads_it() {
 #[test]
 fn a_manifests_missing_entry_is_a_risk() {
     let image = Image::new(28);
-    let mut jar = zip::ZipWriter::new(File::create(image.root.path("app/more.jar")).unwrap());
-    jar.start_file("META-INF/MANIFEST.MF", zip::write::SimpleFileOptions::default()).unwrap();
-    jar.write_all(b"Class-Path: more.jar planted.jar a%20b.jar\r\n").unwrap();
-    jar.finish().unwrap();
+    image.zip("app/more.jar", &[(MANIFEST, "Class-Path: more.jar planted.jar a%20b.jar\r\n")]);
     let launch = "/jdk/bin/java -cp planted.jar:more.jar Planted";
     assert_eq!(image.answer(launch), "used missing-entry");
     assert_has(
@@ -176,6 +108,7 @@ fn every_reason_comes_at_once() {
     let image = Image::new(26);
     image.put_jar(7, 60);
     image.put("jdk/lib/modules", 1000, 0);
+    image.zip("app/apm.jar", &[(MANIFEST, "Premain-Class: Apm\n")]);
     let launch = "/jdk/bin/java -Xmx40g -javaagent:apm.jar -jar planted.jar";
     assert_snapshot!("doctor", image.run("text", launch).stdout);
     image.root.file(
@@ -208,7 +141,10 @@ fn links_stay_inside_the_root() {
 fn adapters_without_a_record_of_their_cpu_are_a_risk() {
     let image = Image::new(25);
     assert_eq!(image.java("-jar planted.jar"), "used cpu-specific-code");
-    assert_eq!(image.java("-XX:-AOTAdapterCaching -jar planted.jar"), "used");
+    assert_eq!(
+        image.java("-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -jar planted.jar"),
+        "used"
+    );
     assert_has(&text(&["info", cache(25)]), &["363 adapters", "-XX:-AOTAdapterCaching"]);
     assert_has(&text(&["info", cache(27)]), &["20 C2 blobs", " avx2 "]);
     assert!(!text(&["info", cache(25)]).contains("BciProfileWidth"));

@@ -20,6 +20,7 @@ pub fn cache_with_hostile_names(scratch: &Scratch) -> String {
             bytes[at..at + new.len()].copy_from_slice(new.as_bytes());
         }
     }
+    reseal(&mut bytes);
     scratch.file("hostile.aot", bytes)
 }
 

@@ -80,6 +80,19 @@ const IN_PRODUCTION: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=0",
 ];
 
+/// What the JVM says when it rejects a cache, and the kinds of problem that can be behind that.
+const REASONS: &[(&str, &[&str])] = &[
+    ("saved state of UseCompressedOops", &["compressed-oops", "flag"]),
+    ("does not equal the current", &["flag", "compiler"]),
+    ("Mismatched values for property jdk.module", &["module-option"]),
+    ("cannot be used with JDWP", &["linked-classes"]),
+    ("timestamp has changed", &["file"]),
+    ("size has changed", &["file", "runtime-image"]),
+    ("different version or build", &["jvm-build"]),
+    ("has been truncated", &["cut-short"]),
+    ("boot classpath is longer", &["boot-class-path"]),
+];
+
 /// Ways to name the program. `lib/app.jar` has a `Class-Path` of `dep.jar` and the missing `gone.jar`.
 const PROGRAMS: &[&str] = &[
     "-jar lib/app.jar",
@@ -218,6 +231,35 @@ impl Lab {
         self.rng.choice(accepted.collect::<Vec<_>>()).unwrap().0
     }
 
+    /// A flag with a value that the sweep found harmless or fatal to the cache. Drawn twice, it makes a pair.
+    fn swept_option(&mut self) -> &'static str {
+        let sweep: toml::Table =
+            fs::read_to_string(format!("formats/options/jdk{}.toml", self.release))
+                .unwrap()
+                .parse()
+                .unwrap();
+        loop {
+            let (name, tried) = self.rng.choice(sweep["flags"].as_table().unwrap()).unwrap();
+            let values = ["fine", "drops_code", "rejects", "no_start"]
+                .into_iter()
+                .flat_map(|key| tried.get(key)?.as_array())
+                .flatten();
+            let Some(value) =
+                self.rng.choice(values.filter_map(toml::Value::as_integer).collect::<Vec<_>>())
+            else {
+                continue;
+            };
+            let flag = match tried["type"].as_str() {
+                Some("bool") => format!("{}{name}", if value == 1 { '+' } else { '-' }),
+                _ => format!("{name}={value}"),
+            };
+            return format!(
+                "-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions -XX:{flag}"
+            )
+            .leak();
+        }
+    }
+
     /// Runs `java`, or `doctor` on the same command.
     fn run(&self, before: &[&str], variable: Option<(&str, &str)>, words: &str) -> Output {
         let java = self.home.join("bin/java");
@@ -247,7 +289,8 @@ impl Lab {
         let (mut options, mut program) = (trained_options.to_vec(), trained_program);
         let mut disturbance = Disturbance::None;
         for _ in 0..self.rng.choice([0, 1, 1, 1, 1, 2]).unwrap() {
-            match self.rng.u8(..10) {
+            match self.rng.u8(..13) {
+                10.. => options.extend([self.swept_option(), self.swept_option()]),
                 0..=2 => options.push(self.option()),
                 3 | 4 => options.push(self.rng.choice(IN_PRODUCTION).unwrap()),
                 5 => drop(options.pop()),
@@ -291,11 +334,19 @@ impl Lab {
             && program.contains("lib/")
             && printed.contains("first build");
         let outcome = answer["outcome"].as_str().unwrap();
-        let agrees = match outcome {
-            "used" => is_used && !ran_old_code,
-            "stale" => is_used && may_be_stale,
-            _ => !is_used,
-        };
+        if !items(&answer["not_judged"]).is_empty() && outcome == "used" {
+            return Ok("not judged".into());
+        }
+        let kinds = strings(&answer["problems"], "kind");
+        let has_its_reason = REASONS.iter().all(|(message, causes)| {
+            !printed.contains(message) || causes.iter().any(|it| kinds.contains(it))
+        });
+        let agrees = has_its_reason
+            && match outcome {
+                "used" => is_used && !ran_old_code,
+                "stale" => is_used && may_be_stale,
+                _ => !is_used,
+            };
         let drops_code = strings(&answer["problems"], "effect").contains(&"code-dropped");
         // Without -Xmx the machine sizes the heap, and `doctor` says that it assumes a fit.
         let assumes_heap = !drops_code && answer["assumptions"].to_string().contains("The heap");

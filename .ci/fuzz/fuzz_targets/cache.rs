@@ -15,8 +15,15 @@ static RULE: LazyLock<Rule> = LazyLock::new(|| Rule::built_in("highest-level").u
 /// An input is spent on one reader and one group of analyses, and edits only what that reader follows.
 const READERS: [fn(&File, usize); 3] = [
     |file, _| drop(exercise::header(file)),
-    |file, group| drop(exercise::read(file).and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG)))),
-    |file, group| drop(exercise::contents(file, false).and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG)))),
+    |file, group| {
+        drop(exercise::read(file).and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG))))
+    },
+    |file, group| {
+        drop(
+            exercise::contents(file, false)
+                .and_then(|run| ANALYSES[group](Case(&run, &RULE, &LOG))),
+        )
+    },
 ];
 
 struct Cache {
@@ -31,7 +38,10 @@ static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
         let mut bytes = Arc::new(bytes);
         exercise::shrink(&mut bytes, 12);
-        Cache { followed: READERS.map(|read| exercise::followed(&bytes, |file| read(file, 0))), bytes }
+        Cache {
+            followed: READERS.map(|read| exercise::followed(&bytes, |file| read(file, 0))),
+            bytes,
+        }
     };
     Mutex::new([
         unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz")),

@@ -136,7 +136,9 @@ impl<'a> Run<'a> {
             return Ok(NoEvidence::NoMethods.into());
         }
         Ok(match expectation {
-            Expectation::Launch(_, cache, launch) => Outcome::Launch(Diagnosis::of(cache, launch)),
+            Expectation::Launch(it, cache, launch) => {
+                Outcome::Launch { diagnosis: Diagnosis::of(cache, launch), is_strict: it.strict }
+            }
             Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
             Expectation::MaxSize(most) => self.max_size(most.0)?,
             Expectation::Cached(it) => self.cached(it),

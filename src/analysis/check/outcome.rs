@@ -42,7 +42,10 @@ pub(crate) enum Outcome<'a> {
         effect: MissingClass,
     },
     Findings(Vec<Finding<'a>>),
-    Launch(Diagnosis<'a>),
+    Launch {
+        diagnosis: Diagnosis<'a>,
+        is_strict: bool,
+    },
     Portable(Option<Problem<'a>>),
     Size {
         size: u64,
@@ -141,7 +144,10 @@ impl<'a> Outcome<'a> {
             Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),
-            Self::Launch(diagnosis) => diagnosis.outcome() == doctor::Outcome::Used,
+            Self::Launch { diagnosis, is_strict } => {
+                diagnosis.outcome() == doctor::Outcome::Used
+                    && !(*is_strict && diagnosis.is_in_doubt())
+            }
             Self::Portable(risk) => risk.is_none(),
             Self::Size { size, most, .. } => size <= most,
             Self::Cached { empty, .. } => empty.is_empty(),
@@ -155,7 +161,7 @@ impl<'a> Outcome<'a> {
         match self {
             Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
             Self::NoEvidence(_)
-            | Self::Launch(_)
+            | Self::Launch { .. }
             | Self::Portable(_)
             | Self::Size { .. }
             | Self::Cached { .. }

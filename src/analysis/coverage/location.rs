@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
-use crate::model::{ClassSource, Loader, ProductionRun, SourceKind, Training};
+use crate::model::{ClassSource, Loader, ProductionRun, Sign, SourceKind, Training};
 
 pub(super) struct Location {
     /// `None` if the class came from no file.
@@ -21,10 +21,11 @@ impl<'a> Locations<'a> {
         let sources = training.sources.iter().flat_map(|sources| &sources.list);
         let mut by_file_name = HashMap::<_, Vec<_>>::default();
         for entry in sources.filter(|it| it.kind <= SourceKind::ModulePath) {
-            by_file_name
-                .entry(path_parts(entry.source.as_deref().unwrap_or("")).next())
-                .or_default()
-                .push(entry);
+            let name = path_parts(entry.source.as_deref().unwrap_or("")).next().unwrap_or_default();
+            let is_escaped = entry.signs.contains(&Sign::Escaped);
+            let name =
+                if is_escaped { percent_decode_str(name).decode_utf8_lossy() } else { name.into() };
+            by_file_name.entry(name).or_default().push(entry);
         }
         // A tool such as javac is a module of the runtime, and the application all the same.
         let classes = training.contents.iter().flat_map(|contents| &contents.classes);
@@ -43,7 +44,7 @@ impl<'a> Locations<'a> {
                 percent_decode_str(logged.trim_start_matches("jar:").trim_start_matches("file:"))
                     .decode_utf8_lossy();
             let path = path.trim_end_matches("!/");
-            let entries = by_file_name.get(&path_parts(path).next());
+            let entries = path_parts(path).next().and_then(|name| by_file_name.get(name));
             let entry = entries.and_then(|entries| {
                 entries.iter().copied().max_by_key(|entry| shared_ending(entry, path))
             });

@@ -63,7 +63,8 @@ fn other_settings<'a>(
     let trained = settings.assertions.filter(|&trained| trained != now);
     causes.extend(trained.map(|trained| Cause::CodeAssertions { trained, now }));
 
-    if cache.has_compressed_oops() && jvm.wide_oops().is_none() {
+    let suits_any_heap = cache.code.as_ref().is_some_and(|code| code.suits_any_heap);
+    if !suits_any_heap && cache.has_compressed_oops() && jvm.wide_oops().is_none() {
         match jvm.oop_encoding() {
             Some((has_base, shift))
                 if settings.has_oop_base == Some(!has_base) || settings.oop_shift != shift =>

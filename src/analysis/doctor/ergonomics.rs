@@ -49,7 +49,9 @@ impl Ergonomics<'_> {
 
     /// The largest size, if the options alone decide it.
     pub fn heap(&self) -> Option<u64> {
-        let share = || Some((self.max_ram()? as f64 * self.share_of_memory()) as u64);
+        let most =
+            self.options.number("ErgoHeapSizeLimit").filter(|&it| it > 0).unwrap_or(u64::MAX);
+        let share = || Some(most.min((self.max_ram()? as f64 * self.share_of_memory()) as u64));
         let heap = self.options.number("MaxHeapSize").or_else(share);
         let least = ["InitialHeapSize", "MinHeapSize"].map(|flag| self.options.number(flag));
         let least = least.into_iter().flatten().max();
@@ -79,7 +81,9 @@ impl Ergonomics<'_> {
 
     /// Whether compressed oops have a base, and their shift. It follows from where the heap fits.
     pub fn oop_encoding(&self) -> Option<(bool, u32)> {
-        let end = self.heap()?.saturating_add(HEAP_BASE);
+        let base = self.options.number("HeapBaseMinAddress").unwrap_or(0).max(HEAP_BASE);
+        // From such a base, a heap of any size needs the shift.
+        let end = self.heap().or((base >= 4 * GIB).then_some(1))?.saturating_add(base);
         let shift = if end <= 4 * GIB { 0 } else { self.alignment().max(1).ilog2() };
         Some((end > self.oop_reach(), shift))
     }
@@ -130,7 +134,12 @@ impl Ergonomics<'_> {
     /// The page that guards null takes one unit of the collector's alignment.
     fn oop_limit(&self) -> u64 {
         let unit = match self.collector() {
-            Collector::G1 | Collector::Shenandoah => 32 * MIB,
+            // Any region size that is given makes G1 reckon with its largest.
+            Collector::G1 if self.options.number("G1HeapRegionSize").is_some_and(|it| it > 0) => {
+                512 * MIB
+            }
+            Collector::G1 => 32 * MIB,
+            Collector::Shenandoah => self.checks.shenandoah_alignment_mb * MIB,
             _ => 2 * MIB,
         };
         self.oop_reach().saturating_sub(unit)

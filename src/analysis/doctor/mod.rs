@@ -2,6 +2,11 @@
 
 mod code;
 mod ergonomics;
+mod flags;
+mod hazards;
+mod judge;
+mod log_option;
+mod options;
 mod paths;
 mod problem;
 mod settings;
@@ -10,9 +15,10 @@ use serde::Serialize;
 
 use self::ergonomics::Ergonomics;
 pub(crate) use self::ergonomics::WideOops;
-pub(crate) use self::problem::{Assumption, Cause, Which};
+use self::judge::Judge;
+pub(crate) use self::problem::{Assumption, Cause, NoStart, Which};
 pub use self::problem::{Effect, Problem};
-use crate::model::{FileState, Files, Launch, Requirements};
+use crate::model::{Confirmation, FileState, Files, Launch, Requirements};
 
 /// What the JVM will do with a cache.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -34,6 +40,9 @@ pub struct Diagnosis<'a> {
     pub(crate) launch: Option<&'a Launch>,
     pub(crate) problems: Vec<Problem<'a>>,
     pub(crate) assumptions: Vec<Assumption<'a>>,
+    pub(crate) not_judged: Vec<&'a str>,
+    /// Where JSON and CSV cut the list of problems.
+    pub(crate) shown_rows: usize,
 }
 
 impl<'a> Diagnosis<'a> {
@@ -42,7 +51,8 @@ impl<'a> Diagnosis<'a> {
         let options = &launch.options;
         let jvm = Ergonomics { options, checks: &cache.checks };
         let mut assumptions = Vec::new();
-        assumptions.extend(options.cache().is_none().then_some(Assumption::CacheIsNamed));
+        let is_unnamed = options.cache().is_none() && launch.cache_flag_for_program.is_none();
+        assumptions.extend(is_unnamed.then_some(Assumption::CacheIsNamed));
         assumptions.push(Assumption::Variables(&launch.variables));
         assumptions.extend(jvm.memory_limit().map(Assumption::MemoryBelow));
         assumptions.extend(launch.wildcards.iter().map(|it| Assumption::WildcardOrder(it)));
@@ -50,18 +60,59 @@ impl<'a> Diagnosis<'a> {
         let rejections = settings::rejections(cache, launch, &jvm);
         let mut problems: Vec<_> =
             rejections.into_iter().map(|it| it.with(Effect::Rejected)).collect();
-        problems.extend(paths::compare(cache, launch));
+        let (by_trials, mut not_judged) = Judge { cache, launch, collector: jvm.collector() }.all();
+        not_judged.extend(launch.runtime.linked_options.is_none().then_some("lib/modules"));
+        match &launch.fitting_workdir {
+            Some(folder) => {
+                // Every path is then wrong, and only for that reason.
+                problems.retain(|it| {
+                    !matches!(
+                        it.cause,
+                        Cause::NoJar(_) | Cause::OtherCache { now: FileState::Missing, .. }
+                    )
+                });
+                problems.push(Cause::OtherWorkdir(folder).with(Effect::Rejected));
+            }
+            None => problems.extend(paths::compare(cache, launch)),
+        }
         problems.extend(code::compare(cache, &jvm, &mut assumptions));
+        problems.extend(by_trials);
+        problems.extend(hazards::of(cache, launch));
         problems.extend(settings::risks(cache, options));
-        problems.extend(paths::missing_entries(launch));
+        problems.extend(
+            paths::missing_entries(launch).into_iter().filter(|_| launch.fitting_workdir.is_none()),
+        );
+        let drops_code = problems.iter().any(|it| {
+            it.effect == Effect::CodeDropped && !matches!(it.cause, Cause::AsSharedArchive)
+        });
+        if drops_code && options.requires_cache() && cache.checks.mode_on_requires_code {
+            problems.push(Cause::CodeRequired.with(Effect::Rejected));
+        }
         problems.sort_by_key(Problem::effect);
-        Self { cache: Some(cache), launch: Some(launch), problems, assumptions }
+        Self { launch: Some(launch), not_judged, ..Self::new(Some(cache), problems, assumptions) }
+    }
+
+    fn new(
+        cache: Option<&'a Requirements>,
+        problems: Vec<Problem<'a>>,
+        assumptions: Vec<Assumption<'a>>,
+    ) -> Self {
+        Self {
+            cache,
+            launch: None,
+            problems,
+            assumptions,
+            not_judged: Vec::new(),
+            shown_rows: usize::MAX,
+        }
     }
 
     /// Judges only those of the recorded files that were found.
     pub fn without_launch(cache: &'a Requirements, files: &'a Files) -> Self {
         let mut problems = paths::compare_found(cache, files);
         problems.extend(cpu_risk(cache));
+        problems
+            .extend((!cache.has_linked_classes).then(|| Cause::NoLinkedClasses.with(Effect::Risk)));
         let (never_there, recorded): (Vec<_>, Vec<_>) =
             cache.locations.all().partition(|it| it.state == FileState::Missing);
         let never_there = never_there.into_iter().filter(|it| !files.has(&it.path));
@@ -77,17 +128,52 @@ impl<'a> Diagnosis<'a> {
             recorded.filter(|path| files.state(path) == FileState::Missing).collect();
         let mut assumptions = vec![Assumption::NoLaunch];
         assumptions.extend((!lost.is_empty()).then_some(Assumption::NotFound(lost)));
-        Self { cache: Some(cache), launch: None, problems, assumptions }
+        Self::new(Some(cache), problems, assumptions)
     }
 
     /// Of a file that has `size` bytes, where its header states `needed`.
     pub fn of_cut_file(size: u64, needed: u64) -> Self {
         let problems = vec![Cause::Cut { size, needed }.with(Effect::Rejected)];
-        Self { cache: None, launch: None, problems, assumptions: Vec::new() }
+        Self::new(None, problems, Vec::new())
     }
 
-    /// What the JVM will do.
+    /// Of a file in which these parts do not match their CRCs.
+    pub fn of_damaged_file(parts: Vec<String>) -> Self {
+        Self::new(None, vec![Cause::Damaged(parts).with(Effect::Rejected)], Vec::new())
+    }
+
+    /// What the JVM will do. If the launch was [confirmed](Launch::confirm), the JVM's own answer wins.
     pub fn outcome(&self) -> Outcome {
+        self.confirmed().unwrap_or(self.predicted())
+    }
+
+    /// The options, as typed, whose effect is not known. A `Used` holds only if they have none.
+    pub fn not_judged(&self) -> &[&'a str] {
+        &self.not_judged
+    }
+
+    pub(crate) fn confirmation(&self) -> Option<&'a Confirmation> {
+        self.launch?.confirmation.as_ref()
+    }
+
+    pub(crate) fn confirmed(&self) -> Option<Outcome> {
+        // A dry run cannot show that the classes are old, or that the file which it used is another one.
+        let has = |test: fn(&Problem<'_>) -> bool| self.problems.iter().any(test);
+        let is_other_file =
+            has(|it| matches!(it.cause, Cause::OtherCache { .. } | Cause::FlagForProgram(_)));
+        Some(match self.confirmation()?.used_cache && !is_other_file {
+            true if has(|it| it.effect == Effect::Stale) => Outcome::Stale,
+            true => Outcome::Used,
+            false => Outcome::Rejected,
+        })
+    }
+
+    /// Whether some option is neither judged nor confirmed.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        !self.not_judged.is_empty() && self.confirmation().is_none()
+    }
+
+    pub(crate) fn predicted(&self) -> Outcome {
         match self.problems.first().map(Problem::effect) {
             Some(Effect::Rejected) => Outcome::Rejected,
             Some(Effect::Stale) => Outcome::Stale,

@@ -26,7 +26,15 @@ pub(super) fn compare<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Pr
     problems.extend(
         recorded.module_path.iter().filter_map(|it| paths.changed(it, &it.path, Effect::Rejected)),
     );
-    if cache.has_linked_classes && !has_same_modules(cache, launch) {
+    let compares_all = cache.checks.compares_whole_module_path && recorded.all().next().is_some();
+    for entry in &launch.module_others {
+        // An earlier JDK looks only for jars, and runs the cached classes of a module that is now exploded.
+        let is_stale = entry.is_exploded_module && !recorded.module_path.is_empty();
+        let effect = if compares_all { Effect::Rejected } else { Effect::Stale };
+        problems
+            .extend((compares_all || is_stale).then(|| Cause::OnModulePath(entry).with(effect)));
+    }
+    if (cache.has_linked_classes || compares_all) && !has_same_modules(cache, launch) {
         let now =
             if launch.module_jars.is_empty() { &options.module_path } else { &launch.module_jars };
         problems
@@ -54,12 +62,16 @@ pub(super) fn missing_entries(launch: &Launch) -> Vec<Problem<'_>> {
     let typed =
         options.boot_class_path.iter().chain(&options.class_path).chain(&options.module_path);
     let typed = typed.filter(|&path| Some(path) != launch.jar.as_ref()).map(|path| (path, None));
-    let named = launch.manifest_entries.iter().map(|(jar, path)| (path, Some(jar.as_str())));
-    let missing =
-        typed.chain(named).filter(|(path, _)| launch.files.state(path) == FileState::Missing);
-    missing
-        .map(|(path, named_by)| Cause::MissingEntry { path, named_by }.with(Effect::Risk))
-        .collect()
+    let named = launch.manifest_entries.iter().map(|it| (&it.path, Some(it.named_by.as_str())));
+    let mut seen = foldhash::HashSet::default();
+    let missing = typed
+        .chain(named)
+        .filter(|(path, _)| launch.files.state(path) == FileState::Missing && seen.insert(*path));
+    let missing = missing.map(|(path, named_by)| Cause::MissingEntry { path, named_by });
+    let existing = launch.manifest_entries.iter().filter(|it| launch.files.has(&it.path));
+    let uncached =
+        existing.filter_map(|entry| Some(Cause::Uncached { entry, why: entry.uncached? }));
+    missing.chain(uncached).map(|it| it.with(Effect::Risk)).collect()
 }
 
 /// `None` if no class in the cache came from the class path.

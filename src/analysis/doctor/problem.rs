@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use super::ergonomics::WideOops;
-use crate::model::{Assertions, Collector, Compiler, FileState, FlagValue, ModuleOption};
+use crate::model::{
+    Assertions, Collector, Compiler, FileState, FlagValue, ManifestEntry, Misplaced, ModuleEntry,
+    ModuleOption, Uncached,
+};
 
 /// What a problem leads to, the gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,6 +43,7 @@ pub(crate) enum Cause<'a> {
         size: u64,
         needed: u64,
     },
+    Damaged(Vec<String>),
     OtherBuild {
         trained: &'a str,
         now: &'a str,
@@ -64,6 +68,47 @@ pub(crate) enum Cause<'a> {
     Conflict(&'a str),
     TwoCollectors(Collector, Collector),
     NoJar(&'a str),
+    NoStart {
+        option: &'a str,
+        why: NoStart,
+    },
+    /// The first flag is larger than the second.
+    Exceeds(&'static str, &'static str),
+    Misplaced(&'a Misplaced),
+    /// The flag stands after the jar or the main class.
+    FlagForProgram(&'a str),
+    /// The recorded paths fit from this folder.
+    OtherWorkdir(&'a str),
+    /// With `-XX:AOTMode=on`, the stored code is dropped.
+    CodeRequired,
+    NoAgent(&'a str),
+    AgentOnBootPath {
+        path: &'a str,
+        is_certain: bool,
+    },
+    /// It transforms classes, and sees none of the cache's.
+    BlindAgent(&'a str),
+    Moved {
+        path: &'a str,
+        old_path: &'a str,
+        is_sealed: bool,
+    },
+    AutomaticModule(&'a str),
+    MultiRelease {
+        path: &'a str,
+        property: &'static str,
+    },
+    OnModulePath(&'a ModuleEntry),
+    Uncached {
+        entry: &'a ManifestEntry,
+        why: Uncached,
+    },
+    NoLinkedClasses,
+    AsSharedArchive,
+    CodeOption {
+        option: &'a str,
+        knows_training: bool,
+    },
     Flag {
         name: &'a str,
         trained: FlagValue,
@@ -140,6 +185,7 @@ impl<'a> Cause<'a> {
 pub(crate) enum Assumption<'a> {
     NoLaunch,
     NotFound(Vec<&'a str>),
+
     CacheIsNamed,
     Variables(&'a [&'static str]),
     LargeEnoughForG1,
@@ -149,4 +195,18 @@ pub(crate) enum Assumption<'a> {
     CpuHasFeatures,
     CodeSettingsUnknown,
     WildcardOrder(&'a str),
+}
+
+/// Why the JVM does not start with an option.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum NoStart {
+    Unknown,
+    Locked {
+        is_diagnostic: bool,
+    },
+    Malformed,
+    OutOfRange,
+    NoLogFolder,
+    /// It did not when it was tried.
+    Tried,
 }

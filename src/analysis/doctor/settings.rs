@@ -3,7 +3,7 @@
 use super::ergonomics::Ergonomics;
 use super::problem::{Cause, Effect, Problem};
 use crate::model::{
-    Collector, Compiler, FileState, FlagValue, JvmOptions, Launch, ModuleOption, Requirements,
+    Collector, Compiler, FlagValue, JvmOptions, Launch, ModuleOption, Requirements,
 };
 
 /// A longer name ends in a hash when a cache stores it.
@@ -19,7 +19,7 @@ pub(super) fn rejections<'a>(
     jvm: &Ergonomics<'_>,
 ) -> Vec<Cause<'a>> {
     let mut causes = runtime(cache, launch);
-    causes.extend(use_of_cache(cache, launch));
+    causes.extend(use_of_cache(launch));
     if let [one, other, ..] = jvm.named_collectors()[..] {
         causes.push(Cause::TwoCollectors(one, other));
     }
@@ -56,14 +56,17 @@ fn runtime<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Cause<'a>> {
 }
 
 /// What keeps the JVM from even opening this file.
-fn use_of_cache<'a>(cache: &Requirements, launch: &'a Launch) -> Vec<Cause<'a>> {
+fn use_of_cache<'a>(launch: &'a Launch) -> Vec<Cause<'a>> {
     let (options, mut causes) = (&launch.options, Vec::new());
     if let Some(path) = options.cache() {
         let now = launch.files.state(path);
-        if !matches!(now, FileState::File { size, .. } if size == cache.file_size) {
+        if !launch.names_this_cache {
             causes.push(Cause::OtherCache { path, now });
         }
+    } else {
+        causes.extend(launch.cache_flag_for_program.as_deref().map(Cause::FlagForProgram));
     }
+    causes.extend(launch.misplaced.iter().map(Cause::Misplaced));
     for flag in ["AOTMode", "AOTCacheOutput", "AOTConfiguration"] {
         let value = options.value(flag).filter(|it| !["auto", "on", "required"].contains(it));
         causes.extend(value.map(|value| Cause::Mode { flag, value }));

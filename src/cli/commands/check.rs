@@ -60,9 +60,11 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         log: args.log.open(source)?.map(Arc::new),
         layout: context.layout.clone(),
         requirements: None,
+        cache_path: source.path().map(Path::to_owned),
     };
     let input = context.open(source)?;
-    let requirements = LazyCell::new(|| input.cache()?.requirements().map(Arc::new));
+    input.cache().into_iter().try_for_each(|cache| cache.verify())?;
+    let requirements = LazyCell::new(|| input.cache()?.stated_requirements().map(Arc::new));
     let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
     let sections = expectations.sections();
     let is_about_training = expectations.list.iter().any(|(_, it)| it.is_about_training());

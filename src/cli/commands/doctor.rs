@@ -10,7 +10,6 @@ use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::error::Result;
 use crate::model::Launch;
-use crate::read::Source;
 use crate::read::launch::Site;
 
 #[derive(clap::Args)]
@@ -23,7 +22,12 @@ pub(crate) struct Args {
     /// The launch's working folder [default: the current one, or / with --root]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     workdir: Option<PathBuf>,
-    /// The command line of production, from `java` on. It is never run
+    /// Ask the JVM too: start the launch with --dry-run, for at most a minute. Its main method never runs, but its agents do
+    #[arg(long, requires = "launch", conflicts_with = "root")]
+    confirm: bool,
+    #[command(flatten)]
+    rows: Rows,
+    /// The command line of production, from `java` on. Without --confirm it is never started
     #[arg(last = true, value_name = "JAVA ARGS")]
     launch: Vec<String>,
 }
@@ -31,25 +35,30 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let print = |diagnosis: Diagnosis<'_>| {
         let is_used = diagnosis.outcome() == Outcome::Used;
-        context.print(diagnosis, Rows::default()).map(|_| Status::failed_if(!is_used))
+        context.print(diagnosis, args.rows).map(|_| Status::failed_if(!is_used))
     };
     let input = context.open(&args.cache.source)?;
     let cache = input.cache()?;
     if let Some(needed) = cache.size_before_cut() {
         return print(Diagnosis::of_cut_file(cache.size(), needed));
     }
-    let requirements = cache.requirements()?;
+    let damaged = cache.damaged_parts();
+    if !damaged.is_empty() {
+        return print(Diagnosis::of_damaged_file(damaged));
+    }
+    let requirements = cache.stated_requirements()?;
     let mut site = Site::of_this_process().with_workdir(args.workdir.clone().unwrap_or_default());
     if let Some(root) = &args.root {
         site = site.with_root(root);
     }
     if args.launch.is_empty() {
-        let path = match &args.cache.source {
-            Source::File(path) if args.workdir.is_none() => Some(path.as_path()),
-            _ => None,
-        };
+        let path = args.cache.source.path().filter(|_| args.workdir.is_none());
         print(Diagnosis::without_launch(&requirements, &site.recorded_files(&requirements, path)?))
     } else {
-        print(Diagnosis::of(&requirements, &Launch::read(&args.launch, &site, &requirements)?))
+        let mut launch = Launch::read(&args.launch, &site, &requirements)?;
+        if args.confirm {
+            launch.confirm(args.cache.source.path())?;
+        }
+        print(Diagnosis::of(&requirements, &launch))
     }
 }

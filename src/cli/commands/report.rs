@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let log = args.log.open(source)?;
     let input = context.open(source)?;
     // Not every file has them, and the page says so.
-    let requirements = input.cache().and_then(|cache| cache.requirements()).ok();
+    let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
     let wanted = |sections| Wanted::optional(sections).with_records(Records::Optional);
     let training = input.read(wanted(Section::WITH_CONTENTS))?;
 

@@ -8,6 +8,10 @@ pub(crate) struct StoredCode {
     /// `None` for a CPU family whose settings are at unknown places.
     pub settings: Option<CodeSettings>,
     pub cpu: Cpu,
+    /// Training had `-XX:+AOTCompatibleOopCompression`, so the code suits a heap of any size.
+    pub suits_any_heap: bool,
+    /// The start of the region, which records the flags of training.
+    pub head: Vec<u8>,
 }
 
 #[derive(Debug, Clone)]

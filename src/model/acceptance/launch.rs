@@ -1,10 +1,15 @@
 //! A `java` command line, as the JVM will see it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::code::Assertions;
 use super::files::Files;
+use super::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry};
 use super::modules::ModuleOptions;
+use super::option::parse_number;
+use super::trials::Trials;
 
 /// A command line, with the facts about its JDK and its files that a JVM would check.
 #[derive(Debug, Clone)]
@@ -15,13 +20,55 @@ pub struct Launch {
     pub(crate) jar: Option<String>,
     /// The jars that the module path leads to, in the JVM's order.
     pub(crate) module_jars: Vec<String>,
-    /// Each entry that a `Class-Path` adds, after the jar that names it.
-    pub(crate) manifest_entries: Vec<(String, String)>,
+    /// What else the module path leads to: exploded modules, and files that are no jars.
+    pub(crate) module_others: Vec<ModuleEntry>,
+    pub(crate) manifest_entries: Vec<ManifestEntry>,
+    pub(crate) jars: Vec<JarFacts>,
+    pub(crate) agents: Vec<Agent>,
+    /// The launcher or the JVM refuses these words where they stand.
+    pub(crate) misplaced: Vec<Misplaced>,
+    /// A word after the jar or the main class that looks like the flag for a cache.
+    pub(crate) cache_flag_for_program: Option<String>,
+    /// Whether the file that it names has the cache's very bytes.
+    pub(crate) names_this_cache: bool,
+    /// If the recorded jars are not found from its working folder, one from which they are.
+    pub(crate) fitting_workdir: Option<String>,
+    /// What this release did with each option.
+    pub(crate) trials: Arc<Trials>,
+    /// The names of options that were not tried on this platform, and that this JVM's library lacks.
+    pub(crate) unknown_names: BTreeSet<String>,
+    pub(crate) start: Start,
+    pub(crate) confirmation: Option<Confirmation>,
     /// Class path wildcards that stand for several jars.
     pub(crate) wildcards: Vec<String>,
     /// The environment variables that gave it options.
     pub(crate) variables: Vec<&'static str>,
     pub(crate) files: Files,
+}
+
+/// How to start the launch, for a confirmation.
+#[derive(Debug, Clone)]
+pub(crate) struct Start {
+    pub arguments: Vec<String>,
+    pub variables: BTreeMap<String, String>,
+    /// `None` inside a root, where nothing is started.
+    pub workdir: Option<PathBuf>,
+}
+
+/// What the JVM itself did in a dry run.
+#[derive(Debug, Clone)]
+pub(crate) struct Confirmation {
+    pub started: bool,
+    pub used_cache: bool,
+    pub dropped_code: bool,
+    pub messages: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Misplaced {
+    pub word: String,
+    /// A variable's name, or a file's path.
+    pub source: String,
 }
 
 /// The JDK that a launch starts.
@@ -32,11 +79,16 @@ pub(crate) struct Runtime {
     pub jvm: String,
     /// Of `lib/modules`.
     pub image_size: u64,
+    pub java: PathBuf,
+    /// What jlink built into the image. `None` if it has options that cannot be read.
+    pub linked_options: Option<String>,
 }
 
 /// The options from all sources. Of a repeated one, the last counts.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct JvmOptions {
+    /// Every option as it was typed, in the order in which the JVM reads them.
+    pub typed: Vec<String>,
     /// `-XX:+Name` and `-XX:-Name`
     pub switches: BTreeMap<String, bool>,
     /// `-XX:Name=value`, and what stands for one, such as `-Xmx`.
@@ -63,16 +115,8 @@ impl JvmOptions {
         self.values.get(name).map(String::as_str)
     }
 
-    /// A number as the JVM reads one: decimal or hexadecimal, with `k`, `m`, `g` or `t`.
     pub fn number(&self, name: &str) -> Option<u64> {
-        let text = self.value(name)?.to_ascii_lowercase();
-        let unit = ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit));
-        let digits = &text[..text.len() - usize::from(unit.is_some())];
-        let number = match digits.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16),
-            None => digits.parse(),
-        };
-        number.ok()?.checked_mul(unit.map_or(1, |unit| 1024 << (10 * unit)))
+        parse_number(self.value(name)?)
     }
 
     /// The last of the other options that starts so.
@@ -83,6 +127,11 @@ impl JvmOptions {
     /// The file that the launch tells the JVM to use.
     pub fn cache(&self) -> Option<&str> {
         self.value("AOTCache").or(self.value("SharedArchiveFile"))
+    }
+
+    /// Whether the JVM is told not to start without the cache.
+    pub fn requires_cache(&self) -> bool {
+        matches!(self.value("AOTMode"), Some("on" | "required"))
     }
 
     /// The folder that all boot and class path entries share, with its separator.

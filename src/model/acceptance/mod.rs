@@ -2,15 +2,21 @@
 
 mod code;
 mod files;
+mod jars;
 mod launch;
 mod modules;
+mod option;
 mod requirements;
+mod trials;
 
 pub(crate) use self::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
 pub use self::files::Files;
 pub(crate) use self::files::{FileState, FoundFile, Location, Locations};
+pub(crate) use self::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry, Uncached};
 pub use self::launch::Launch;
-pub(crate) use self::launch::{JvmOptions, Runtime};
+pub(crate) use self::launch::{Confirmation, JvmOptions, Misplaced, Runtime, Start};
 pub(crate) use self::modules::{ModuleOption, ModuleOptions};
+pub(crate) use self::option::{LogOption, STACK_BYTES, Setting, parse_number, stem};
 pub use self::requirements::Requirements;
 pub(crate) use self::requirements::{Checks, Compiler};
+pub(crate) use self::trials::{Trial, Trials, Tried};

@@ -1,6 +1,7 @@
 //! What a cache requires of the JVM that uses it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use serde::Deserialize;
 
@@ -13,7 +14,11 @@ use crate::model::file::FlagValue;
 #[derive(Debug, Clone)]
 pub struct Requirements {
     pub(crate) jvm: String,
-    pub(crate) file_size: u64,
+
+    /// The CRC of the header and of each region. A file that has them all is this cache.
+    pub(crate) checksums: Vec<(Range<u64>, u32)>,
+    /// The absolute paths of jars that the cached Java objects hold.
+    pub(crate) code_sources: BTreeSet<String>,
     pub(crate) checks: Checks,
     pub(crate) flags: BTreeMap<String, FlagValue>,
     pub(crate) locations: Locations,
@@ -71,6 +76,17 @@ pub(crate) struct Checks {
     pub one_cpu_gets_serial: bool,
     /// Linked classes need the cache's Java objects.
     pub zgc_loads_objects: bool,
+    pub shenandoah_alignment_mb: u64,
+    /// In an argument file, a word that runs into a comment is kept.
+    pub comment_ends_word: bool,
+    /// The cached Java objects hold the absolute path that each jar had in training.
+    pub heap_holds_jar_paths: bool,
+    /// The cache follows a manifest's `Class-Path` however it is capitalised.
+    pub reads_class_path_in_any_case: bool,
+    /// With `-XX:AOTMode=on`, the JVM does not start if it drops the stored code.
+    pub mode_on_requires_code: bool,
+    /// Anything on the module path but the recorded jars makes the JVM reject the cache.
+    pub compares_whole_module_path: bool,
     pub options_against_linking: Vec<String>,
     pub flags: BTreeMap<String, FlagValue>,
     pub profile_flags: BTreeMap<String, FlagValue>,

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::site::Site;
 use super::words;
 use crate::error::{BadLaunch, Result};
+use crate::model::Checks;
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
 const WITH_VALUE: [(&str, &str); 16] = [
@@ -33,39 +34,62 @@ pub(super) struct Launcher {
     pub options: Vec<String>,
     pub jar: Option<String>,
     pub wildcards: Vec<String>,
+    /// Words of `JDK_JAVA_OPTIONS` that the launcher refuses there.
+    pub refused: Vec<String>,
+    pub program_arguments: Vec<String>,
 }
 
 impl Launcher {
-    /// `separator` divides the entries of a path.
-    pub fn run(arguments: Vec<String>, site: &Site, separator: char) -> Result<Self> {
+    /// `from_variable` has the words of `JDK_JAVA_OPTIONS`, and `separator` divides the entries of a path.
+    pub fn run(
+        from_variable: Vec<String>,
+        typed: Vec<String>,
+        site: &Site,
+        separator: char,
+        checks: &Checks,
+    ) -> Result<Self> {
         let mut launcher = Self::default();
-        let mut arguments = Arguments::new(arguments, site);
+        let mut arguments = Arguments::new(from_variable, site, checks);
+        let mut early = VecDeque::new();
+        while let Some(word) = arguments.next_option()? {
+            match word.starts_with('-') && word != "-jar" && !word.starts_with("--module=") {
+                true => early.push_back(word),
+                false => launcher.refused.push(word),
+            }
+        }
+        (arguments.from_file, arguments.typed) = (early, typed.into_iter());
         if let Some(path) = site.variable("CLASSPATH") {
             launcher.set_class_path(path, site, separator);
         }
-        let (mut wants_jar, mut is_source) = (false, false);
+        let (mut wants_jar, mut is_source, mut is_module) = (false, false, false);
         while let Some(word) = arguments.next_option()? {
             if let Some(path) = word.strip_prefix("--class-path=") {
                 launcher.set_class_path(path, site, separator);
+                continue;
             } else if let Some(main) = word.strip_prefix("--module=") {
                 let module = main.split('/').next().unwrap_or(main);
                 launcher.options.push(format!("-Djdk.module.main={module}"));
-                return Ok(launcher);
+                is_module = true;
+            } else if word == "-jar" || word.starts_with("--source=") {
+                *if word == "-jar" { &mut wants_jar } else { &mut is_source } = true;
+                continue;
             } else if word.starts_with('-') {
-                wants_jar |= word == "-jar";
-                is_source |= word.starts_with("--source=");
                 launcher.options.push(word);
+                continue;
             } else if wants_jar {
                 launcher.wildcards.clear();
                 launcher.options.push(format!("{CLASS_PATH}{word}"));
                 launcher.jar = Some(word);
-                return Ok(launcher);
             } else {
                 is_source |= word.ends_with(".java");
-                break;
             }
+            break;
         }
-        if wants_jar {
+        launcher.program_arguments =
+            arguments.from_file.into_iter().chain(arguments.typed).collect();
+        if is_module || launcher.jar.is_some() {
+            return Ok(launcher);
+        } else if wants_jar {
             return Err(BadLaunch::NoJar.into());
         } else if is_source {
             launcher.options.push("--add-modules=ALL-DEFAULT".into());
@@ -103,11 +127,18 @@ struct Arguments<'a> {
     from_file: VecDeque<String>,
     reads_files: bool,
     site: &'a Site,
+    checks: &'a Checks,
 }
 
 impl<'a> Arguments<'a> {
-    fn new(typed: Vec<String>, site: &'a Site) -> Self {
-        Self { typed: typed.into_iter(), from_file: VecDeque::new(), reads_files: true, site }
+    fn new(typed: Vec<String>, site: &'a Site, checks: &'a Checks) -> Self {
+        Self {
+            typed: typed.into_iter(),
+            from_file: VecDeque::new(),
+            reads_files: true,
+            site,
+            checks,
+        }
     }
 
     /// An option and its value become one word.
@@ -127,11 +158,29 @@ impl<'a> Arguments<'a> {
             match word.strip_prefix('@').filter(|path| self.reads_files && !path.is_empty()) {
                 Some(literal) if literal.starts_with('@') => return Ok(Some(literal.into())),
                 Some(path) => {
-                    self.from_file = words::of_argument_file(&self.site.options_in(path)?).into();
+                    self.from_file = words::of_argument_file(
+                        &self.site.options_in(path)?,
+                        self.checks.comment_ends_word,
+                    )
+                    .into();
+                }
+                // The first line of a script passes its options as one word.
+                None if word.starts_with("--source ") => {
+                    self.from_file = word.split_whitespace().map(String::from).collect()
                 }
                 None => return Ok(Some(word)),
             }
         }
         Ok(self.from_file.pop_front())
     }
+}
+
+/// Whether only the launcher takes this word, or joins it with the next.
+pub(super) fn is_for_launcher(word: &str) -> bool {
+    !word.starts_with('-')
+        || word == "-jar"
+        || WITH_VALUE.iter().any(|(spelling, _)| *spelling == word)
+        || ["--class-path=", "--module=", "--source=", "-mx", "-ms", "-ss", "-splash:"]
+            .iter()
+            .any(|start| word.starts_with(start))
 }

@@ -1,10 +1,12 @@
 //! What the JVM makes of its options.
 
+use super::launcher::is_for_launcher;
 use super::site::Site;
 use super::words;
-use crate::error::{BadLaunch, Result};
-use crate::model::{JvmOptions, ModuleOption};
+use crate::error::{BadLaunch, Limit, Result};
+use crate::model::{JvmOptions, Misplaced, ModuleOption, Setting, Trials};
 
+const MAX_OPTIONS: usize = 10_000;
 /// Flags whose value a comparison rests on.
 const NUMBERS: [&str; 10] = [
     "MaxHeapSize",
@@ -19,12 +21,37 @@ const NUMBERS: [&str; 10] = [
     "UseAVX",
 ];
 
-/// `given` is in the order in which the JVM reads it.
-pub(super) fn parse(given: Vec<String>, site: &Site, separator: char) -> Result<JvmOptions> {
-    let mut options = JvmOptions::default();
-    for option in with_option_files(given, site)? {
-        apply(&mut options, option, separator);
+/// Options that go to the JVM without the launcher. Those that it does not take are set aside.
+pub(super) struct Direct<'a> {
+    pub trials: &'a Trials,
+    pub misplaced: Vec<Misplaced>,
+}
+
+impl Direct<'_> {
+    pub fn words(&mut self, text: &str, source: &str) -> Result<Vec<String>> {
+        let words = words::of_variable(text).map_err(|error| error.at(source))?;
+        let is_refused = |word: &String| {
+            is_for_launcher(word) || self.trials.options.launcher_only.contains(word)
+        };
+        let (refused, taken): (Vec<_>, Vec<_>) = words.into_iter().partition(is_refused);
+        self.misplaced.extend(
+            refused.into_iter().take(1).map(|word| Misplaced { word, source: source.into() }),
+        );
+        Ok(taken)
     }
+}
+
+/// `given` is in the order in which the JVM reads it.
+pub(super) fn parse(
+    given: Vec<String>,
+    site: &Site,
+    separator: char,
+    direct: &mut Direct<'_>,
+) -> Result<JvmOptions> {
+    let typed = with_option_files(given, site, direct)?;
+    let mut options = JvmOptions::default();
+    typed.iter().for_each(|option| apply(&mut options, option.clone(), separator));
+    options.typed = typed;
     let is_garbled = |name: &&str| options.value(name).is_some() && options.number(name).is_none();
     if let Some(name) = NUMBERS.into_iter().find(is_garbled) {
         let value = options.value(name).unwrap_or_default().into();
@@ -46,38 +73,41 @@ pub(super) fn parse(given: Vec<String>, site: &Site, separator: char) -> Result<
 }
 
 /// The flags of `-XX:Flags` come before all others, and the options of `-XX:VMOptionsFile` in its place.
-fn with_option_files(given: Vec<String>, site: &Site) -> Result<Vec<String>> {
+fn with_option_files(
+    given: Vec<String>,
+    site: &Site,
+    direct: &mut Direct<'_>,
+) -> Result<Vec<String>> {
     let mut all = Vec::new();
     for option in given {
         match option.strip_prefix("-XX:VMOptionsFile=") {
-            Some(path) => {
-                all.extend(words::of_variable(&site.options_in(path)?).map_err(|it| it.at(path))?)
-            }
+            Some(path) => all.extend(direct.words(&site.options_in(path)?, path)?),
             None => all.push(option),
         }
+        require_few(&all)?;
     }
     let Some(path) = all.iter().rev().find_map(|option| option.strip_prefix("-XX:Flags=")) else {
         return Ok(all);
     };
-    let flags = words::of_argument_file(&site.options_in(path)?);
+    let flags = words::of_argument_file(&site.options_in(path)?, true);
+    require_few(&flags)?;
     Ok(flags.iter().map(|flag| format!("-XX:{flag}")).chain(all).collect())
+}
+
+fn require_few(options: &[String]) -> Result<()> {
+    if options.len() > MAX_OPTIONS { Err(Limit::Options(MAX_OPTIONS).into()) } else { Ok(()) }
 }
 
 fn apply(options: &mut JvmOptions, option: String, separator: char) {
     options.implied_modules.extend(implied_module(&option).map(|module| (module, option.clone())));
     let (name, value) = option.split_once('=').unwrap_or((&option, ""));
     let mut lists = ModuleOption::ALL.into_iter().filter(|&it| it != ModuleOption::Module);
-    if let Some(flag) = option.strip_prefix("-XX:+") {
-        options.switches.insert(flag.into(), true);
-    } else if let Some(flag) = option.strip_prefix("-XX:-") {
-        options.switches.insert(flag.into(), false);
-    } else if let Some(flag) = name.strip_prefix("-XX:") {
-        options.values.insert(flag.into(), value.into());
-    } else if let Some(size) = option.strip_prefix("-Xmx") {
-        options.values.insert("MaxHeapSize".into(), size.into());
-    } else if let Some(size) = option.strip_prefix("-Xms") {
-        options.values.insert("InitialHeapSize".into(), size.into());
-    } else if let Some(property) = name.strip_prefix("-D") {
+    let setting = Setting::of(&option);
+    if let Setting::Switch(flag, is_on) = setting {
+        options.switches.insert(flag.into(), is_on);
+    } else if let Setting::Flag(flag, value) = setting {
+        options.values.insert(flag.into(), value.unwrap_or("").into());
+    } else if let Setting::Property(property, value) = setting {
         options.properties.insert(property.into(), value.into());
     } else if let Some(path) = option.strip_prefix("-Xbootclasspath/a:") {
         options.boot_class_path.extend(entries(path, separator));

@@ -1,10 +1,12 @@
 //! Finds the JDK that a command starts, and reads its identity from its files.
 
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use memchr::memmem;
 
+use super::image;
 use super::site::Site;
 use crate::error::{BadLaunch, Error, Result};
 use crate::model::Runtime;
@@ -16,7 +18,8 @@ const LIBRARIES: [&str; 3] =
 const USUAL_FOLDERS: [&str; 3] = ["/opt/java/openjdk/bin", "/usr/local/bin", "/usr/bin"];
 const MAX_LIBRARY_BYTES: u64 = 2 << 30;
 
-pub(super) fn find(program: &str, site: &Site) -> Result<Runtime> {
+/// Also returns the bytes of the JVM's library.
+pub(super) fn find(program: &str, site: &Site) -> Result<(Runtime, Vec<u8>)> {
     let find = || {
         let java = locate(program, site).ok_or(BadLaunch::ProgramNotFound)?;
         let home = java.ancestors().nth(2).unwrap_or(&java);
@@ -25,11 +28,14 @@ pub(super) fn find(program: &str, site: &Site) -> Result<Runtime> {
         let files = LIBRARIES.into_iter().find_map(in_home).zip(in_home("lib/modules"));
         let (library, image) = files.filter(|_| is_java).ok_or(BadLaunch::NotAJdk)?;
         let library = text::read_limited(text::open(&library)?, MAX_LIBRARY_BYTES)?;
-        Ok(Runtime {
+        let runtime = Runtime {
+            java: java.clone(),
+            linked_options: image::linked_options(BufReader::new(text::open(&image)?)),
             home: home.display().to_string(),
             jvm: name_in(&library).ok_or(BadLaunch::UnnamedBuild)?,
             image_size: fs::metadata(image).map_err(Error::unreadable)?.len(),
-        })
+        };
+        Ok((runtime, library))
     };
     find().map_err(|error: Error| error.at(program))
 }
@@ -40,7 +46,7 @@ fn locate(program: &str, site: &Site) -> Option<PathBuf> {
         vec![program.into()]
     } else {
         let usual = USUAL_FOLDERS.iter().filter(|_| site.has_root()).map(PathBuf::from);
-        let folders = site.variable("PATH").into_iter().flat_map(env::split_paths).chain(usual);
+        let folders = site.search_path().into_iter().flat_map(env::split_paths).chain(usual);
         folders.map(|folder| folder.join(program)).collect()
     };
     let mut candidates =

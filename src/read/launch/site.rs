@@ -1,12 +1,13 @@
 //! Where a launch happens: its file system, its working folder and its environment.
 
 use std::collections::BTreeMap;
+use std::io::BufReader;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{env, fs, io};
 
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::{FileState, Files, FoundFile, Requirements};
+use crate::model::{FileState, Files, FoundFile, Requirements, Start};
 use crate::read::text;
 
 /// As Linux allows.
@@ -19,17 +20,20 @@ pub struct Site {
     root: Option<PathBuf>,
     workdir: PathBuf,
     variables: BTreeMap<String, String>,
+    /// Those of this process, which a launch inside a root does not have.
+    inherited: BTreeMap<String, String>,
 }
 
 impl Site {
     /// With the environment variables of this process.
     pub fn of_this_process() -> Self {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        let variables = env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
-        Self { variables, ..Self::default() }
+        let inherited = env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
+        Self { inherited, ..Self::default() }
     }
 
     /// Resolves every path and link inside this folder, such as an unpacked container image.
+    /// The launch then has only the variables that are set with [`with_variable`](Self::with_variable).
     #[must_use]
     pub fn with_root(self, root: impl Into<PathBuf>) -> Self {
         Self { root: Some(root.into()), ..self }
@@ -76,7 +80,34 @@ impl Site {
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(String::as_str)
+        self.variables
+            .get(name)
+            .or(self.inherited.get(name).filter(|_| !self.has_root()))
+            .map(String::as_str)
+    }
+
+    /// It only helps to find `java`, so even a root may use that of this process.
+    pub(super) fn search_path(&self) -> Option<&str> {
+        self.variables.get("PATH").or(self.inherited.get("PATH")).map(String::as_str)
+    }
+
+    pub(super) fn start(&self, arguments: Vec<String>) -> Start {
+        let variables = self.inherited.clone().into_iter().chain(self.variables.clone()).collect();
+        Start {
+            arguments,
+            variables,
+            workdir: self.real_path(".").ok().filter(|_| !self.has_root()),
+        }
+    }
+
+    /// Opening anything but a plain file could block.
+    pub(super) fn open_file(&self, path: &str) -> Option<BufReader<fs::File>> {
+        let path = self.on_host(path).ok().filter(|path| path.is_file())?;
+        fs::File::open(path).ok().map(BufReader::new)
+    }
+
+    pub(super) fn is_folder(&self, path: &str) -> bool {
+        self.on_host(path).is_ok_and(|path| path.is_dir())
     }
 
     pub(crate) fn require_folders(&self) -> Result<()> {
@@ -141,7 +172,7 @@ impl Site {
         Ok(files)
     }
 
-    fn look_at(&self, path: &str) -> io::Result<FoundFile> {
+    pub(super) fn look_at(&self, path: &str) -> io::Result<FoundFile> {
         let path = self.on_host(path)?;
         let metadata = fs::metadata(&path)?;
         let state = if metadata.is_dir() {

@@ -5,7 +5,11 @@ use crate::error::{BadLaunch, Result};
 const BLANKS: [char; 5] = [' ', '\t', '\x0c', '\r', '\n'];
 
 /// Quotes group, and a backslash escapes only within them. A line's end also ends a quote.
-pub(crate) fn of_argument_file(text: &str) -> Vec<String> {
+///
+/// `comment_ends_word` is how the JDK treats a word that runs into a `#`.
+pub(crate) fn of_argument_file(text: &str, comment_ends_word: bool) -> Vec<String> {
+    // How much of the word came before its last quote.
+    let mut settled = 0;
     let mut words = Vec::new();
     let mut word: Option<String> = None;
     let mut quote = None;
@@ -13,19 +17,23 @@ pub(crate) fn of_argument_file(text: &str) -> Vec<String> {
     while let Some(c) = rest.next() {
         match (quote, c) {
             (_, '\r' | '\n') | (None, ' ' | '\t' | '\x0c') => {
-                quote = None;
+                (quote, settled) = (None, 0);
                 words.extend(word.take());
             }
-            // The launcher drops a word that runs into a comment.
             (None, '#') => {
-                word = None;
+                if comment_ends_word && word.as_ref().is_some_and(|word| word.len() > settled) {
+                    words.extend(word.take());
+                    settled = 0;
+                }
+                // Otherwise the launcher drops what followed the last quote, and glues the rest to the next word.
+                word = word.filter(|_| settled > 0).map(|word| word[..settled].into());
                 while rest.next_if(|c| !matches!(c, '\r' | '\n')).is_some() {}
+                while rest.next_if(|c| BLANKS.contains(c)).is_some() {}
             }
-            (None, '"' | '\'') => {
-                quote = Some(c);
-                word.get_or_insert_default();
+            (None, '"' | '\'') => (quote, settled) = (Some(c), word.get_or_insert_default().len()),
+            (Some(open), _) if c == open => {
+                (quote, settled) = (None, word.get_or_insert_default().len())
             }
-            (Some(open), _) if c == open => quote = None,
             (Some(_), '\\') => match rest.next() {
                 Some('\r' | '\n') => while rest.next_if(|c| BLANKS.contains(c)).is_some() {},
                 escaped => word.get_or_insert_default().extend(escaped.map(unescaped)),
@@ -74,7 +82,17 @@ mod tests {
     #[test]
     fn an_argument_file_has_comments_quotes_and_continued_lines() {
         let text = "# all\r\n-cp \"a b:\\\n   c\\\\d\" x\\y 'it\"s' lost#too\n\"open\nlast";
-        assert_eq!(of_argument_file(text), ["-cp", "a b:c\\d", "x\\y", "it\"s", "open", "last"]);
+        assert_eq!(
+            of_argument_file(text, false),
+            ["-cp", "a b:c\\d", "x\\y", "it\"s", "open", "last"]
+        );
+    }
+
+    #[test]
+    fn a_word_that_runs_into_a_comment_is_split_as_each_jdk_does() {
+        let text = "-Db=\"2\"# c\n-Dc=3\n-Dd=4#x\n-De=\"5\"6#y\n-Df=7\n";
+        assert_eq!(of_argument_file(text, false), ["-Db=2-Dc=3", "-De=5-Df=7"]);
+        assert_eq!(of_argument_file(text, true), ["-Db=2-Dc=3", "-Dd=4", "-De=56", "-Df=7"]);
     }
 
     #[test]

@@ -97,7 +97,15 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
             format!("{} of {} blocked", blocked.len(), counted(*early_compiles, "early C2 compile"))
         }
         Outcome::Findings(findings) => counted(findings.len(), "finding"),
-        Outcome::Launch(diagnosis) => diagnosis.outcome().to_string(),
+        Outcome::Launch { diagnosis, .. } if diagnosis.is_in_doubt() => format!(
+            "{}, with {} not judged",
+            diagnosis.outcome(),
+            counted(diagnosis.not_judged().len(), "option")
+        ),
+        Outcome::Launch { diagnosis, .. } if diagnosis.confirmation().is_some() => {
+            format!("{}, in a dry run", diagnosis.outcome())
+        }
+        Outcome::Launch { diagnosis, .. } => diagnosis.outcome().to_string(),
         Outcome::Size { size, .. } => format!("{} ({size} bytes)", bytes(*size)),
         Outcome::Cached { matching, empty } => {
             format!("{} of {} cached", matching - empty.len(), counted(*matching, "jar"))
@@ -122,6 +130,11 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
 
 /// What a reader must know of a result, whether it passed or not.
 pub(super) fn note(outcome: &Outcome<'_>) -> Option<String> {
+    if let Outcome::Launch { diagnosis, .. } = outcome {
+        return diagnosis
+            .is_in_doubt()
+            .then(|| format!("Not judged: {}.", listed(diagnosis.not_judged())));
+    }
     let &Outcome::Blocked { effect, .. } = outcome else { return None };
     let idle = if effect == MissingClass::NoEffect { "This guards nothing here. " } else { "" };
     Some(format!("{idle}{}", wording::missing_class(effect)))
@@ -158,9 +171,19 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
             [counts].into_iter().chain(compiles).collect()
         }
         Outcome::Lost(loss) => what_was_lost(loss),
-        Outcome::Launch(diagnosis) => {
+        Outcome::Launch { diagnosis, is_strict } => {
+            let unjudged =
+                diagnosis.not_judged().iter().filter(|_| *is_strict && diagnosis.is_in_doubt());
+            let unjudged = unjudged.map(|it| {
+                format!("{it} is not judged. Leave it out, or ask the JVM with `confirm = true`")
+            });
+            let said = diagnosis
+                .confirmation()
+                .into_iter()
+                .flat_map(|it| &it.messages)
+                .map(|it| format!("the JVM said: {it}"));
             let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
-            reasons.map(ToString::to_string).collect()
+            reasons.map(ToString::to_string).chain(unjudged).chain(said).collect()
         }
         Outcome::Size { size, most, biggest } => {
             let parts =

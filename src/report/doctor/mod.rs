@@ -1,18 +1,22 @@
 //! The answer of `doctor`.
 
+mod assumptions;
+mod hazards;
 mod sentences;
+mod start;
+mod worded;
 
 use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
 
-use self::sentences::Worded;
+use self::worded::Worded;
 use super::csv::Csv;
 use super::page::{BAD, DOUBTFUL, GOOD, Page};
 use super::render::{Columns, Report};
 use super::requirements;
-use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-use crate::model::Printable;
+use crate::analysis::doctor::{Assumption, Cause, Diagnosis, Effect, Outcome, Problem};
+use crate::model::{Confirmation, Printable};
 
 impl Report for Diagnosis<'_> {
     const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];
@@ -20,18 +24,33 @@ impl Report for Diagnosis<'_> {
 
     fn text(&self, page: &mut Page) {
         let (style, verdict) = match (self.outcome(), self.launch) {
+            (Outcome::Used, _) if self.is_in_doubt() => {
+                (DOUBTFUL, "Used, unless an option that was not judged prevents it.")
+            }
             (Outcome::Used, Some(_)) => (GOOD, "Used: this launch will use the cache."),
             (Outcome::Used, None) => (GOOD, "Used, by a launch that has what the cache needs."),
             (Outcome::Stale, _) => {
                 (BAD, "Stale: the JVM will use the cache, although the class path has changed.")
             }
+            (Outcome::Rejected, None) if self.is_damaged() => {
+                (BAD, "Rejected: the file is damaged, and must not be used.")
+            }
             (Outcome::Rejected, _) => (BAD, "Rejected: the JVM will not use the cache."),
         };
         page.styled(style, verdict);
         if let Some(launch) = self.launch {
+            if self.assumptions.iter().any(|it| matches!(it, Assumption::CacheIsNamed)) {
+                page.styled(DOUBTFUL, "The launch names no cache. It is judged as if it had -XX:AOTCache for this file.");
+            }
             page.note(format_args!("JDK: {}", launch.runtime.home));
         }
-        for Worded { effect, message, training, launch, fix, .. } in self.worded() {
+        self.confirmation_text(page);
+        if self.is_in_doubt() {
+            page.heading("Not judged (--confirm asks the JVM)");
+            page.indented(|page| page.list(&self.not_judged, |page, option| page.line(option)));
+        }
+        page.list(&self.problems, |page, problem| {
+            let Worded { effect, message, training, launch, fix, .. } = sentences::problem(problem);
             page.gap();
             let style = if effect <= Effect::Stale { BAD } else { DOUBTFUL };
             page.styled(style, format_args!("{effect}: {message}"));
@@ -40,7 +59,7 @@ impl Report for Diagnosis<'_> {
                 launch.iter().for_each(|has| page.line(format_args!("now:      {has}")));
                 page.line(format_args!("fix:      {fix}"));
             });
-        }
+        });
         if let (Some(cache), None) = (self.cache, self.launch) {
             page.heading("The JVM that production must run");
             page.indented(|page| page.line(&cache.jvm));
@@ -49,9 +68,13 @@ impl Report for Diagnosis<'_> {
         if !self.assumptions.is_empty() {
             page.heading("Assumed");
             page.indented(|page| {
-                self.assumptions.iter().for_each(|it| page.line(sentences::assumption(it)));
+                self.assumptions.iter().for_each(|it| page.line(assumptions::in_words(it)));
             });
         }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.shown_rows = rows;
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
@@ -64,7 +87,29 @@ impl Report for Diagnosis<'_> {
 
 impl Diagnosis<'_> {
     fn worded(&self) -> impl Iterator<Item = Worded> {
-        self.problems.iter().map(sentences::problem)
+        self.problems.iter().take(self.shown_rows).map(sentences::problem)
+    }
+
+    fn is_damaged(&self) -> bool {
+        self.problems.iter().any(|it| matches!(it.cause, Cause::Damaged(_)))
+    }
+
+    fn confirmation_text(&self, page: &mut Page) {
+        let Some(dry_run) = self.confirmation() else { return };
+        let did = match dry_run {
+            Confirmation { started: false, .. } => "did not start",
+            Confirmation { used_cache: false, .. } => "ran without a cache",
+            Confirmation { dropped_code: true, .. } => {
+                "used the cache that it was given, without its stored code"
+            }
+            _ => "used the cache that it was given",
+        };
+        page.gap();
+        match self.outcome() == self.predicted() {
+true => page.line(format_args!("Confirmed: in a dry run, the JVM {did}.")),
+false => page.styled(DOUBTFUL, format_args!("The JVM disagrees with the prediction, which was `{}`: in a dry run it {did}. Its answer counts.", self.predicted())),
+}
+        page.indented(|page| dry_run.messages.iter().for_each(|message| page.line(message)));
     }
 }
 
@@ -75,14 +120,32 @@ impl Serialize for Diagnosis<'_> {
             outcome: Outcome,
             jdk: Option<&'a str>,
             problems: Vec<Worded>,
+            not_judged: &'a [&'a str],
+            confirmed: Option<Confirmed<'a>>,
             assumptions: Vec<String>,
             requirements: Option<requirements::Json<'a>>,
         }
+        #[derive(Serialize)]
+        struct Confirmed<'a> {
+            outcome: Outcome,
+            predicted: Outcome,
+            started: bool,
+            code_dropped: bool,
+            messages: &'a [String],
+        }
         let json = Json {
+            not_judged: &self.not_judged,
+            confirmed: self.confirmation().map(|it| Confirmed {
+                outcome: self.outcome(),
+                predicted: self.predicted(),
+                started: it.started,
+                code_dropped: it.dropped_code,
+                messages: &it.messages,
+            }),
             outcome: self.outcome(),
             jdk: self.launch.map(|launch| launch.runtime.home.as_str()),
             problems: self.worded().collect(),
-            assumptions: self.assumptions.iter().map(sentences::assumption).collect(),
+            assumptions: self.assumptions.iter().map(assumptions::in_words).collect(),
             requirements: self.cache.map(requirements::Json::from),
         };
         json.serialize(serializer)

@@ -1,49 +1,95 @@
-//! Each problem and assumption, in words.
+//! Each difference between training and the launch, in words.
 
-use serde::Serialize;
-
-use crate::analysis::doctor::{Assumption, Cause, Effect, Problem, Which, WideOops};
+use super::worded::{RETRAIN, Worded, entries};
+use super::{hazards, start};
+use crate::analysis::doctor::{Cause, Effect, Problem, Which, WideOops};
 use crate::model::{Assertions, Compiler, FileState};
 use crate::report::page::joined;
-use crate::report::prose::{listed, listed_up_to};
+use crate::report::prose::listed;
 use crate::report::requirements::{file_state, flag};
 
-const ENTRIES_SHOWN: usize = 12;
-const RETRAIN: &str = "or train again as this launch runs";
 const NO_ADAPTERS: &str = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
 
-#[derive(Serialize)]
-pub(super) struct Worded {
-    pub kind: &'static str,
-    pub effect: Effect,
-    pub message: String,
-    /// What training had.
-    pub training: Option<String>,
-    /// What this launch has.
-    pub launch: Option<String>,
-    pub fix: String,
-}
-
-impl Worded {
-    fn had(self, training: impl ToString, launch: impl ToString) -> Self {
-        Self { training: Some(training.to_string()), launch: Some(launch.to_string()), ..self }
-    }
-}
-
 pub(super) fn problem(problem: &Problem<'_>) -> Worded {
-    let says = |kind, message: &str, fix: &str| Worded {
-        kind,
-        effect: problem.effect,
-        message: message.into(),
-        training: None,
-        launch: None,
-        fix: fix.into(),
-    };
+    let says = |kind, message: &str, fix: &str| Worded::new(problem.effect, kind, message, fix);
     match &problem.cause {
         Cause::Cut { size, needed } => {
             says("cut-short", "The file is cut short.", "Copy it again.")
                 .had(bytes(*needed), bytes(*size))
         }
+        Cause::Damaged(parts) => says(
+            "damaged",
+            &format!(
+                "The CRC of {} does not match. The JVM does not check it, and may crash.",
+                listed(parts)
+            ),
+            "Copy the file again, or record it anew.",
+        ),
+        Cause::NoStart { option, why } => start::with_option(option, *why),
+        Cause::Exceeds(one, other) => start::refused(
+            &format!("{one} is larger than {other}"),
+            &format!("Lower {one}, or raise {other}."),
+        ),
+        Cause::Misplaced(it) => start::with_misplaced(it),
+        Cause::CodeRequired => start::refused(
+            "-XX:AOTMode=on requires the stored code, which this launch drops",
+            "Remove the cause of that, or leave out -XX:AOTMode.",
+        ),
+        Cause::NoAgent(path) => start::refused(
+            &format!("the agent {path} is no jar with a Premain-Class"),
+            "Correct the path of -javaagent.",
+        ),
+        Cause::FlagForProgram(flag) => says(
+            "flag-after-program",
+            &format!(
+                "{flag} stands after the jar or the main class, so it is an argument of the program, and the JVM has no cache."
+            ),
+            "Put it right after `java`.",
+        ),
+        Cause::OtherWorkdir(folder) => says(
+            "workdir",
+            &format!(
+                "The paths of training lead nowhere from this working folder. They all fit from {folder}."
+            ),
+            &format!("Launch from {folder}."),
+        ),
+        Cause::OnModulePath(entry) => says(
+            "module-path",
+            &match problem.effect {
+                Effect::Stale => format!(
+                    "{} is an exploded module, which this JVM does not notice. Where the cache has a class of that module, the old one runs.",
+                    entry.path
+                ),
+                _ => format!("The module path leads to {}, which is no jar.", entry.path),
+            },
+            "Keep only jars on the module path, and train with those.",
+        ),
+        Cause::AsSharedArchive => says(
+            "shared-archive-file",
+            "With -XX:SharedArchiveFile the JVM takes the classes from the cache, and neither its profiles nor its code.",
+            "Name it with -XX:AOTCache instead.",
+        ),
+        Cause::CodeOption { option, knows_training: true } => says(
+            "code-flag",
+            &format!("The stored code is for another value than {option}."),
+            &format!("Leave out that option, {RETRAIN}."),
+        ),
+        Cause::CodeOption { option, knows_training: false } => says(
+            "code-flag",
+            &format!(
+                "With {option} the JVM drops the stored code, unless training had it too. The file does not tell."
+            ),
+            &format!("Leave out that option, {RETRAIN}."),
+        ),
+        Cause::AgentOnBootPath { path, is_certain } => {
+            hazards::agent_on_boot_path(problem.effect, path, *is_certain)
+        }
+        Cause::BlindAgent(path) => hazards::blind_agent(path),
+        Cause::Moved { path, old_path, is_sealed } => hazards::moved(path, old_path, *is_sealed),
+        Cause::AutomaticModule(path) => hazards::automatic_module(path),
+        Cause::MultiRelease { path, property } => hazards::multi_release(path, property),
+        Cause::Uncached { entry, why } => hazards::uncached(entry, *why),
+        Cause::NoLinkedClasses => hazards::no_linked_classes(),
         Cause::OtherBuild { trained, now } => says(
             "jvm-build",
             "Another build of the JVM wrote the cache.",
@@ -61,7 +107,13 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             &format!("The launch names {path} as its cache, and that is not this file."),
             "Put the cache there, or correct -XX:AOTCache.",
         )
-        .had("this file", file_state(*now)),
+        .had(
+            "this file",
+            match now {
+                FileState::File { .. } => format!("other contents; {}", file_state(*now)),
+                _ => file_state(*now),
+            },
+        ),
         Cause::Mode { flag, value } => says(
             "aot-mode",
             &format!("With -XX:{flag}={value} the JVM reads no cache."),
@@ -164,6 +216,10 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             };
             let fix = match now[..] {
                 [] => format!("Launch with {}, {RETRAIN}.", given(trained)),
+                _ if now.iter().any(|it| it.starts_with("jdk.incubator.")) => format!(
+                    "An incubator module costs a cache its linked classes and all its profiles. Do without it, or train with {} and accept that.",
+                    given(now)
+                ),
                 _ => format!("Train with {}, or launch as training did.", given(now)),
             };
             let message = format!("The module option {name} differs.{}", joined(reasons, ""));
@@ -231,44 +287,6 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
     }
 }
 
-pub(super) fn assumption(assumption: &Assumption<'_>) -> String {
-    match assumption {
-        Assumption::NoLaunch => {
-            "The launch has all that the cache needs. To check one, give it after `--`.".into()
-        }
-        Assumption::NotFound(paths) => {
-            format!("These are unchanged, although they were not found: {}.", entries(paths))
-        }
-        Assumption::CacheIsNamed => "The launch gets -XX:AOTCache for this file.".into(),
-        Assumption::Variables([]) => {
-            "No options come from the environment, or from jlink's --add-options.".into()
-        }
-        Assumption::Variables(names) => format!(
-            "Production has {} as set here, and no options from jlink's --add-options.",
-            listed(*names)
-        ),
-        Assumption::LargeEnoughForG1 => {
-            "The machine has two CPUs and 1792 MB or more. On a smaller one the JVM picks Serial, not G1.".into()
-        }
-        Assumption::MemoryBelow(limit) => format!(
-            "The machine or container has less than {} MB. With more, the heap is too large for compressed oops.",
-            limit >> 20
-        ),
-        Assumption::HeapAsInTraining => {
-            "The heap, which the machine sizes, is as large as in training. The stored code needs that.".into()
-        }
-        Assumption::CpuHasFeatures => {
-            "The CPU has the features of the training CPU. If not, the JVM drops the stored code.".into()
-        }
-        Assumption::CodeSettingsUnknown => {
-            "The stored code fits. Its settings cannot be read for this CPU family.".into()
-        }
-        Assumption::WildcardOrder(entry) => format!(
-            "Production's file system lists {entry} in the same order as this one. Naming each jar makes sure."
-        ),
-    }
-}
-
 /// What the launch has, and how to get what training had.
 fn oops(wide: Option<WideOops>) -> (String, String) {
     match wide {
@@ -318,10 +336,6 @@ fn assertions(state: Assertions) -> &'static str {
         (false, true) => "-esa",
         (true, true) => "-ea -esa",
     }
-}
-
-fn entries(paths: &[impl std::fmt::Display]) -> String {
-    if paths.is_empty() { "none".into() } else { listed_up_to(ENTRIES_SHOWN, paths.len(), paths) }
 }
 
 fn bytes(count: u64) -> String {

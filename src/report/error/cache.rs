@@ -58,7 +58,7 @@ pub(crate) fn untrained(cause: &Untrained) -> String {
             "{NO_LINKED_CLASSES} -XX:-UseCompressedClassPointers causes that. Train without it"
         ),
         Untrained::NoModuleGraph(options) => format!(
-            "{NO_LINKED_CLASSES} An option kept the module graph out of it, such as {}. Train without that option",
+            "{NO_LINKED_CLASSES} Something kept the module graph out of it, and the file does not say what. It may have been an incubator module, module options that differed between the steps `record` and `create`, or {}",
             options.join(" or ")
         ),
     }
@@ -74,6 +74,10 @@ pub(super) fn damage(cause: &Damage, source: &str) -> String {
         }
         Damage::Parts(parts, cause) => format!(
             "the file is damaged: the CRC of {} does not match, and {cause}. Copy the file again, or record it anew",
+            parts.join(" and ")
+        ),
+        Damage::Checksums(parts) => format!(
+            "the file is damaged: the CRC of {} does not match. Copy the file again, or record it anew",
             parts.join(" and ")
         ),
         Damage::Gzip => {
@@ -126,6 +130,8 @@ pub(super) fn limit(cause: &Limit) -> String {
         Limit::RepeatedNames => "its names are so long that a report would be out of all proportion to it. No JVM writes such a file".into(),
         Limit::Tangled => "its classes or calls are too tangled to analyse".into(),
         Limit::InitialisedClasses => "it reports more classes than a cache holds".into(),
+        Limit::ManifestEntries(most) => format!("the manifests' Class-Path attributes add more than {most} entries"),
+        Limit::Options(most) => format!("the launch has more than {most} options"),
         Limit::LoggedNames => "it names too many classes and methods. Give the first part of the run".into(),
     }
 }

@@ -105,6 +105,10 @@ pub(super) fn bad_launch(cause: &BadLaunch) -> String {
         BadLaunch::NoNumber { flag, value } => format!("java would not start: `{value}` is no value for {flag}"),
         BadLaunch::OpenQuote => "a quote is not closed".into(),
         BadLaunch::Encoding => "java would misread it. Save it as UTF-8 without a byte-order mark".into(),
+        BadLaunch::ConfirmInRoot => "a launch inside a root cannot be started from here. Confirm it inside the container".into(),
+        BadLaunch::ConfirmWouldWrite(option) => format!("it was not started, because with {option} even a dry run writes files"),
+        BadLaunch::ConfirmWithoutCache => "to confirm it, the launch must name the cache with -XX:AOTCache".into(),
+        BadLaunch::ConfirmTimedOut(seconds) => format!("the dry run did not end within {seconds} s, and was stopped. An agent may be waiting for something"),
         BadLaunch::NoRoot => "the root is not a folder".into(),
         BadLaunch::NoWorkdir => "the working folder is not a folder".into(),
     }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::census::Census;
 use crate::error::{Decoded, ensure};
 use crate::model::{
-    ClassName, ClassSource, Sign, SourceKind, Sources, Training, is_named_like_the_jdks,
+    ClassName, ClassSource, Sign, SourceKind, Sources, Training, is_named_like_the_jdks, jvm,
 };
 use crate::read::cache::layout::ContentsTable;
 use crate::read::cache::raw::{Header, Object, Objects};
@@ -50,6 +50,22 @@ pub(crate) fn read(
         let cached: HashSet<_> = census.classes.iter().map(|class| class.name.as_str()).collect();
         add_signs(&mut sources.list, objects, header, census, &cached)?;
         sources.called_but_absent = called_but_absent(profiles()?, &cached);
+    }
+    if jvm::feature_release(&header.jvm) == Some(25) {
+        // It follows only a `Class-Path` that is spelled so, where the class loader follows any.
+        let is_listed = |url: &str| census.paths.entries().any(|(_, path, _)| path.ends_with(url));
+        for (.., location) in census.paths.entries() {
+            let text = manifest_of(objects, &census.keys, location)?.0;
+            if memchr::memmem::find(text, b"Class-Path: ").is_none() {
+                let urls = manifest::class_path_in(text);
+                objects.budget.decode(urls.len() * census.paths.class_path.len())?;
+                let row = |url: String| ClassSource {
+                    signs: vec![Sign::OtherCapitals],
+                    ..empty(SourceKind::ClassPath, Some(url.into()))
+                };
+                sources.list.extend(urls.into_iter().filter(|url| !is_listed(url)).map(row));
+            }
+        }
     }
     Ok(sources)
 }
@@ -106,14 +122,14 @@ fn add_signs(
         objects.budget.decode(absolute.len())?;
         let is_named_absolutely = absolute.iter().any(|url| is_taken_as_relative(url, path));
         let main_class = manifest::attribute(manifests[index], "Main-Class");
+        let is_missing =
+            file_type.map(|at| location.u32(at)).transpose()?.is_some_and(|it| it != 0);
+        let is_escaped = is_missing && is_from_manifest(&location) && path.contains('%');
         let signs = [
             (Sign::Signed, memchr::memmem::find(manifests[index], b"-Digest: ").is_some()),
             (Sign::NamedAbsolutely, is_named_absolutely),
-            (
-                Sign::NoJar,
-                !is_named_absolutely
-                    && file_type.map(|at| location.u32(at)).transpose()?.is_some_and(|it| it != 0),
-            ),
+            (Sign::NoJar, is_missing && !is_named_absolutely && !is_escaped),
+            (Sign::Escaped, is_escaped),
             (
                 Sign::HoldsMainClass,
                 is_run_as_jar

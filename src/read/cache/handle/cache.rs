@@ -132,6 +132,17 @@ impl Cache {
         self.headers.first.damaged_parts(&self.bytes)
     }
 
+    /// Checks every CRC. The JVM does not, and may crash on a damaged file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is cut short, or a CRC does not match.
+    pub fn verify(&self) -> Result<()> {
+        self.headers.first.require_whole(&self.bytes).map_err(|error| self.named(error))?;
+        let parts = self.damaged_parts();
+        if parts.is_empty() { Ok(()) } else { Err(self.named(Damage::Checksums(parts))) }
+    }
+
     /// The size that its header states, if the file has fewer bytes than that.
     pub fn size_before_cut(&self) -> Option<u64> {
         match *self.headers.first.require_whole(&self.bytes).err()?.cause {

@@ -58,6 +58,12 @@ impl Cache {
     ///
     /// If it is damaged, is a configuration or a dynamic archive, or comes from a build whose checks are not known.
     pub fn requirements(&self) -> Result<Requirements> {
+        let requirements = self.stated_requirements()?;
+        self.verify().map(|()| requirements)
+    }
+
+    /// Without the time that a check of every CRC takes.
+    pub(crate) fn stated_requirements(&self) -> Result<Requirements> {
         let release = match self.kind() {
             FileKind::Cache => Release::of(&self.headers.first)
                 .ok_or_else(|| Unavailable::ChecksOfBuild(self.jvm().into())),
@@ -89,7 +95,7 @@ impl Cache {
             training = if_trained(methods)?
                 .map_or_else(TrainingState::Absent, |methods| TrainingState::Present { methods });
             // Without them the rest is still worth showing, and `doctor` tells what is wrong.
-            requirements = self.requirements().ok();
+            requirements = self.stated_requirements().ok();
             class_paths = match requirements
                 .as_ref()
                 .map(|it| Ok(it.locations.paths()))

@@ -1,6 +1,7 @@
 //! What the JVM compares before it uses the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::class_path::StoredPaths;
 use super::code;
@@ -15,6 +16,8 @@ use crate::read::cache::raw::{END_OF_STREAM, HEAP_REGION, Header, Object, Object
 
 /// A JVM on Windows records a file's time as Windows does.
 const TICKS_PER_SECOND: i64 = 10_000_000;
+const MAX_PATH_BYTES: usize = 3 * 4096;
+const MAX_CODE_SOURCES: usize = 10_000;
 const FROM_1601_TO_1970: i64 = 11_644_473_600;
 
 pub(crate) fn read_requirements(
@@ -29,7 +32,11 @@ pub(crate) fn read_requirements(
     let stored = StoredPaths::read(objects, header, objects.layout.header.class_location_config)?;
     Ok(Requirements {
         jvm: header.jvm.clone(),
-        file_size: file.len() as u64,
+
+        checksums: checksums(file, header),
+        code_sources: code_sources(
+            header.regions.get(HEAP_REGION).and_then(|it| it.bytes(file)).unwrap_or_default(),
+        ),
         checks: release.checks.clone(),
         flags,
         locations: locations(&stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
@@ -43,8 +50,44 @@ pub(crate) fn read_requirements(
             Some(3) => Some(Compiler::Graal),
             _ => None,
         },
-        code: code::read(file, header, &release.code)?,
+        code: code::read(
+            file,
+            header,
+            &release.code,
+            fields.has_compatible_oops.map(|it| switch(header, it)).transpose()? == Some(true),
+        )?,
     })
+}
+
+fn checksums(file: &[u8], header: &Header) -> Vec<(Range<u64>, u32)> {
+    let regions = header
+        .regions
+        .iter()
+        .filter(|it| it.used > 0)
+        .map(|it| (it.file_offset..it.file_end(), it.crc));
+    regions
+        .chain([(
+            0..header.size() as u64,
+            crc32fast::hash(file.get(..header.size()).unwrap_or_default()),
+        )])
+        .collect()
+}
+
+/// The text of a jar's URL is in the heap as it is, and ends with its array.
+fn code_sources(heap: &[u8]) -> BTreeSet<String> {
+    const START: &str = "file:///";
+    let urls = memchr::memmem::find_iter(heap, START).filter_map(|at| {
+        let length = u32::from_le_bytes(*heap[..at].last_chunk()?) as usize;
+        let url = heap
+            .get(at..at + length)
+            .filter(|_| (START.len()..MAX_PATH_BYTES).contains(&length))?;
+        Some(
+            percent_encoding::percent_decode(&url[START.len() - 1..])
+                .decode_utf8_lossy()
+                .into_owned(),
+        )
+    });
+    urls.take(MAX_CODE_SOURCES).collect()
 }
 
 /// The causes of an empty training dictionary that fit the header.

@@ -8,12 +8,14 @@ use crate::read::cache::raw::{Address, CODE_REGION, Header, Object};
 
 const VERSION: Field = Field(0);
 const ENTRY_COUNT: Field = Field(16);
+const HEAD_BYTES: usize = 256;
 
 /// `None` if no code is stored.
 pub(crate) fn read(
     file: &[u8],
     header: &Header,
     fields: &CodeFields,
+    suits_any_heap: bool,
 ) -> Decoded<Option<StoredCode>> {
     let bytes = header.regions.get(CODE_REGION).and_then(|region| region.bytes(file));
     let Some(bytes) = bytes.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
@@ -42,7 +44,13 @@ pub(crate) fn read(
         Some(at) => Cpu::Features(is_known_cpu.then(|| features(region, at)).transpose()?),
     };
     let settings = is_known_cpu.then(|| settings(region, &fields.settings)).transpose()?;
-    Ok(Some(StoredCode { counts, settings, cpu }))
+    Ok(Some(StoredCode {
+        counts,
+        settings,
+        cpu,
+        suits_any_heap,
+        head: bytes[..bytes.len().min(HEAD_BYTES)].into(),
+    }))
 }
 
 fn settings(region: Object<'_>, fields: &SettingFields) -> Decoded<CodeSettings> {

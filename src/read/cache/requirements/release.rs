@@ -22,6 +22,7 @@ pub(crate) struct Release {
 #[serde(deny_unknown_fields)]
 pub(crate) struct HeaderFields {
     pub early_stream: Field,
+    pub has_compatible_oops: Option<Field>,
     pub verifies_all: Field,
     pub has_application_classes: Field,
     pub has_linked_classes: Field,

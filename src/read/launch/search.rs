@@ -1,0 +1,65 @@
+//! Looks for this cache, and for the folder that its paths start from.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::site::Site;
+use crate::model::{FileState, JvmOptions, Requirements};
+
+const MAX_FOLDERS: usize = 500;
+const CHUNK_BYTES: usize = 1 << 18;
+
+/// Many caches have the same size, so this compares the checksum of each part.
+pub(super) fn is_this_cache(path: &str, site: &Site, cache: &Requirements) -> bool {
+    let Some(mut file) = site.open_file(path) else { return false };
+    let mut buffer = vec![0; CHUNK_BYTES];
+    let mut checksum = |start: u64, end: u64| {
+        file.seek(SeekFrom::Start(start)).ok()?;
+        let mut crc = crc32fast::Hasher::new();
+        for at in (start..end).step_by(CHUNK_BYTES) {
+            let chunk = &mut buffer[..(end - at).min(CHUNK_BYTES as u64) as usize];
+            file.read_exact(chunk).ok()?;
+            crc.update(chunk);
+        }
+        Some(crc.finalize())
+    };
+    cache.checksums.iter().all(|(range, crc)| checksum(range.start, range.end) == Some(*crc))
+}
+
+/// If no relative path of training leads anywhere from here, a folder nearby from which they all fit.
+pub(super) fn fitting_workdir(
+    site: &Site,
+    cache: &Requirements,
+    options: &JvmOptions,
+) -> Option<String> {
+    let recorded = cache.locations.all().filter(|it| Path::new(&it.path).is_relative());
+    let recorded: Vec<_> =
+        recorded.filter(|it| matches!(it.state, FileState::File { .. })).collect();
+    let typed = || options.class_path.iter().chain(&options.module_path);
+    if recorded.is_empty()
+        || typed().chain(recorded.iter().map(|it| &it.path)).any(|path| site.on_host(path).is_ok())
+    {
+        return None;
+    }
+    let inside = |folder: &String| {
+        let names = site
+            .names_in(folder)
+            .into_iter()
+            .map(|name| Path::new(folder).join(name).display().to_string());
+        names.filter(|it| site.is_folder(it)).take(MAX_FOLDERS).collect::<Vec<_>>()
+    };
+    let here = site.real_path(".").ok()?;
+    let above: Vec<_> = here.ancestors().map(|it| it.display().to_string()).collect();
+    let near: Vec<_> = above.iter().take(2).flat_map(inside).collect();
+    let of_cache =
+        options.cache().and_then(|path| Some(Path::new(path).parent()?.display().to_string()));
+    let folders =
+        of_cache.into_iter().chain(above).chain(near.clone()).chain(near.iter().flat_map(inside));
+    let fits = |folder: &String| {
+        let there = site.clone().with_workdir(here.join(folder));
+        recorded
+            .iter()
+            .all(|it| there.look_at(&it.path).is_ok_and(|file| it.state.admits(file.state)))
+    };
+    folders.take(MAX_FOLDERS).find(fits)
+}

@@ -1,0 +1,43 @@
+//! What an answer takes for granted, in words.
+
+use super::worded::entries;
+use crate::analysis::doctor::Assumption;
+use crate::report::prose::listed;
+
+pub(super) fn in_words(assumption: &Assumption<'_>) -> String {
+    match assumption {
+        Assumption::NoLaunch => {
+            "The launch has all that the cache needs. To check one, give it after `--`.".into()
+        }
+        Assumption::NotFound(paths) => {
+            format!("These are unchanged, although they were not found: {}.", entries(paths))
+        }
+        Assumption::CacheIsNamed => "The launch gets -XX:AOTCache for this file.".into(),
+        Assumption::Variables([]) => {
+            "No options come from the environment.".into()
+        }
+        Assumption::Variables(names) => format!(
+            "Production has {} as set here.",
+            listed(*names)
+        ),
+        Assumption::LargeEnoughForG1 => {
+            "The machine has two CPUs and 1792 MB or more. On a smaller one the JVM picks Serial, not G1.".into()
+        }
+        Assumption::MemoryBelow(limit) => format!(
+            "The machine or container has less than {} MB. With more, the heap is too large for compressed oops.",
+            limit >> 20
+        ),
+        Assumption::HeapAsInTraining => {
+            "The heap, which the machine sizes, is as large as in training. The stored code needs that.".into()
+        }
+        Assumption::CpuHasFeatures => {
+            "The CPU has the features of the training CPU. If not, the JVM drops the stored code.".into()
+        }
+        Assumption::CodeSettingsUnknown => {
+            "The stored code fits. Its settings cannot be read for this CPU family.".into()
+        }
+        Assumption::WildcardOrder(entry) => format!(
+            "Production's file system lists {entry} in the same order as this one. Naming each jar makes sure."
+        ),
+    }
+}

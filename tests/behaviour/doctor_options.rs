@@ -1,0 +1,200 @@
+//! What `doctor` knows of each option and file, and what it says where it knows nothing.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::image::{Image, MANIFEST};
+use crate::support::*;
+
+/// From the guides of Spring Boot and Quarkus, and from what the Paketo, Red Hat and Jib images add.
+const USUAL: [&str; 7] = [
+    "-XX:TieredStopAtLevel=1 -Dspring.aot.enabled=true -Dspring.profiles.active=prod -Djava.security.egd=file:/dev/./urandom",
+    "-Dquarkus.http.host=0.0.0.0 -Djava.util.logging.manager=org.jboss.logmanager.LogManager -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC \
+     -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=20 -XX:GCTimeRatio=4 -XX:AdaptiveSizePolicyWeight=90 -XX:+ExitOnOutOfMemoryError",
+    "-Djava.security.properties=/layers/java-security.properties -XX:ActiveProcessorCount=4 -XX:MaxDirectMemorySize=10M -Xmx441372K \
+     -XX:MaxMetaspaceSize=95203K -XX:ReservedCodeCacheSize=240M -Xss1M -XX:+UnlockDiagnosticVMOptions -XX:NativeMemoryTracking=summary -XX:+PrintNMTStatistics",
+    "-server -Xms512m -Xmx2g -Xmn256m -Xss256k -XX:+UseG1GC -XX:MaxGCPauseMillis=100 -XX:+UseStringDeduplication -XX:+AlwaysPreTouch",
+    "-XX:+UseContainerSupport -XX:InitialRAMPercentage=50 -XX:MaxRAMPercentage=75 -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=/dumps -XX:+UseSerialGC",
+    "-Dfile.encoding=UTF-8 -Duser.timezone=UTC -Djava.awt.headless=true -Djava.net.preferIPv4Stack=true -Djava.io.tmpdir=/tmp -XX:MetaspaceSize=128m",
+    "-Xlog:gc*:file=gc.log:time,uptime:filecount=5,filesize=10m -verbose:gc -XX:-OmitStackTraceInFastThrow -XX:+DisableExplicitGC -XshowSettings:vm",
+];
+
+#[test]
+fn the_usual_options_are_all_judged() {
+    for image in JDKS.map(Image::new) {
+        for options in USUAL {
+            let run = image.run("json", &format!("/jdk/bin/java {options} -jar planted.jar"));
+            let answer: Value = serde_json::from_str(&run.stdout).unwrap();
+            assert_eq!(
+                (&answer["outcome"], &answer["not_judged"]),
+                (&json!("used"), &json!([])),
+                "{}: {}",
+                image.cache,
+                answer["problems"]
+            );
+        }
+    }
+}
+
+#[test]
+fn an_option_that_was_not_tried_is_named_in_the_headline_and_fails_a_strict_gate() {
+    let image = Image::new(27);
+    let untried =
+        ["-XX:CompileCommand=exclude,A::b", "-XX:MaxGCPauseMillis=999999", "-Djdk.never.tried=1"];
+    let launch = format!("/jdk/bin/java {} -jar planted.jar", untried.join(" "));
+    let answer: Value = serde_json::from_str(&image.run("json", &launch).stdout).unwrap();
+    assert_eq!((&answer["outcome"], &answer["not_judged"]), (&json!("used"), &json!(untried)));
+    assert!(
+        image.run("text", &launch).stdout.starts_with("Used, unless an option that was not judged")
+    );
+    for (strict, code) in [(false, 0), (true, 1)] {
+        let file = format!(
+            "[[launch]]\nroot = '.'\nworkdir = '/app'\nstrict = {strict}\ncommand = '{launch}'"
+        );
+        let checked = run(&["check", image.cache, "--expect", &image.root.file("a.toml", file)]);
+        assert_eq!(checked.code, code);
+        assert_has(&checked.stdout, &["3 options not judged", untried[0]]);
+    }
+}
+
+#[test]
+fn a_jvm_that_would_not_start_never_uses_the_cache() {
+    let image = Image::new(27);
+    for options in [
+        "-XX:+UseG2GC",
+        "-Xnothing",
+        "--nothing=1",
+        "-XX:+MaxGCPauseMillis",
+        "-XX:UseG1GC",
+        "-XX:MaxGCPauseMillis=0",
+        "-XX:-UseG1GC",
+        "-XX:-AOTStubCaching -XX:+UnlockDiagnosticVMOptions",
+        "-Xlog:nothing",
+        "-Xss1k",
+        "-version",
+        "-javaagent:absent.jar",
+    ] {
+        assert!(
+            image.java(&format!("{options} -jar planted.jar")).starts_with("rejected "),
+            "{options}"
+        );
+        assert_has(&image.java(&format!("{options} -jar planted.jar")), &["does-not-start"]);
+    }
+    assert_eq!(
+        image.java("-XX:+UseG2GC -XX:+IgnoreUnrecognizedVMOptions -jar planted.jar"),
+        "used"
+    );
+}
+
+#[test]
+fn a_zeroed_page_anywhere_is_seen_by_doctor_and_by_check() {
+    let (image, whole) = (Image::new(27), fs::read(cache(27)).unwrap());
+    let expect = image.root.file("a.toml", "max_size = '1 GB'");
+    image.root.file("app/same.aot", &whole);
+    assert_eq!(image.java("-XX:AOTCache=same.aot -jar planted.jar"), "used");
+    for region in items(&image.info["regions"]) {
+        let (mut bytes, start) = (whole.clone(), region["file_offset"].as_u64().unwrap() as usize);
+        let page = (start..).step_by(4096).find(|&at| whole[at..at + 4096] != [0; 4096]).unwrap();
+        bytes[page..page + 4096].fill(0);
+        let damaged = image.root.file("app/damaged.aot", bytes);
+        let answer = run(&["doctor", &damaged]);
+        assert_eq!(answer.code, 1);
+        assert_has(&answer.stdout, &["damaged", region["name"].as_str().unwrap()]);
+        assert_has(&error(&["check", &damaged, "--expect", &expect]), &["damaged"]);
+        assert_eq!(image.java("-XX:AOTCache=damaged.aot -jar planted.jar"), "rejected cache-path");
+    }
+}
+
+#[test]
+fn a_root_has_only_the_variables_that_are_given() {
+    let image = Image::new(27);
+    let args = [
+        "doctor",
+        image.cache,
+        "--root",
+        &image.root.path(""),
+        "--workdir",
+        "/app",
+        "--",
+        "/jdk/bin/java",
+        "-jar",
+        "planted.jar",
+    ];
+    assert!(
+        Command::new(BINARY)
+            .args(args)
+            .env("JAVA_TOOL_OPTIONS", "-Xmx40g")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+#[test]
+fn a_wrong_working_folder_is_one_problem_that_names_the_right_one() {
+    let image = Image::new(27);
+    let answer = run(&[
+        "doctor",
+        image.cache,
+        "--root",
+        &image.root.path(""),
+        "--format=json",
+        "--",
+        "/jdk/bin/java",
+        "-jar",
+        "planted.jar",
+    ]);
+    let answer: Value = serde_json::from_str(&answer.stdout).unwrap();
+    assert_eq!(strings(&answer["problems"], "fix"), ["Launch from /app."]);
+}
+
+#[test]
+fn manifests_give_one_problem_for_each_entry_under_a_limit() {
+    let image = Image::new(27);
+    let launch = "/jdk/bin/java -cp planted.jar:0.jar Planted";
+    let name = |index: usize, entries: String| {
+        image.zip(&format!("app/{index}.jar"), &[(MANIFEST, &format!("Class-Path: {entries}\n"))])
+    };
+    name(0, "x ".repeat(1_000_000));
+    assert_eq!(image.answer(launch), "used missing-entry");
+    name(0, (0..100).map(|n| format!("x{n} ")).collect());
+    assert_has(&image.run("text", launch).stdout, &["... 80 more"]);
+    name(0, (0..10_001).map(|n| format!("x{n} ")).collect());
+    assert_has(&image.run("text", launch).stderr, &["more than 10000 entries"]);
+    (0..2000).for_each(|index| name(index, format!("../app/{}.jar", index + 1)));
+    assert_has(&image.run("text", launch).stdout, &["The entry ../app/2000.jar,"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_started_without_confirm_or_where_that_would_write() {
+    use std::os::unix::fs::PermissionsExt;
+    let image = Image::new(27);
+    let (java, app) = (
+        image.root.file("jdk/bin/java", "#!/bin/sh\necho \"$@\" > started\necho 'No way'\nexit 1"),
+        image.root.path("app"),
+    );
+    fs::set_permissions(&java, fs::Permissions::from_mode(0o755)).unwrap();
+    let doctor = |flags: &[&str], option| {
+        run(&[
+            &["doctor", image.cache, "--workdir", &app],
+            flags,
+            &["--", &java, option, "-jar", "planted.jar"],
+        ]
+        .concat())
+    };
+    assert_eq!(doctor(&[], "-Da=b").code, 0);
+    assert_has(&doctor(&["--confirm"], "-XX:AOTCacheOutput=a.aot").stderr, &["was not started"]);
+    assert!(!fs::exists(image.root.path("app/started")).unwrap());
+
+    let confirmed = doctor(&["--confirm"], "-Da=b");
+    assert_eq!(confirmed.code, 1);
+    assert_has(
+        &confirmed.stdout,
+        &["Rejected", "disagrees with the prediction, which was `used`", "No way"],
+    );
+    assert!(fs::read_to_string(image.root.path("app/started")).unwrap().starts_with("--dry-run "));
+}
