@@ -331,13 +331,30 @@ fn launches_that_use_the_cache_are_not_blamed() {
 #[ignore = "needs AOTSCOPE_JDKS"]
 fn what_breaks_although_the_cache_is_used() {
     for mut lab in Lab::each() {
-        lab.train("--add-modules=java.instrument -jar home.jar");
         lab.jar("app/agent.jar", "home", "Premain-Class: home.Home");
-        let printed =
-            lab.shows(&with("-javaagent:agent.jar"), "used", "agent-transformer", "main ran");
-        assert!(!printed.contains("transformer saw home/Home\n"));
+        let late = format!("{} 'home.Home$Late'", with("-javaagent:agent.jar"));
+        for (linking, kind, is_seen) in
+            [('-', "no-linked-classes", true), ('+', "agent-transformer", false)]
+        {
+            lab.train(&format!("-XX:{linking}AOTClassLinking --add-modules=java.instrument -jar home.jar 'home.Home$Late'"));
+            assert_eq!(
+                lab.shows(&late, "used", kind, "main ran")
+                    .contains("transformer saw home/Home$Late"),
+                is_seen
+            );
+        }
+
         lab.jar("app/probe.jar", "classes", "Premain-Class: Probe\nBoot-Class-Path: probe.jar");
-        lab.shows(&with("-javaagent:probe.jar"), "rejected", "agent-boot-path", "");
+        // The first updates of JDK 25 skip the check of the class paths.
+        let is_unchecked = ["25.0.1", "25.0.2", "25.0.3"]
+            .iter()
+            .any(|it| lab.run(&[], "--version").0.contains(it));
+        lab.shows(
+            &with("-javaagent:probe.jar"),
+            if is_unchecked { "used" } else { "rejected" },
+            "agent-boot-path",
+            "",
+        );
         lab.jar("app/probe.jar", "classes", "Premain-Class: Probe");
         lab.train("--add-modules=java.instrument -Xbootclasspath/a:probe.jar -jar home.jar");
         lab.is_clean(&with("-javaagent:probe.jar -Xbootclasspath/a:probe.jar"));
@@ -360,7 +377,8 @@ fn what_breaks_although_the_cache_is_used() {
         );
 
         lab.jar("app/mods/home.jar", "home", "");
-        let automatic = "-cp probe.jar -p mods -m home/home.Home Probe";
+        let automatic =
+            "--add-modules=java.instrument -cp probe.jar -p mods -m home/home.Home Probe";
         lab.train(automatic);
         lab.shows(
             &format!("-XX:AOTCache=app.aot {automatic}"),
@@ -368,12 +386,11 @@ fn what_breaks_although_the_cache_is_used() {
             "automatic-module",
             "Probe is readable: false",
         );
-        lab.train(&format!("-XX:-AOTClassLinking {automatic}"));
-        lab.shows(
-            &format!("-XX:AOTCache=app.aot {automatic}"),
-            "used",
-            "no-linked-classes",
-            "Probe is readable: true",
+        let unnamed = "-cp probe.jar:mods/home.jar home.Home Probe";
+        lab.train(unnamed);
+        assert_has(
+            &lab.is_clean(&format!("-XX:AOTCache=app.aot {unnamed}")),
+            &["Probe is readable: true"],
         );
 
         for (attributes, kind, message) in [

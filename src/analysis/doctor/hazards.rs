@@ -1,5 +1,6 @@
 //! What the jars of a launch show will break, with the cache or although it is used.
 
+use super::paths::effect_of_longer_boot_path;
 use super::problem::{Cause, Effect, Problem};
 use crate::model::{Launch, Requirements};
 
@@ -10,7 +11,9 @@ pub(super) fn of<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem
     for agent in &launch.agents {
         if !agent.has_premain {
             problems.push(Cause::NoAgent(&agent.path).with(Effect::Rejected));
-        } else if agent.extends_boot_path && cache.has_linked_classes {
+        } else if agent.extends_boot_path
+            && effect_of_longer_boot_path(cache) == Some(Effect::Rejected)
+        {
             problems.push(
                 Cause::AgentOnBootPath { path: &agent.path, is_certain: true }
                     .with(Effect::Rejected),
@@ -32,7 +35,7 @@ pub(super) fn of<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem
         {
             risks.push(Cause::Moved { path: &jar.path, old_path, is_sealed: jar.is_sealed });
         }
-        if jar.is_automatic_module && cache.has_linked_classes && !options.class_path.is_empty() {
+        if jar.is_automatic_module && cache.has_module_graph && !options.class_path.is_empty() {
             risks.push(Cause::AutomaticModule(&jar.path));
         }
         risks.extend(

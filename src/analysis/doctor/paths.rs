@@ -12,13 +12,12 @@ pub(super) fn compare<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Pr
     let (mut problems, extra) =
         paths.compare(Which::Boot, &recorded.boot_class_path, &options.boot_class_path, rejected);
     let effect = effect_of_class_path(cache);
-    // A class on a longer boot class path could hide one of the application's.
-    let hiding = if recorded.module_path.is_empty() { effect } else { rejected };
-    if let Some(effect) = hiding.filter(|_| extra.iter().any(|path| files.has(path))) {
+    if let Some(effect) =
+        effect_of_longer_boot_path(cache).filter(|_| extra.iter().any(|path| files.has(path)))
+    {
         let cause =
             mismatch(Which::Boot, &recorded.boot_class_path, &options.boot_class_path, None);
-        // Where the JVM skips this check, the added classes are loaded unless the cache has their names.
-        problems.push(cause.with(if effect == Effect::Stale { Effect::Risk } else { effect }));
+        problems.push(cause.with(effect));
     }
     problems
         .extend(paths.compare(Which::Class, &recorded.class_path, &options.class_path, effect).0);
@@ -72,6 +71,16 @@ pub(super) fn missing_entries(launch: &Launch) -> Vec<Problem<'_>> {
     let uncached =
         existing.filter_map(|entry| Some(Cause::Uncached { entry, why: entry.uncached? }));
     missing.chain(uncached).map(|it| it.with(Effect::Risk)).collect()
+}
+
+/// A class on a longer boot class path could hide one of the application's.
+pub(super) fn effect_of_longer_boot_path(cache: &Requirements) -> Option<Effect> {
+    match effect_of_class_path(cache) {
+        _ if !cache.locations.module_path.is_empty() => Some(Effect::Rejected),
+        // Where the JVM skips this check, the added classes are loaded unless the cache has their names.
+        Some(Effect::Stale) => Some(Effect::Risk),
+        effect => effect,
+    }
 }
 
 /// `None` if no class in the cache came from the class path.

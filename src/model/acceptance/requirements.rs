@@ -24,6 +24,8 @@ pub struct Requirements {
     pub(crate) locations: Locations,
     pub(crate) modules: ModuleOptions,
     pub(crate) has_linked_classes: bool,
+    /// The cache holds the graph of modules, with who reads whom.
+    pub(crate) has_module_graph: bool,
     pub(crate) has_application_classes: bool,
     /// Training had `-Xverify:all`.
     pub(crate) verifies_all: bool,

@@ -21,7 +21,7 @@ pub(super) fn agent_on_boot_path(effect: Effect, path: &str, is_certain: bool) -
         ),
         false => (
             format!(
-                "The agent {path} may add to the boot class path as it starts. The JVM then loads no more of the application's classes from the cache."
+                "The agent {path} may add to the boot class path, which the cache was not made with."
             ),
             "Give what it adds as -Xbootclasspath/a, in training and here.",
         ),
@@ -63,7 +63,11 @@ pub(super) fn automatic_module(path: &str) -> Worded {
     let message = format!(
         "{path} is an automatic module. With this cache it no longer reads the class path, and fails if it uses a class from there."
     );
-    risk("automatic-module", &message, &format!("If it does use one, {WITHOUT_LINKING}."))
+    risk(
+        "automatic-module",
+        &message,
+        "If it does use one, put it on the class path instead, and train again.",
+    )
 }
 
 pub(super) fn multi_release(path: &str, property: &str) -> Worded {

@@ -42,6 +42,7 @@ pub(crate) fn read_requirements(
         locations: locations(&stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
         modules: module_options(objects, Offset(header.number(fields.early_stream, 4)?))?,
         has_linked_classes: switch(header, fields.has_linked_classes)?,
+        has_module_graph: switch(header, fields.has_module_graph)?,
         has_application_classes: switch(header, fields.has_application_classes)?,
         verifies_all: switch(header, fields.verifies_all)?,
         preview: fields.preview.map(|field| switch(header, field)).transpose()?,
