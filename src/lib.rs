@@ -37,8 +37,8 @@
 //!
 //! # Features
 //!
-//! `cli` is the command, `html` the report as a page, and `mimalloc` the command's allocator.
-//! A library needs none of them: depend on it with `default-features = false`.
+//! `cli` is the command, `html` the report as a page, `mimalloc` the command's allocator, and `zstd`
+//! reads images whose layers are packed so. A library needs none of them: depend on it with `default-features = false`.
 
 // Some helpers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -291,9 +291,22 @@ pub mod check {
 /// assert_eq!(diagnosis.outcome(), Outcome::Used);
 /// # Ok::<(), aotscope::Error>(())
 /// ```
+///
+/// An image, an installed application and a running process bring their own launch:
+///
+/// ```no_run
+/// use aotscope::doctor::{Deployment, Diagnosis, ImageOptions, Outcome};
+///
+/// let image = Deployment::open("image.tar", &ImageOptions::default())?;
+/// let examination = image.with_variable("JAVA_OPTS", "-Xmx2g").examine()?;
+/// assert_eq!(Diagnosis::of_examination(&examination).outcome(), Outcome::Used);
+/// # Ok::<(), aotscope::Error>(())
+/// ```
 pub mod doctor {
     pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-    pub use crate::model::{Files, Launch, Requirements};
+    pub use crate::model::{Examination, Files, Launch, Requirements};
+    pub use crate::read::Deployment;
+    pub use crate::read::image::ImageOptions;
     pub use crate::read::launch::Site;
 }
 

@@ -20,7 +20,7 @@ impl From<OsString> for Source {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// An .aot or .aotconf file or a snapshot, plain or gzipped; - for standard input
+    /// An .aot or .aotconf file, a snapshot or a container image, plain or gzipped; - for standard input
     #[arg(value_name = "CACHE", value_hint = ValueHint::FilePath)]
     pub source: Source,
 }
@@ -28,7 +28,7 @@ pub(super) struct Input {
 // For a command that cannot work from a snapshot. A doc comment would replace its help.
 #[derive(Args)]
 pub(super) struct CacheFile {
-    /// An .aot, .aotconf or .jsa file, plain or gzipped; - for standard input
+    /// An .aot, .aotconf or .jsa file or a container image, plain or gzipped; - for standard input
     #[arg(value_name = "CACHE", value_hint = ValueHint::FilePath)]
     pub source: Source,
 }

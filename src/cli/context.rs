@@ -1,6 +1,7 @@
 //! The global options, and the reading and printing that they govern.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::destination::Destination;
 use super::messages::note_origin;
@@ -8,39 +9,50 @@ use super::output::{self, Format, Rows, Status};
 use crate::error::Result;
 use crate::model::{Training, Wanted};
 use crate::read::cache::{Cache, Layout};
-use crate::read::{Input, Source};
+use crate::read::image::ImageOptions;
+use crate::read::{Deployment, Input, Source};
 use crate::report::Report;
 
 pub(super) struct Context {
     pub format: Format,
     pub layout: Option<Layout>,
+    pub image: ImageOptions,
     layout_file: Option<Source>,
 }
 
 /// An input of a command. Standard input can be opened only once, so this is kept to ask it again.
-pub(super) struct Opened<'a>(Input, &'a Source);
+pub(super) struct Opened<'a> {
+    input: Arc<Input>,
+    source: &'a Source,
+    pub deployment: Deployment,
+}
 
 impl Opened<'_> {
     /// The run is never freed: the process is about to end, and freeing every record would only slow it.
     pub fn read(&self, wanted: Wanted<'_>) -> Result<&'static mut Training> {
-        let training = self.0.read(wanted)?;
-        note_origin(self.1, &training);
+        let training = self.input.read(wanted)?;
+        note_origin(self.source, &training);
         Ok(Box::leak(Box::new(training)))
     }
 
     pub fn cache(&self) -> Result<&Cache> {
-        self.0.cache()
+        self.input.cache()
     }
 }
 
 impl Context {
-    pub fn new(format: Format, layout_file: Option<PathBuf>) -> Result<Self> {
+    pub fn new(format: Format, layout_file: Option<PathBuf>, image: ImageOptions) -> Result<Self> {
         let layout = layout_file.as_ref().map(Layout::open).transpose()?;
-        Ok(Self { format, layout, layout_file: layout_file.map(Source::File) })
+        Ok(Self { format, layout, image, layout_file: layout_file.map(Source::File) })
     }
 
     pub fn open<'a>(&self, source: &'a Source) -> Result<Opened<'a>> {
-        Ok(Opened(Input::open(source, self.layout.as_ref())?, source))
+        let deployment = self.deployment(source)?;
+        Ok(Opened { input: deployment.input()?, source, deployment })
+    }
+
+    pub fn deployment(&self, source: &Source) -> Result<Deployment> {
+        Deployment::of_source(source, self.layout.as_ref(), &self.image)
     }
 
     pub fn print(&self, report: impl Report, rows: Rows) -> Result<Status> {

@@ -6,9 +6,11 @@ mod context;
 mod destination;
 mod messages;
 mod output;
+mod progress;
 mod thresholds;
 mod values;
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,6 +20,7 @@ use self::commands::Command;
 use self::context::Context;
 use self::messages::{tell_error, with_printable_values};
 use self::output::{Format, Status};
+use crate::read::image::ImageOptions;
 
 /// See inside a JVM's AOT cache: its contents, its training, and what the precompiler would select
 #[derive(Parser)]
@@ -37,6 +40,15 @@ struct Cli {
     /// Read caches by this layout file, rather than by a built-in or inferred one
     #[arg(long, global = true, value_name = "FILE", display_order = 101)]
     layout: Option<PathBuf>,
+    /// In an image: read the cache at this path, whichever its launch names
+    #[arg(long = "cache", global = true, value_name = "PATH", display_order = 102)]
+    cache_in_image: Option<String>,
+    /// In an archive of several images: read the one for this platform, such as linux/arm64
+    #[arg(long, global = true, display_order = 103)]
+    platform: Option<String>,
+    /// In an archive of several images: read the one with this name
+    #[arg(long, global = true, display_order = 104)]
+    tag: Option<String>,
 }
 
 /// Runs the `aotscope` command. It is public for the binary's sake, and no part of the API.
@@ -50,7 +62,13 @@ pub fn main() -> ExitCode {
     let matches = program.help_template(template).try_get_matches();
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = cli.unwrap_or_else(|error| with_printable_values(error).exit());
-    match Context::new(cli.format, cli.layout)
+    let image = ImageOptions {
+        platform: cli.platform,
+        tag: cli.tag,
+        cache: cli.cache_in_image,
+        show_progress: io::stderr().is_terminal().then_some(progress::show),
+    };
+    match Context::new(cli.format, cli.layout, image)
         .and_then(|context| cli.command.run(&context, Cli::command))
     {
         Ok(Status::Done) => ExitCode::SUCCESS,

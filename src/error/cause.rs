@@ -37,6 +37,8 @@ pub(crate) enum Cause {
     BadFile(BadFile),
     BadLog(BadLog),
     BadLaunch(BadLaunch),
+    BadImage(BadImage),
+    BadProcess(BadProcess),
     /// A section, and why a file that would have held it has no training data.
     UntrainedSection(String, Untrained),
     /// From `report` or `cli`, which write their own sentences.
@@ -56,6 +58,9 @@ impl Cause {
             Self::BadValue(_) | Self::BadFile(_) | Self::BadLog(_) | Self::BadLaunch(_) => {
                 ErrorKind::Invalid
             }
+            Self::BadImage(cause) => cause.kind(),
+            Self::BadProcess(BadProcess::NoJvm { .. }) => ErrorKind::Invalid,
+            Self::BadProcess(_) => ErrorKind::Io,
             Self::Worded(kind, _) => *kind,
         }
     }
@@ -95,11 +100,15 @@ pub(crate) enum Untrained {
 /// How a cache is cut short or changed.
 #[derive(Debug, Clone)]
 pub(crate) enum Damage {
-    Cut { actual: u64, needed: u64 },
+    Cut {
+        actual: u64,
+        needed: u64,
+    },
     Header,
     Parts(Vec<String>, Box<Misfit>),
     Checksums(Vec<String>),
-    Gzip,
+    /// With the name of the compression.
+    Packed(&'static str),
     PastStatedSize(u64),
 }
 
@@ -115,10 +124,19 @@ pub(crate) enum UnknownBuild {
 #[derive(Debug, Clone)]
 pub(crate) enum Unavailable {
     Sections(Vec<String>),
-    OpenFields { part: String, keys: Vec<String> },
-    NotInSnapshot { part: String },
+    OpenFields {
+        part: String,
+        keys: Vec<String>,
+    },
+    NotInSnapshot {
+        part: String,
+    },
     NothingCompared,
-    OutOfScope { line: usize, baseline: Option<String>, patterns: Vec<String> },
+    OutOfScope {
+        line: usize,
+        baseline: Option<String>,
+        patterns: Vec<String>,
+    },
     NarrowedForCoverage,
     NarrowedForPasses,
     ClassPath,
@@ -126,6 +144,8 @@ pub(crate) enum Unavailable {
     ChecksOfBuild(String),
     ChecksOfConfiguration,
     ChecksOfDynamicArchive,
+    #[cfg(not(feature = "zstd"))]
+    Zstd,
 }
 
 /// The limit that an input is past. Sizes are in bytes.
@@ -140,6 +160,16 @@ pub(crate) enum Limit {
     LoggedNames,
     ManifestEntries(usize),
     Options(usize),
+    Entries(u64),
+    EntryNames(u64),
+    EntryHeader(u64),
+    Unpacked(u64),
+    Links(usize),
+    PathSteps(u64),
+    PathLength(usize),
+    Manifests(usize),
+    Layers(usize),
+    Expansion(usize),
 }
 
 /// A typed value that is not valid.
@@ -178,6 +208,7 @@ pub(crate) enum BadFile {
     NeedsLog(&'static str),
     NeedsMissingClasses,
     NoExpectation,
+    NoLaunch,
 }
 
 /// How a record in a snapshot disagrees with itself. The numbers are tiers.
@@ -213,12 +244,20 @@ pub(crate) enum BadLog {
 #[derive(Debug, Clone)]
 pub(crate) enum BadLaunch {
     NoProgram,
+    /// The part of a shell command that is not followed.
+    Shell(String),
+    SeveralLaunchers(Vec<String>),
+    RootInImage,
+    NoMainInConfiguration,
     ProgramNotFound,
     NotAJdk,
     UnnamedBuild,
     NoJar,
     NoValue(String),
-    NoNumber { flag: &'static str, value: String },
+    NoNumber {
+        flag: &'static str,
+        value: String,
+    },
     OpenQuote,
     Encoding,
     NoRoot,
@@ -227,4 +266,55 @@ pub(crate) enum BadLaunch {
     ConfirmWouldWrite(String),
     ConfirmWithoutCache,
     ConfirmTimedOut(u64),
+}
+
+/// Why a container image gives no files, or no cache.
+#[derive(Debug, Clone)]
+pub(crate) enum BadImage {
+    NoIndex,
+    Cut,
+    Damaged,
+    MissingPart,
+    Json,
+    UnknownDigest(String),
+    WrongDigest {
+        stated: String,
+        actual: String,
+    },
+    LayerCount {
+        listed: usize,
+        stated: usize,
+    },
+    HardLink,
+    Sparse,
+    Windows,
+    /// The platform and the name of each image that the archive has.
+    NoSuchImage(Vec<(String, Option<String>)>),
+    SeveralImages(Vec<(String, Option<String>)>),
+    NoTemporaryFile,
+    NoCache,
+    SeveralCaches(Vec<String>),
+}
+
+impl BadImage {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::NoIndex | Self::NoCache => ErrorKind::NotACache,
+            Self::NoSuchImage(_) | Self::SeveralImages(_) | Self::SeveralCaches(_) => {
+                ErrorKind::Invalid
+            }
+            Self::UnknownDigest(_) | Self::Sparse | Self::Windows => ErrorKind::Unavailable,
+            Self::NoTemporaryFile => ErrorKind::Io,
+            _ => ErrorKind::Damaged,
+        }
+    }
+}
+
+/// Why a process cannot be judged.
+#[derive(Debug, Clone)]
+pub(crate) enum BadProcess {
+    NoProcFolder,
+    Missing,
+    Denied,
+    NoJvm { children: Vec<u32> },
 }

@@ -9,8 +9,8 @@ use std::{error, fmt, io};
 
 pub use self::cause::ErrorKind;
 pub(crate) use self::cause::{
-    BadFile, BadLaunch, BadLog, BadValue, Cause, Contradiction, Damage, Io, Limit, NotACache,
-    Unavailable, UnknownBuild, Untrained,
+    BadFile, BadImage, BadLaunch, BadLog, BadProcess, BadValue, Cause, Contradiction, Damage, Io,
+    Limit, NotACache, Unavailable, UnknownBuild, Untrained,
 };
 pub(crate) use self::misfit::{Decoded, Misfit, ObjectId, ensure, misfit};
 
@@ -62,6 +62,11 @@ impl Error {
         self
     }
 
+    /// As `at`, unless the error names that place first already.
+    pub(crate) fn at_outermost(self, place: impl fmt::Display) -> Self {
+        if self.places.last() == Some(&place.to_string()) { self } else { self.at(place) }
+    }
+
     pub(crate) fn with_details(self, details: Vec<String>) -> Self {
         Self { details, ..self }
     }
@@ -104,4 +109,4 @@ macro_rules! from_causes {
 }
 
 from_causes!(Io, NotACache, Untrained, Damage, UnknownBuild, Unavailable, Limit);
-from_causes!(BadValue, BadFile, BadLog, BadLaunch);
+from_causes!(BadValue, BadFile, BadLog, BadLaunch, BadImage, BadProcess);

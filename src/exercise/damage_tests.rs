@@ -12,7 +12,6 @@ use super::analyses::{Case, LOG, require_text};
 use crate::error::Error;
 use crate::exercise;
 use crate::model::{Rule, Training};
-#[allow(unused)]
 use crate::read::cache::trace;
 
 type Field = (&'static str, usize);

@@ -14,9 +14,8 @@ use crate::model::{
     Training, Wanted,
 };
 use crate::read::bytes::Bytes;
-#[allow(unused)]
 use crate::read::cache::{likeliest_header, trace};
-use crate::read::launch::{Site, image, words};
+use crate::read::launch::{Site, jimage, words};
 use crate::read::{CheckOptions, Input, Source, manifest};
 
 /// The bytes of an input, which are edited in place between reads.
@@ -84,7 +83,7 @@ pub fn launch(input: &[u8], cache: &Requirements) {
     if let Some(mut jar) = manifest::Jar::open(io::Cursor::new(input)) {
         _ = (jar.manifest(), jar.has_module_info(), jar.mentions(["a"]));
     }
-    image::linked_options(io::Cursor::new(input));
+    jimage::linked_options(io::Cursor::new(input));
     manifest::class_path_in(input);
     let text = String::from_utf8_lossy(input);
     // No path that the input names can leave this folder.

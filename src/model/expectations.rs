@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::acceptance::{Launch, Requirements};
+use super::acceptance::{Examination, Requirements};
 use super::finding_kind::Kind;
 use super::limits::{ByteSize, LeastShare};
 use super::pattern::Filter;
@@ -197,14 +197,17 @@ pub(crate) struct Covers {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Used {
-    /// From `java` on: a list of words, or one string in which quotes group them.
+    /// From `java` on: a list of words, or one string in which quotes group them. An image has its own.
+    #[serde(default)]
     pub command: OneOrMore<String>,
-    /// Its environment variables, besides those of the check. With `root`, it has only these.
+    /// A container image or a jpackage folder, which is judged with its own cache.
+    pub image: Option<PathBuf>,
+    /// Its environment variables, besides those of the check. With `root` it has only these, and in an image these and the image's.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     /// An unpacked container image, inside which its paths are resolved.
     pub root: Option<PathBuf>,
-    /// Its working folder. By default, that of this file, or `/` with `root`.
+    /// Its working folder. By default, that of this file, `/` with `root`, or that of the image.
     #[serde(default)]
     pub workdir: PathBuf,
     /// Fail if an option is not judged.
@@ -217,7 +220,7 @@ pub(crate) struct Used {
 
 #[derive(Debug)]
 pub(crate) enum Expectation {
-    Launch(Used, Arc<Requirements>, Box<Launch>),
+    Launch(Used, Box<Examination>),
     Portable(Arc<Requirements>),
     MaxSize(ByteSize),
     Cached(Cached),

@@ -25,11 +25,11 @@ mod typed;
 
 pub(crate) use self::acceptance::{
     Agent, Assertions, Checks, CodeSettings, Collector, Compiler, Confirmation, Cpu, FileState,
-    FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, ManifestEntry, Misplaced,
-    ModuleEntry, ModuleOption, ModuleOptions, Runtime, STACK_BYTES, Setting, Start, StoredCode,
-    Trial, Trials, Tried, Uncached, parse_number, stem,
+    Found, FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, ManifestEntry,
+    Misplaced, ModuleEntry, ModuleOption, ModuleOptions, Runtime, STACK_BYTES, Setting,
+    ShownLaunch, Start, StoredCode, Trial, Trials, Tried, Uncached, parse_number, stem,
 };
-pub use self::acceptance::{Files, Launch, Requirements};
+pub use self::acceptance::{Examination, Files, Launch, Requirements};
 pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
 pub use self::contents::{CachedClass, Contents, MappedObject};

@@ -1,17 +1,17 @@
 //! The bytes of an input: mapped if it is a plain file, else read and unpacked within limits.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::ops::Deref;
 
-use flate2::read::MultiGzDecoder;
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 
+use super::image::{ImageOptions, Meter, Packing, is_tar};
 use super::source::Source;
+use super::system::Extent;
 use super::text;
-use crate::error::{Damage, Error, Result};
+use crate::error::{Error, Result};
 
-pub(super) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 /// Enough for any header, and for blank lines before a snapshot.
 pub(super) const HEAD_BYTES: usize = 1 << 16;
 
@@ -40,48 +40,77 @@ impl Deref for Bytes {
     }
 }
 
-impl Bytes {
-    pub(super) fn from_vec(bytes: Vec<u8>, limit: impl StreamLimit) -> Result<Self> {
-        if bytes.starts_with(GZIP_MAGIC) {
-            stream(&bytes[..], limit)
-        } else {
-            Ok(Self::Owned(bytes))
-        }
-    }
+/// What a file or a stream holds, once it is unpacked.
+pub(super) enum Opened {
+    Bytes(Bytes),
+    /// A tar file, which can be far too large for memory.
+    Archive(Extent),
+}
 
-    pub(super) fn open(source: &Source, limit: impl StreamLimit) -> Result<Self> {
+impl Opened {
+    pub fn of(source: &Source, options: &ImageOptions, limit: impl StreamLimit) -> Result<Self> {
         let Source::File(path) = source else {
-            return stream(io::stdin().lock(), limit);
+            return Self::of_stream(io::stdin().lock(), options, limit);
         };
         let file = text::open(path)?;
         let metadata = file.metadata().map_err(Error::unreadable)?;
         if !metadata.is_file() || metadata.len() == 0 {
-            return stream(file, limit);
+            return Self::of_stream(file, options, limit);
         }
-        let map = map(&file).map_err(Error::unreadable)?;
-        if map.starts_with(GZIP_MAGIC) { stream(file, limit) } else { Ok(Self::Mapped(map)) }
+        Self::of_extent(Extent::of_file(file).map_err(Error::unreadable)?, options, limit)
+    }
+
+    pub fn of_extent(
+        extent: Extent,
+        options: &ImageOptions,
+        limit: impl StreamLimit,
+    ) -> Result<Self> {
+        let head = extent.head(512).map_err(Error::unreadable)?;
+        match Packing::of(&head) {
+            Packing::Plain if is_tar(&head) => Ok(Self::Archive(extent)),
+            Packing::Plain => Bytes::of(extent).map(Self::Bytes),
+            _ => Self::of_stream(extent, options, limit),
+        }
+    }
+
+    fn of_stream(
+        mut reader: impl Read,
+        options: &ImageOptions,
+        limit: impl StreamLimit,
+    ) -> Result<Self> {
+        let head = read_head(&mut reader).map_err(Error::unreadable)?;
+        let packing = Packing::of(&head);
+        let on_error = |error| packing.error(error);
+        let mut plain =
+            packing.unpack(BufReader::with_capacity(HEAD_BYTES, head.as_slice().chain(reader)))?;
+        let head = read_head(&mut plain).map_err(on_error)?;
+        if is_tar(&head) {
+            let meter = Meter::new(options.show_progress, None);
+            return meter.spool(head.as_slice().chain(plain), on_error).map(Self::Archive);
+        }
+        read_rest(head, plain, limit, on_error).map(Self::Bytes)
+    }
+}
+
+impl Bytes {
+    /// As they are, even if they are packed.
+    pub(super) fn of(extent: Extent) -> Result<Self> {
+        let size = extent.size();
+        match extent.in_file(|file, offset| map(file, offset, size)) {
+            Some(map) => map.map(Self::Mapped),
+            None => extent.into_bytes().map(Self::Owned),
+        }
+        .map_err(Error::unreadable)
     }
 }
 
 #[expect(unsafe_code)]
-fn map(file: &File) -> io::Result<Mmap> {
+fn map(file: &File, offset: u64, size: u64) -> io::Result<Mmap> {
+    let size = usize::try_from(size).map_err(|_| io::ErrorKind::OutOfMemory)?;
     // SAFETY: mapping is what lets a command touch only the pages that it needs. It is sound while
     // no other process changes the file, which no portable call can ensure: if one truncates it, this
     // process can die of SIGBUS. The JVM replaces a cache with a new file, which is harmless.
-    unsafe { Mmap::map(file) }
-}
-
-fn stream(mut reader: impl Read, limit: impl StreamLimit) -> Result<Bytes> {
-    let head = read_head(&mut reader).map_err(Error::unreadable)?;
-    if !head.starts_with(GZIP_MAGIC) {
-        return read_rest(head, reader, limit, Error::unreadable);
-    }
-    let bad_gzip = |error: io::Error| match error.kind() {
-        io::ErrorKind::OutOfMemory => Error::unreadable(error),
-        _ => Error::new(Damage::Gzip).caused_by(error),
-    };
-    let mut unpacked = MultiGzDecoder::new(head.as_slice().chain(reader));
-    read_rest(read_head(&mut unpacked).map_err(bad_gzip)?, unpacked, limit, bad_gzip)
+    unsafe { MmapOptions::new().offset(offset).len(size).map(file) }
 }
 
 fn read_head(reader: impl Read) -> io::Result<Vec<u8>> {

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::cache::Layout;
-use super::input::Input;
+use super::deployment::Deployment;
+use super::image::ImageOptions;
 use super::launch::{Site, words};
 use super::source::Source;
 use super::text;
-use crate::error::{BadFile, Error, Result, Unavailable};
+use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
 use crate::model::{
-    Expectation, Expectations, ExpectationsFile, Launch, Level, Line, ProductionRun, Requirements,
-    Rule, Used, Wanted,
+    Examination, Expectation, Expectations, ExpectationsFile, Found, Launch, Level, Line,
+    ProductionRun, Requirements, Rule, Used, Wanted,
 };
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
@@ -27,6 +28,9 @@ pub struct CheckOptions {
     pub(crate) requirements: Option<Arc<Requirements>>,
     /// For confirming a launch that names no cache.
     pub(crate) cache_path: Option<PathBuf>,
+    pub(crate) image: ImageOptions,
+    /// If an image is checked, a launch happens in it.
+    pub(crate) deployment: Option<Deployment>,
 }
 
 impl CheckOptions {
@@ -84,8 +88,13 @@ impl Expectations {
     ) -> Result<Self> {
         let file: ExpectationsFile = text::parse_toml(text)?;
         let open_run = |path: &Path| {
-            Input::open(&Source::File(folder.join(path)), options.layout.as_ref())?
-                .read(Wanted::default())
+            Deployment::of_source(
+                &Source::File(folder.join(path)),
+                options.layout.as_ref(),
+                &options.image,
+            )?
+            .input()?
+            .read(Wanted::default())
         };
         let open_log = |table, parts: &[PathBuf]| match (&options.log, parts) {
             (Some(log), _) => Ok(log.clone()),
@@ -98,12 +107,11 @@ impl Expectations {
         list.add(file.max_disqualified, |most| Ok(Expectation::MaxDisqualified(most)))?;
         list.add(file.portable.filter(|it| *it.get_ref()), |_| cache().map(Expectation::Portable))?;
         list.add(file.launch, |it| {
-            let cache = cache()?;
-            let mut launch = read_launch(&it, folder, &cache)?;
+            let mut examination = examine(&it, folder, options, cache)?;
             if it.confirm {
-                launch.confirm(options.cache_path.as_deref())?;
+                examination.confirm(options.cache_path.as_deref())?;
             }
-            Ok(Expectation::Launch(it, cache, Box::new(launch)))
+            Ok(Expectation::Launch(it, Box::new(examination)))
         })?;
         list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;
         list.add(file.cached, |it| {
@@ -167,19 +175,49 @@ impl Expectations {
     }
 }
 
-fn read_launch(expected: &Used, folder: &Path, cache: &Requirements) -> Result<Launch> {
+fn examine(
+    expected: &Used,
+    folder: &Path,
+    options: &CheckOptions,
+    cache: ReadRequirements<'_>,
+) -> Result<Examination> {
+    let command = match &expected.command.0[..] {
+        [line] => words::of_variable(line)?,
+        words => words.to_vec(),
+    };
+    let deployment = match (&expected.image, &expected.root) {
+        (Some(_), Some(_)) => return Err(BadLaunch::RootInImage.into()),
+        (Some(image), None) => Some(Deployment::of_source(
+            &Source::File(folder.join(image)),
+            options.layout.as_ref(),
+            &options.image,
+        )?),
+        (None, None) => options.deployment.as_ref().and_then(Deployment::copy_with_own_files),
+        (None, Some(_)) => None,
+    };
+    let variables = expected.env.iter();
+    if let Some(deployment) = deployment {
+        let mut deployment =
+            variables.fold(deployment, |it, (name, value)| it.with_variable(name, value));
+        if !expected.workdir.as_os_str().is_empty() {
+            deployment = deployment.with_workdir(&expected.workdir);
+        }
+        return if command.is_empty() { deployment } else { deployment.with_command(&command) }
+            .examine();
+    }
+    if command.is_empty() {
+        return Err(BadFile::NoLaunch.into());
+    }
     let site = match &expected.root {
         Some(root) => {
             Site::of_this_process().with_root(folder.join(root)).with_workdir(&expected.workdir)
         }
         None => Site::of_this_process().with_workdir(folder.join(&expected.workdir)),
     };
-    let site =
-        expected.env.iter().fold(site, |site, (name, value)| site.with_variable(name, value));
-    match &expected.command.0[..] {
-        [line] => Launch::read(&words::of_variable(line)?, &site, cache),
-        words => Launch::read(words, &site, cache),
-    }
+    let site = variables.fold(site, |site, (name, value)| site.with_variable(name, value));
+    let cache = cache()?;
+    let launch = Launch::read(&command, &site, &cache)?;
+    Ok(Found::WithLaunch(cache, Box::new(launch)).into())
 }
 
 fn require_some<T>(key: &'static str, values: &[T]) -> Result<()> {

@@ -3,17 +3,22 @@
 mod amplification;
 pub(crate) mod bytes;
 pub(crate) mod cache;
+mod deployment;
 mod expectations;
+pub(crate) mod image;
 mod input;
 pub(crate) mod launch;
 mod log;
 pub(crate) mod manifest;
+mod open;
 mod rule;
 mod snapshot;
 mod source;
+pub(crate) mod system;
 pub(crate) mod text;
 mod threads;
 
+pub use self::deployment::Deployment;
 pub use self::expectations::CheckOptions;
 pub(crate) use self::input::Input;
 pub(crate) use self::source::Source;

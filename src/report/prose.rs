@@ -61,6 +61,10 @@ pub(crate) fn share(part: u64, whole: u64) -> String {
 
 /// A path as one word of a suggested command, which cannot pass for an option.
 pub(crate) fn shell_path(path: &str) -> String {
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
-    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), Into::into)
+    shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.into() })
+}
+
+/// One word of a command. A zero byte cannot be quoted, and is shown as its symbol.
+pub(crate) fn shell_word(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "\u{2400}")).map(Into::into).unwrap_or_default()
 }

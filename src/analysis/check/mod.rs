@@ -136,9 +136,10 @@ impl<'a> Run<'a> {
             return Ok(NoEvidence::NoMethods.into());
         }
         Ok(match expectation {
-            Expectation::Launch(it, cache, launch) => {
-                Outcome::Launch { diagnosis: Diagnosis::of(cache, launch), is_strict: it.strict }
-            }
+            Expectation::Launch(it, examination) => Outcome::Launch {
+                diagnosis: Diagnosis::of_examination(examination),
+                is_strict: it.strict,
+            },
             Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
             Expectation::MaxSize(most) => self.max_size(most.0)?,
             Expectation::Cached(it) => self.cached(it),

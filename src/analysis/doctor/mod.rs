@@ -18,7 +18,7 @@ pub(crate) use self::ergonomics::WideOops;
 use self::judge::Judge;
 pub(crate) use self::problem::{Assumption, Cause, NoStart, Which};
 pub use self::problem::{Effect, Problem};
-use crate::model::{Confirmation, FileState, Files, Launch, Requirements};
+use crate::model::{Confirmation, Examination, FileState, Files, Found, Launch, Requirements};
 
 /// What the JVM will do with a cache.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -38,6 +38,7 @@ pub enum Outcome {
 pub struct Diagnosis<'a> {
     pub(crate) cache: Option<&'a Requirements>,
     pub(crate) launch: Option<&'a Launch>,
+    pub(crate) examination: Option<&'a Examination>,
     pub(crate) problems: Vec<Problem<'a>>,
     pub(crate) assumptions: Vec<Assumption<'a>>,
     pub(crate) not_judged: Vec<&'a str>,
@@ -55,13 +56,21 @@ impl<'a> Diagnosis<'a> {
         assumptions.extend(is_unnamed.then_some(Assumption::CacheIsNamed));
         assumptions.push(Assumption::Variables(&launch.variables));
         assumptions.extend(jvm.memory_limit().map(Assumption::MemoryBelow));
-        assumptions.extend(launch.wildcards.iter().map(|it| Assumption::WildcardOrder(it)));
+        assumptions.extend(launch.wildcards.iter().map(|it| match launch.folders_have_order {
+            true => Assumption::WildcardOrder(it),
+            false => Assumption::WildcardOrderOfTraining(it),
+        }));
+        let unset: Vec<_> = launch.unset_variables.iter().map(String::as_str).collect();
+        assumptions.extend((!unset.is_empty()).then_some(Assumption::Unset(unset)));
+        assumptions.extend(launch.missing_programs.iter().map(|it| Assumption::ProgramIsAdded(it)));
 
         let rejections = settings::rejections(cache, launch, &jvm);
         let mut problems: Vec<_> =
             rejections.into_iter().map(|it| it.with(Effect::Rejected)).collect();
         let (by_trials, mut not_judged) = Judge { cache, launch, collector: jvm.collector() }.all();
         not_judged.extend(launch.runtime.linked_options.is_none().then_some("lib/modules"));
+        let unordered = launch.wildcards.iter().filter(|_| !launch.folders_have_order);
+        not_judged.extend(unordered.chain(&launch.missing_programs).map(String::as_str));
         match &launch.fitting_workdir {
             Some(folder) => {
                 // Every path is then wrong, and only for that reason.
@@ -92,6 +101,59 @@ impl<'a> Diagnosis<'a> {
         Self { launch: Some(launch), not_judged, ..Self::new(Some(cache), problems, assumptions) }
     }
 
+    /// Of an image, an installed application or a running process. What a process has mapped wins over the prediction.
+    pub fn of_examination(examination: &'a Examination) -> Self {
+        let rejected =
+            |cause: Cause<'a>| Self::new(None, vec![cause.with(Effect::Rejected)], Vec::new());
+        let mut diagnosis = match &examination.found {
+            Found::Cut { size, needed } => Self::of_cut_file(*size, *needed),
+            Found::Damaged(parts) => Self::of_damaged_file(parts.clone()),
+            Found::Alone(cache, files) => Self::without_launch(cache, files),
+            Found::WithLaunch(cache, launch) => Self::of(cache, launch),
+            Found::NoCache { named, others } => {
+                let others = others.iter().map(String::as_str).collect();
+                rejected(match named {
+                    Some(path) => Cause::NoCacheAt(path, others),
+                    None => Cause::NotNamed(others),
+                })
+            }
+            Found::NotRead(_) => Self::new(None, Vec::new(), Vec::new()),
+        };
+        if examination.is_whole_launch {
+            diagnosis.take_as_whole_launch(examination.cache_path.as_deref());
+        }
+        if let Some(is_mapped) = examination.mapped {
+            diagnosis
+                .assumptions
+                .retain(|it| !is_mapped && !matches!(it, Assumption::NothingAdded));
+            if !is_mapped && diagnosis.predicted() != Outcome::Rejected {
+                let why_not_read =
+                    if let Found::NotRead(error) = &examination.found { Some(error) } else { None };
+                diagnosis.problems.insert(0, Cause::NotMapped(why_not_read).with(Effect::Rejected));
+            }
+        }
+        Self { examination: Some(examination), ..diagnosis }
+    }
+
+    /// A typed launch may have been shortened, and one that was read has not.
+    fn take_as_whole_launch(&mut self, cache_path: Option<&'a str>) {
+        if self.assumptions.extract_if(.., |it| matches!(it, Assumption::CacheIsNamed)).count() > 0
+        {
+            self.problems
+                .insert(0, Cause::NotNamed(Vec::from_iter(cache_path)).with(Effect::Rejected));
+        }
+        for assumption in &mut self.assumptions {
+            if let Assumption::Variables(_) = assumption {
+                *assumption = Assumption::NothingAdded;
+            }
+        }
+        for problem in &mut self.problems {
+            if let Cause::OtherCache { path, now: FileState::Missing } = problem.cause {
+                problem.cause = Cause::NoCacheAt(path, Vec::from_iter(cache_path));
+            }
+        }
+    }
+
     fn new(
         cache: Option<&'a Requirements>,
         problems: Vec<Problem<'a>>,
@@ -100,6 +162,7 @@ impl<'a> Diagnosis<'a> {
         Self {
             cache,
             launch: None,
+            examination: None,
             problems,
             assumptions,
             not_judged: Vec::new(),
@@ -144,7 +207,19 @@ impl<'a> Diagnosis<'a> {
 
     /// What the JVM will do. If the launch was [confirmed](Launch::confirm), the JVM's own answer wins.
     pub fn outcome(&self) -> Outcome {
-        self.confirmed().unwrap_or(self.predicted())
+        match self.predicted() {
+            Outcome::Rejected if self.mapped() == Some(true) && !self.is_damaged() => Outcome::Used,
+            predicted => self.confirmed().unwrap_or(predicted),
+        }
+    }
+
+    /// For a running process: whether it has a cache mapped.
+    pub fn mapped(&self) -> Option<bool> {
+        self.examination?.mapped
+    }
+
+    pub(crate) fn is_damaged(&self) -> bool {
+        self.problems.iter().any(|it| matches!(it.cause, Cause::Damaged(_)))
     }
 
     /// The options, as typed, whose effect is not known. A `Used` holds only if they have none.
@@ -170,7 +245,7 @@ impl<'a> Diagnosis<'a> {
 
     /// Whether some option is neither judged nor confirmed.
     pub(crate) fn is_in_doubt(&self) -> bool {
-        !self.not_judged.is_empty() && self.confirmation().is_none()
+        !self.not_judged.is_empty() && self.confirmation().is_none() && self.mapped().is_none()
     }
 
     pub(crate) fn predicted(&self) -> Outcome {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::ergonomics::WideOops;
+use crate::error::Error;
 use crate::model::{
     Assertions, Collector, Compiler, FileState, FlagValue, ManifestEntry, Misplaced, ModuleEntry,
     ModuleOption, Uncached,
@@ -44,6 +45,16 @@ pub(crate) enum Cause<'a> {
         needed: u64,
     },
     Damaged(Vec<String>),
+    /// The launch names no cache, although there are these.
+    NotNamed(Vec<&'a str>),
+    /// The launch names a path without a cache, although there are these.
+    NoCacheAt(&'a str, Vec<&'a str>),
+    Denied {
+        path: &'a str,
+        user: &'a str,
+    },
+    /// A process has no cache mapped, and no reason was found. With why its launch was not judged.
+    NotMapped(Option<&'a Error>),
     OtherBuild {
         trained: &'a str,
         now: &'a str,
@@ -195,6 +206,11 @@ pub(crate) enum Assumption<'a> {
     CpuHasFeatures,
     CodeSettingsUnknown,
     WildcardOrder(&'a str),
+    WildcardOrderOfTraining(&'a str),
+    /// The platform starts it as it is.
+    NothingAdded,
+    Unset(Vec<&'a str>),
+    ProgramIsAdded(&'a str),
 }
 
 /// Why the JVM does not start with an option.

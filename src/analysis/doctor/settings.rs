@@ -63,6 +63,8 @@ fn use_of_cache<'a>(launch: &'a Launch) -> Vec<Cause<'a>> {
         if !launch.names_this_cache {
             causes.push(Cause::OtherCache { path, now });
         }
+        causes
+            .extend(launch.user_without_access.as_deref().map(|user| Cause::Denied { path, user }));
     } else {
         causes.extend(launch.cache_flag_for_program.as_deref().map(Cause::FlagForProgram));
     }

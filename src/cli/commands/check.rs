@@ -21,7 +21,7 @@ use crate::report::check::starter::Written;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An .aot or .aotconf file or a snapshot, plain or gzipped; - for standard input. --init takes several
+    /// An .aot or .aotconf file, a snapshot or a container image, plain or gzipped; - for standard input. --init takes several
     #[arg(value_name = "CACHE", value_hint = ValueHint::FilePath, required = true)]
     caches: Vec<Source>,
     /// The expectations, in TOML [default with --init: training.toml]
@@ -55,14 +55,17 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Result<Status> {
-    let options = CheckOptions {
+    let mut options = CheckOptions {
         rule: args.rule.as_deref().map(find_rule).transpose()?,
         log: args.log.open(source)?.map(Arc::new),
         layout: context.layout.clone(),
         requirements: None,
         cache_path: source.path().map(Path::to_owned),
+        image: context.image.clone(),
+        deployment: None,
     };
     let input = context.open(source)?;
+    options.deployment = input.deployment.copy_with_own_files();
     input.cache().into_iter().try_for_each(|cache| cache.verify())?;
     let requirements = LazyCell::new(|| input.cache()?.stated_requirements().map(Arc::new));
     let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;

@@ -5,21 +5,26 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use crate::analysis::doctor::{Diagnosis, Outcome};
-use crate::cli::args::CacheFile;
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::error::Result;
-use crate::model::Launch;
-use crate::read::launch::Site;
+use crate::read::{Deployment, Source};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    #[command(flatten)]
-    cache: CacheFile,
+    /// A container image, a jpackage folder or an .aot file; - for standard input
+    #[arg(value_name = "CACHE", value_hint = ValueHint::AnyPath, required_unless_present = "pid")]
+    source: Option<Source>,
+    /// Judge this running JVM instead. It only reads /proc, so it needs Linux
+    #[arg(long, conflicts_with_all = ["source", "root", "workdir", "env", "confirm", "launch", "cache_in_image"])]
+    pid: Option<u32>,
+    /// A variable that the platform sets. Can be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    env: Vec<(String, String)>,
     /// Resolve the launch's paths and links inside this folder, such as an unpacked image
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     root: Option<PathBuf>,
-    /// The launch's working folder [default: the current one, or / with --root]
+    /// The launch's working folder [default: the image's, the current one, or / with --root]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     workdir: Option<PathBuf>,
     /// Ask the JVM too: start the launch with --dry-run, for at most a minute. Its main method never runs, but its agents do
@@ -27,38 +32,36 @@ pub(crate) struct Args {
     confirm: bool,
     #[command(flatten)]
     rows: Rows,
-    /// The command line of production, from `java` on. Without --confirm it is never started
+    /// The command line of production, from `java` on; an image has its own. Without --confirm it is never started
     #[arg(last = true, value_name = "JAVA ARGS")]
     launch: Vec<String>,
 }
 
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|it| !it.0.is_empty()).ok_or("write it as NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}
+
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let print = |diagnosis: Diagnosis<'_>| {
-        let is_used = diagnosis.outcome() == Outcome::Used;
-        context.print(diagnosis, args.rows).map(|_| Status::failed_if(!is_used))
+    let mut deployment = match &args.source {
+        Some(source) => context.deployment(source)?,
+        None => Deployment::of_process(args.pid.expect("clap requires one of the two"))?,
     };
-    let input = context.open(&args.cache.source)?;
-    let cache = input.cache()?;
-    if let Some(needed) = cache.size_before_cut() {
-        return print(Diagnosis::of_cut_file(cache.size(), needed));
-    }
-    let damaged = cache.damaged_parts();
-    if !damaged.is_empty() {
-        return print(Diagnosis::of_damaged_file(damaged));
-    }
-    let requirements = cache.stated_requirements()?;
-    let mut site = Site::of_this_process().with_workdir(args.workdir.clone().unwrap_or_default());
     if let Some(root) = &args.root {
-        site = site.with_root(root);
+        deployment = deployment.with_root(root)?;
     }
-    if args.launch.is_empty() {
-        let path = args.cache.source.path().filter(|_| args.workdir.is_none());
-        print(Diagnosis::without_launch(&requirements, &site.recorded_files(&requirements, path)?))
-    } else {
-        let mut launch = Launch::read(&args.launch, &site, &requirements)?;
-        if args.confirm {
-            launch.confirm(args.cache.source.path())?;
-        }
-        print(Diagnosis::of(&requirements, &launch))
+    deployment = args.workdir.iter().fold(deployment, Deployment::with_workdir);
+    deployment =
+        args.env.iter().fold(deployment, |it, (name, value)| it.with_variable(name, value));
+    if !args.launch.is_empty() {
+        deployment = deployment.with_command(&args.launch);
     }
+    let mut examination = deployment.examine()?;
+    if args.confirm {
+        examination.confirm(args.source.as_ref().and_then(Source::path))?;
+    }
+    let diagnosis = Diagnosis::of_examination(&examination);
+    let is_used = diagnosis.outcome() == Outcome::Used;
+    context.print(diagnosis, args.rows).map(|_| Status::failed_if(!is_used))
 }

@@ -55,6 +55,6 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
 fn name_of(source: &Source) -> String {
     match source {
         Source::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        Source::StandardInput => source.to_string(),
+        _ => source.to_string(),
     }
 }

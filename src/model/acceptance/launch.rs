@@ -41,6 +41,14 @@ pub struct Launch {
     pub(crate) confirmation: Option<Confirmation>,
     /// Class path wildcards that stand for several jars.
     pub(crate) wildcards: Vec<String>,
+    /// Whether it is settled in which order a folder lists its files. In an image it is not.
+    pub(crate) folders_have_order: bool,
+    /// The user who runs it, if that user may not read the cache that it names.
+    pub(crate) user_without_access: Option<String>,
+    /// Programs on the way to `java` that are not among the files.
+    pub(crate) missing_programs: Vec<String>,
+    /// Variables that a shell read on the way, and that have no value.
+    pub(crate) unset_variables: BTreeSet<String>,
     /// The environment variables that gave it options.
     pub(crate) variables: Vec<&'static str>,
     pub(crate) files: Files,
@@ -51,7 +59,7 @@ pub struct Launch {
 pub(crate) struct Start {
     pub arguments: Vec<String>,
     pub variables: BTreeMap<String, String>,
-    /// `None` inside a root, where nothing is started.
+    /// `None` where nothing is started: inside a root, an image or an installed application.
     pub workdir: Option<PathBuf>,
 }
 

@@ -1,6 +1,7 @@
 //! What decides whether a JVM uses a cache: what the cache requires, and what a launch has.
 
 mod code;
+mod examination;
 mod files;
 mod jars;
 mod launch;
@@ -10,6 +11,8 @@ mod requirements;
 mod trials;
 
 pub(crate) use self::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
+pub use self::examination::Examination;
+pub(crate) use self::examination::{Found, ShownLaunch};
 pub use self::files::Files;
 pub(crate) use self::files::{FileState, FoundFile, Location, Locations};
 pub(crate) use self::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry, Uncached};

@@ -16,6 +16,7 @@ mod training;
 pub use self::handle::Cache;
 pub(crate) use self::handle::Content;
 pub use self::layout::Layout;
+pub(crate) use self::raw::kind_of;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::{handle::likeliest_header, raw::trace};

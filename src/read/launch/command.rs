@@ -1,35 +1,58 @@
 //! From the words of a command to a `Launch`. Nothing is started.
 
+use super::follow::Followed;
 use super::launcher::Launcher;
-use super::options::{self, Direct};
 use super::site::Site;
-use super::{jars, runtime, search, trials, words};
-use crate::error::{BadLaunch, Result};
-use crate::model::{Launch, LogOption, Misplaced, Requirements, Runtime, jvm};
+use super::sources::{Gathered, Jdk, VARIABLES, gather};
+use super::{jars, runtime, search, trials};
+use crate::error::{BadLaunch, Error, Result};
+use crate::model::{Launch, LogOption, Requirements, Runtime, ShownLaunch};
+use crate::read::system::Place;
 
-/// In the order in which their options are read.
-const VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+impl Followed {
+    /// With only those variables that have a part in it.
+    pub(crate) fn shown(&self) -> ShownLaunch {
+        let names = VARIABLES
+            .into_iter()
+            .chain(["CLASSPATH"])
+            .chain(self.read_variables.iter().map(String::as_str));
+        let value = |name: &str| {
+            Some((name.into(), self.site.variable(name).filter(|it| !it.is_empty())?.into()))
+        };
+        ShownLaunch {
+            words: [&self.program].into_iter().chain(&self.arguments).cloned().collect(),
+            folder: self.site.real_path(".").unwrap_or_default().display().to_string(),
+            variables: names.filter_map(value).collect(),
+        }
+    }
+}
 
 impl Launch {
     /// Reads a command such as `["java", "-jar", "app.jar"]`, and looks at the files that it and the cache name.
     ///
-    /// Words of the form `NAME=value` before `java` set environment variables, as in a shell.
+    /// Words of the form `NAME=value` before `java` set environment variables, as in a shell. A simple
+    /// `sh -c` is followed, and so is a launcher that jpackage made.
     ///
     /// # Errors
     ///
     /// If the command starts no JDK, is not valid, or names a file of options that cannot be read.
     pub fn read(command: &[impl AsRef<str>], site: &Site, cache: &Requirements) -> Result<Self> {
-        site.require_folders()?;
-        let mut site = site.clone();
-        let mut words = command.iter().map(AsRef::as_ref).peekable();
-        words.next_if_eq(&"env");
-        while let Some((name, value)) = words.peek().and_then(|word| assignment(word)) {
-            site = site.with_variable(name, value);
-            words.next();
-        }
-        let program = words.next().ok_or(BadLaunch::NoProgram)?;
-        let (runtime, library) = runtime::find(program, &site)?;
-        Self::of(runtime, &library, words.map(String::from).collect(), &site, cache)
+        let words = command.iter().map(|word| word.as_ref().into()).collect();
+        Self::of_followed(Followed::from(words, site)?, cache)
+    }
+
+    pub(crate) fn of_followed(followed: Followed, cache: &Requirements) -> Result<Self> {
+        let Followed { site, program, arguments, java, .. } = followed;
+        let java = java.ok_or(Error::new(BadLaunch::ProgramNotFound));
+        let (runtime, library) =
+            java.and_then(|java| runtime::read(&java, &site)).map_err(|error| error.at(program))?;
+        let mut launch = Self::of(runtime, &library, arguments, &site, cache)?;
+        launch.start.workdir.take_if(|_| followed.is_embedded);
+        Ok(Self {
+            missing_programs: followed.missing_programs,
+            unset_variables: followed.unset_variables,
+            ..launch
+        })
     }
 
     pub(crate) fn of(
@@ -39,31 +62,18 @@ impl Launch {
         site: &Site,
         cache: &Requirements,
     ) -> Result<Self> {
-        let separator = if jvm::is_windows(&runtime.jvm) { ';' } else { ':' };
         let trials = trials::of_release(&cache.jvm);
-        let mut direct = Direct { trials: &trials, misplaced: Vec::new() };
-        let [tool, launcher, last] = VARIABLES.map(|name| site.variable(name).unwrap_or_default());
+        let jdk = Jdk {
+            name: &runtime.jvm,
+            linked_options: runtime.linked_options.as_deref(),
+            trials: &trials,
+        };
+        let Gathered { options, launcher, misplaced } =
+            gather(&arguments, site, &jdk, Some(cache))?;
+        let Launcher { jar, wildcards, program_arguments, .. } = launcher;
         let variables = VARIABLES
             .into_iter()
             .filter(|name| site.variable(name).is_some_and(|it| !it.trim().is_empty()));
-
-        let early = words::of_variable(launcher).map_err(|error| error.at(VARIABLES[1]))?;
-        let Launcher { options, jar, wildcards, refused, program_arguments } =
-            Launcher::run(early, arguments.clone(), site, separator, &cache.checks)?;
-        let linked =
-            direct.words(runtime.linked_options.as_deref().unwrap_or_default(), "lib/modules")?;
-        let options =
-            [linked, direct.words(tool, VARIABLES[0])?, options, direct.words(last, VARIABLES[2])?]
-                .concat();
-        let options = options::parse(options, site, separator, &mut direct)?;
-        let mut misplaced = direct.misplaced;
-        if options.switch("IgnoreUnrecognizedVMOptions") == Some(true) {
-            // The JVM then passes over an option that it does not know, and over any other word.
-            misplaced.clear();
-        }
-        misplaced.extend(
-            refused.into_iter().take(1).map(|word| Misplaced { word, source: VARIABLES[1].into() }),
-        );
 
         let (mut jars, manifest_entries) = jars::on_class_path(&options.class_path, site, cache)?;
         let (modules, module_others) = jars::on_module_path(&options.module_path, site);
@@ -98,6 +108,12 @@ impl Launch {
             start: site.start(arguments),
             variables: variables.collect(),
             confirmation: None,
+            user_without_access: options.cache().and_then(|path| {
+                site.system().user_without_access(&site.real_path(path).ok()?).map(String::from)
+            }),
+            folders_have_order: site.system().place() != Place::Packed,
+            missing_programs: Vec::new(),
+            unset_variables: Default::default(),
             runtime,
             options,
             jar,
@@ -111,9 +127,4 @@ impl Launch {
             files,
         })
     }
-}
-
-fn assignment(word: &str) -> Option<(&str, &str)> {
-    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    word.split_once('=').filter(|(name, _)| is_name(name))
 }

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::{Confirmation, Launch};
+use crate::model::{Confirmation, Examination, Found, Launch};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_MESSAGES: usize = 20;
@@ -24,6 +24,16 @@ const WRITING: [&str; 8] = [
     "-XX:DumpLoadedClassList",
     "-Xshare:dump",
 ];
+
+impl Examination {
+    /// Where the file is damaged or missing, there is nothing to ask.
+    pub(crate) fn confirm(&mut self, cache_path: Option<&Path>) -> Result<()> {
+        match &mut self.found {
+            Found::WithLaunch(_, launch) => launch.confirm(cache_path),
+            _ => Ok(()),
+        }
+    }
+}
 
 impl Launch {
     /// Starts the launch with `--dry-run`, and keeps what the JVM did for the diagnosis.

@@ -105,9 +105,9 @@ pub(super) fn on_module_path(
     module_path: &[String],
     site: &Site,
 ) -> (Vec<JarFacts>, Vec<ModuleEntry>) {
-    let is_exploded = |path: &str| site.on_host(format!("{path}/module-info.class")).is_ok();
+    let is_exploded = |path: &str| site.has(format!("{path}/module-info.class"));
     let mut paths = Vec::new();
-    for entry in module_path.iter().filter(|it| site.on_host(it).is_ok()) {
+    for entry in module_path.iter().filter(|it| site.has(it)) {
         match site.is_folder(entry) && !is_exploded(entry) {
             true => paths.extend(site.names_in(entry).iter().map(|name| format!("{entry}/{name}"))),
             false => paths.push(entry.clone()),

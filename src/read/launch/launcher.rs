@@ -1,11 +1,13 @@
 //! What the `java` program does with its arguments before it starts the JVM.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::path::Path;
 
 use super::site::Site;
 use super::words;
 use crate::error::{BadLaunch, Result};
-use crate::model::Checks;
+use crate::model::Requirements;
+use crate::read::system::Place;
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
 const WITH_VALUE: [(&str, &str); 16] = [
@@ -46,10 +48,11 @@ impl Launcher {
         typed: Vec<String>,
         site: &Site,
         separator: char,
-        checks: &Checks,
+        cache: Option<&Requirements>,
     ) -> Result<Self> {
         let mut launcher = Self::default();
-        let mut arguments = Arguments::new(from_variable, site, checks);
+        let mut arguments =
+            Arguments::new(from_variable, site, cache.is_none_or(|it| it.checks.comment_ends_word));
         let mut early = VecDeque::new();
         while let Some(word) = arguments.next_option()? {
             match word.starts_with('-') && word != "-jar" && !word.starts_with("--module=") {
@@ -59,12 +62,12 @@ impl Launcher {
         }
         (arguments.from_file, arguments.typed) = (early, typed.into_iter());
         if let Some(path) = site.variable("CLASSPATH") {
-            launcher.set_class_path(path, site, separator);
+            launcher.set_class_path(path, site, separator, cache);
         }
         let (mut wants_jar, mut is_source, mut is_module) = (false, false, false);
         while let Some(word) = arguments.next_option()? {
             if let Some(path) = word.strip_prefix("--class-path=") {
-                launcher.set_class_path(path, site, separator);
+                launcher.set_class_path(path, site, separator, cache);
                 continue;
             } else if let Some(main) = word.strip_prefix("--module=") {
                 let module = main.split('/').next().unwrap_or(main);
@@ -99,11 +102,20 @@ impl Launcher {
         Ok(launcher)
     }
 
-    fn set_class_path(&mut self, path: &str, site: &Site, separator: char) {
+    fn set_class_path(
+        &mut self,
+        path: &str,
+        site: &Site,
+        separator: char,
+        cache: Option<&Requirements>,
+    ) {
         self.wildcards.clear();
         let mut entries = Vec::new();
         for entry in path.split(separator) {
-            let jars = jars_of_wildcard(entry, site);
+            let mut jars = jars_of_wildcard(entry, site);
+            if let (Place::Packed, Some(cache)) = (site.system().place(), cache) {
+                order_as_in_training(&mut jars, cache);
+            }
             if jars.len() > 1 {
                 self.wildcards.push(entry.into());
             }
@@ -115,10 +127,17 @@ impl Launcher {
 
 fn jars_of_wildcard(entry: &str, site: &Site) -> Vec<String> {
     let folder = entry.strip_suffix('*').filter(|it| it.is_empty() || it.ends_with(['/', '\\']));
-    let Some(folder) = folder.filter(|_| site.on_host(entry).is_err()) else { return Vec::new() };
+    let Some(folder) = folder.filter(|_| !site.has(entry)) else { return Vec::new() };
     let names = site.names_in(&format!("{folder}.")).into_iter();
     let jars = names.filter(|name| name.ends_with(".jar") || name.ends_with(".JAR"));
     jars.map(|name| format!("{folder}{name}")).collect()
+}
+
+/// A packed folder has no order yet, so the best case is judged, and the answer says so.
+fn order_as_in_training(jars: &mut [String], cache: &Requirements) {
+    let trained = cache.locations.class_path.iter().map(|it| Path::new(&it.path).file_name());
+    let places: HashMap<_, _> = trained.zip(0..).collect();
+    jars.sort_by_key(|jar| places.get(&Path::new(jar).file_name()).copied().unwrap_or(usize::MAX));
 }
 
 /// The words of a command. An `@file` is read when its turn comes, since one after the main class is the program's.
@@ -127,17 +146,17 @@ struct Arguments<'a> {
     from_file: VecDeque<String>,
     reads_files: bool,
     site: &'a Site,
-    checks: &'a Checks,
+    comment_ends_word: bool,
 }
 
 impl<'a> Arguments<'a> {
-    fn new(typed: Vec<String>, site: &'a Site, checks: &'a Checks) -> Self {
+    fn new(typed: Vec<String>, site: &'a Site, comment_ends_word: bool) -> Self {
         Self {
             typed: typed.into_iter(),
             from_file: VecDeque::new(),
             reads_files: true,
             site,
-            checks,
+            comment_ends_word,
         }
     }
 
@@ -160,7 +179,7 @@ impl<'a> Arguments<'a> {
                 Some(path) => {
                     self.from_file = words::of_argument_file(
                         &self.site.options_in(path)?,
-                        self.checks.comment_ends_word,
+                        self.comment_ends_word,
                     )
                     .into();
                 }

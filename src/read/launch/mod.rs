@@ -1,15 +1,21 @@
-//! Reads a `java` command line, and the files that it names.
+//! Reads a command line as far as `java`, and the files that it names.
 
 mod command;
 mod confirm;
-pub(crate) mod image;
+mod follow;
 mod jars;
+pub(crate) mod jimage;
+pub(crate) mod jpackage;
 mod launcher;
 mod options;
 mod runtime;
-mod search;
+pub(crate) mod search;
+pub(crate) mod shell;
 mod site;
+mod sources;
 mod trials;
 pub(crate) mod words;
 
+pub(crate) use self::follow::Followed;
 pub use self::site::Site;
+pub(crate) use self::sources::named_cache;

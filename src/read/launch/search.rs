@@ -1,13 +1,52 @@
-//! Looks for this cache, and for the folder that its paths start from.
+//! Looks for caches, and for the folder that the paths of one start from.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::site::Site;
-use crate::model::{FileState, JvmOptions, Requirements};
+use crate::model::{FileKind, FileState, FoundFile, JvmOptions, Requirements};
+use crate::read::cache::kind_of;
+use crate::read::system::Entry;
 
 const MAX_FOLDERS: usize = 500;
+const MAX_DEPTH: usize = 32;
+/// The header alone takes a page.
+const MIN_CACHE_BYTES: u64 = 4096;
 const CHUNK_BYTES: usize = 1 << 18;
+
+/// What a JVM wrote this file as. The archives that come with a JDK do not count.
+pub(crate) fn kind_at(path: &Path, site: &Site) -> Option<FileKind> {
+    let name = path.file_name()?.to_string_lossy();
+    let is_of_jdk =
+        name.starts_with("classes") && name.ends_with(".jsa") && path.parent()?.ends_with("server");
+    kind_of(&site.open(path).ok().filter(|_| !is_of_jdk)?.head(4).ok()?)
+}
+
+/// Every cache below a folder, whatever its name. If there is none, every other file that a JVM wrote.
+pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut waiting = vec![(PathBuf::from(top), 0)];
+    while let Some((folder, depth)) = waiting.pop() {
+        for path in site.system().names_in(&folder).iter().map(|name| folder.join(name)) {
+            let Ok(Entry::Found(FoundFile { state, identity })) = site.system().entry(&path) else {
+                continue;
+            };
+            match state {
+                FileState::Folder { .. } if depth < MAX_DEPTH => waiting.push((path, depth + 1)),
+                FileState::File { size: MIN_CACHE_BYTES.., .. } if seen.insert(identity) => {
+                    found.extend(
+                        kind_at(&path, site).map(|kind| (kind, path.display().to_string())),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+    let has_cache = found.iter().any(|it| it.0 == FileKind::Cache);
+    found.retain(|it| it.0 == FileKind::Cache || !has_cache);
+    BTreeSet::from_iter(found.into_iter().map(|it| it.1)).into_iter().collect()
+}
 
 /// Many caches have the same size, so this compares the checksum of each part.
 pub(super) fn is_this_cache(path: &str, site: &Site, cache: &Requirements) -> bool {
@@ -37,7 +76,7 @@ pub(super) fn fitting_workdir(
         recorded.filter(|it| matches!(it.state, FileState::File { .. })).collect();
     let typed = || options.class_path.iter().chain(&options.module_path);
     if recorded.is_empty()
-        || typed().chain(recorded.iter().map(|it| &it.path)).any(|path| site.on_host(path).is_ok())
+        || typed().chain(recorded.iter().map(|it| &it.path)).any(|path| site.has(path))
     {
         return None;
     }

@@ -1,42 +1,47 @@
 //! Where a launch happens: its file system, its working folder and its environment.
 
-use std::collections::BTreeMap;
-use std::io::BufReader;
-use std::path::{Component, Path, PathBuf};
-use std::time::UNIX_EPOCH;
-use std::{env, fs, io};
+use std::env;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::error::{BadLaunch, Error, Result};
+use crate::error::{BadLaunch, Error, Io, Result};
 use crate::model::{FileState, Files, FoundFile, Requirements, Start};
+use crate::read::system::{Disk, Entry, Extent, Place, Root, System, Variables};
 use crate::read::text;
 
-/// As Linux allows.
-const MAX_LINKS: usize = 40;
 const MAX_OPTION_FILE_BYTES: u64 = 16 << 20;
 
 /// Where a launch happens. By default: here, with no environment variables.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Site {
-    root: Option<PathBuf>,
+    system: Arc<dyn System>,
     workdir: PathBuf,
-    variables: BTreeMap<String, String>,
-    /// Those of this process, which a launch inside a root does not have.
-    inherited: BTreeMap<String, String>,
+    /// Besides those of the system.
+    variables: Variables,
+}
+
+impl Default for Site {
+    fn default() -> Self {
+        Self::of(Disk::default())
+    }
 }
 
 impl Site {
+    pub(crate) fn of(system: impl System + 'static) -> Self {
+        Self { system: Arc::new(system), workdir: PathBuf::new(), variables: Variables::new() }
+    }
+
     /// With the environment variables of this process.
     pub fn of_this_process() -> Self {
-        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        let inherited = env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
-        Self { inherited, ..Self::default() }
+        Self::of(Disk::with_variables_of_this_process())
     }
 
     /// Resolves every path and link inside this folder, such as an unpacked container image.
     /// The launch then has only the variables that are set with [`with_variable`](Self::with_variable).
     #[must_use]
     pub fn with_root(self, root: impl Into<PathBuf>) -> Self {
-        Self { root: Some(root.into()), ..self }
+        Self { system: Arc::new(Root::inside(&*self.system, root.into())), ..self }
     }
 
     /// Where relative paths start. With a root, it is a path inside that.
@@ -64,8 +69,9 @@ impl Site {
         self.require_folders()?;
         let mut files = survey(self)?;
         let folder = cache_path.map(|path| path.parent().unwrap_or(path));
-        let folder = folder.and_then(|folder| {
-            self.root.as_ref().map_or(Ok(folder), |root| folder.strip_prefix(root)).ok()
+        let folder = folder.and_then(|folder| match self.system.place() {
+            Place::Below(root) => folder.strip_prefix(root).ok(),
+            _ => Some(folder),
         });
         if let Some(folder) = folder {
             let mut beside = survey(&self.clone().with_workdir(folder))?;
@@ -75,80 +81,87 @@ impl Site {
         Ok(files)
     }
 
-    pub(crate) fn has_root(&self) -> bool {
-        self.root.is_some()
+    pub(crate) fn has_workdir(&self) -> bool {
+        !self.workdir.as_os_str().is_empty()
     }
 
-    pub(super) fn variable(&self, name: &str) -> Option<&str> {
-        self.variables
-            .get(name)
-            .or(self.inherited.get(name).filter(|_| !self.has_root()))
-            .map(String::as_str)
+    pub(crate) fn system(&self) -> &dyn System {
+        &*self.system
     }
 
-    /// It only helps to find `java`, so even a root may use that of this process.
-    pub(super) fn search_path(&self) -> Option<&str> {
-        self.variables.get("PATH").or(self.inherited.get("PATH")).map(String::as_str)
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).or(self.system.variables().get(name)).map(String::as_str)
     }
 
     pub(super) fn start(&self, arguments: Vec<String>) -> Start {
-        let variables = self.inherited.clone().into_iter().chain(self.variables.clone()).collect();
-        Start {
-            arguments,
-            variables,
-            workdir: self.real_path(".").ok().filter(|_| !self.has_root()),
-        }
-    }
-
-    /// Opening anything but a plain file could block.
-    pub(super) fn open_file(&self, path: &str) -> Option<BufReader<fs::File>> {
-        let path = self.on_host(path).ok().filter(|path| path.is_file())?;
-        fs::File::open(path).ok().map(BufReader::new)
-    }
-
-    pub(super) fn is_folder(&self, path: &str) -> bool {
-        self.on_host(path).is_ok_and(|path| path.is_dir())
+        let variables =
+            self.system.variables().clone().into_iter().chain(self.variables.clone()).collect();
+        let workdir = self.real_path(".").ok().filter(|_| self.system.place() == Place::Here);
+        Start { arguments, variables, workdir }
     }
 
     pub(crate) fn require_folders(&self) -> Result<()> {
         let missing = |what: BadLaunch, path: &Path| Err(Error::new(what).at(path.display()));
-        match &self.root {
-            Some(root) if !root.is_dir() => missing(BadLaunch::NoRoot, root),
-            _ if !self.on_host(".").is_ok_and(|path| path.is_dir()) => {
-                missing(BadLaunch::NoWorkdir, &self.workdir)
-            }
+        match self.system.place() {
+            Place::Below(root) if !root.is_dir() => missing(BadLaunch::NoRoot, root),
+            _ if !self.is_folder(".") => missing(BadLaunch::NoWorkdir, &self.workdir),
             _ => Ok(()),
         }
     }
 
     /// The absolute path without links, as the launch would see it.
-    pub(super) fn real_path(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
-        let path = self.workdir.join(path);
-        let Some(root) = &self.root else { return fs::canonicalize(path) };
-        let mut resolved = PathBuf::new();
-        follow(root, &mut resolved, &path, &mut 0)?;
-        Ok(Path::new("/").join(resolved))
+    pub(crate) fn real_path(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
+        self.system.real_path(&self.workdir.join(path))
     }
 
-    pub(super) fn on_host(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
-        let real = self.real_path(path)?;
-        Ok(match &self.root {
-            Some(root) => root.join(real.strip_prefix("/").unwrap_or(&real)),
-            None => real,
+    /// The real path of a program. One that is named without a folder is searched for in `PATH`.
+    pub(super) fn find_program(&self, program: &str) -> Option<PathBuf> {
+        let candidates: Vec<PathBuf> = if Path::new(program).components().count() > 1 {
+            vec![program.into()]
+        } else {
+            let folders = self.variable("PATH").into_iter().flat_map(env::split_paths);
+            folders.chain(self.system.other_program_folders()).map(|it| it.join(program)).collect()
+        };
+        let mut candidates =
+            candidates.into_iter().flat_map(|it| [it.clone(), it.with_extension("exe")]);
+        self.real_path(candidates.find(|it| self.is_file(it))?).ok()
+    }
+
+    pub(crate) fn open(&self, path: impl AsRef<Path>) -> Result<Extent> {
+        self.real_path(&path).and_then(|real| self.system.open(&real)).map_err(|error| match error
+            .kind()
+        {
+            io::ErrorKind::NotFound => Error::new(Io::Missing).caused_by(error),
+            _ if self.is_folder(path) => Io::Folder.into(),
+            _ => Error::unreadable(error),
         })
     }
 
+    pub(super) fn open_file(&self, path: &str) -> Option<BufReader<Extent>> {
+        self.open(path).ok().map(BufReader::new)
+    }
+
+    pub(super) fn has(&self, path: impl AsRef<Path>) -> bool {
+        self.real_path(path).is_ok()
+    }
+
+    pub(super) fn is_file(&self, path: impl AsRef<Path>) -> bool {
+        self.look_at(path).is_ok_and(|it| matches!(it.state, FileState::File { .. }))
+    }
+
+    pub(super) fn is_folder(&self, path: impl AsRef<Path>) -> bool {
+        self.look_at(path).is_ok_and(|it| matches!(it.state, FileState::Folder { .. }))
+    }
+
     /// In the file system's order, which is the order in which `java` expands a wildcard.
-    pub(super) fn names_in(&self, folder: &str) -> Vec<String> {
-        let entries = self.on_host(folder).and_then(fs::read_dir).into_iter().flatten().flatten();
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    pub(super) fn names_in(&self, folder: impl AsRef<Path>) -> Vec<String> {
+        self.real_path(folder).map(|real| self.system.names_in(&real)).unwrap_or_default()
     }
 
     /// The text of a file of options.
     pub(super) fn options_in(&self, path: &str) -> Result<String> {
         let read = || -> Result<String> {
-            let file = text::open(&self.on_host(path).map_err(Error::unreadable)?)?;
-            let bytes = text::read_limited(file, MAX_OPTION_FILE_BYTES)?;
+            let bytes = text::read_limited(self.open(path)?, MAX_OPTION_FILE_BYTES)?;
             if encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0) {
                 return Err(BadLaunch::Encoding.into());
             }
@@ -172,51 +185,10 @@ impl Site {
         Ok(files)
     }
 
-    pub(super) fn look_at(&self, path: &str) -> io::Result<FoundFile> {
-        let path = self.on_host(path)?;
-        let metadata = fs::metadata(&path)?;
-        let state = if metadata.is_dir() {
-            FileState::Folder { is_empty: fs::read_dir(&path)?.next().is_none() }
-        } else {
-            let since_1970 = metadata.modified()?.duration_since(UNIX_EPOCH);
-            let ticks = since_1970.as_ref().ok().map(|after| after.subsec_nanos() / 100);
-            let modified = since_1970.map_or_else(
-                |before| -before.duration().as_secs().cast_signed(),
-                |after| after.as_secs().cast_signed(),
-            );
-            FileState::File { size: metadata.len(), modified: Some(modified), ticks }
-        };
-        #[cfg(unix)]
-        let identity = {
-            use std::os::unix::fs::MetadataExt;
-            format!("{}:{}", metadata.dev(), metadata.ino())
-        };
-        #[cfg(not(unix))]
-        let identity = path.display().to_string();
-        Ok(FoundFile { state, identity })
-    }
-}
-
-/// Walks `path` from `resolved`, a path below `root`. Neither `..` nor a link can leave the root.
-fn follow(root: &Path, resolved: &mut PathBuf, path: &Path, links: &mut usize) -> io::Result<()> {
-    for component in path.components() {
-        match component {
-            Component::Prefix(_) | Component::RootDir => resolved.clear(),
-            Component::CurDir => {}
-            Component::ParentDir => drop(resolved.pop()),
-            Component::Normal(name) => {
-                let on_host = root.join(&resolved).join(name);
-                if !fs::symlink_metadata(&on_host)?.is_symlink() {
-                    resolved.push(name);
-                    continue;
-                }
-                *links += 1;
-                if *links > MAX_LINKS {
-                    return Err(io::ErrorKind::InvalidInput.into());
-                }
-                follow(root, resolved, &fs::read_link(on_host)?, links)?;
-            }
+    pub(super) fn look_at(&self, path: impl AsRef<Path>) -> io::Result<FoundFile> {
+        match self.system.entry(&self.real_path(path)?)? {
+            Entry::Found(file) => Ok(file),
+            Entry::Link(_) => Err(io::ErrorKind::NotFound.into()),
         }
     }
-    Ok(())
 }

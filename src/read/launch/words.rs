@@ -75,6 +75,15 @@ pub(crate) fn of_variable(text: &str) -> Result<Vec<String>> {
     if quote.is_some() { Err(BadLaunch::OpenQuote.into()) } else { Ok(words) }
 }
 
+/// The name and the value in `NAME=value`.
+pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.chars().all(is_in_name))
+}
+
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,10 +7,9 @@ use std::io::{BufRead, BufReader, Read};
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 
 use crate::error::{Error, Result};
-use crate::read::bytes::GZIP_MAGIC;
+use crate::read::image::Packing;
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// Room for a marker and the longest name that the JVM allows.
@@ -26,10 +25,8 @@ pub(super) fn read<E>(
     take: impl FnMut(E) -> Result<()>,
 ) -> Result<()> {
     let mut log = BufReader::new(log);
-    match log.fill_buf().map_err(Error::unreadable)?.starts_with(GZIP_MAGIC) {
-        true => read_plain(&mut MultiGzDecoder::new(log), known, take),
-        false => read_plain(&mut log, known, take),
-    }
+    let packing = Packing::of(log.fill_buf().map_err(Error::unreadable)?);
+    read_plain(&mut packing.unpack(log)?, known, take)
 }
 
 fn read_plain<E>(

@@ -23,7 +23,12 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         level.map(|level| format!(" at level {}", level.number())).unwrap_or_default()
     };
     match expectation {
-        Expectation::Launch(it, ..) => format!("`{}` uses the cache", it.command.0.join(" ")),
+        Expectation::Launch(it, _) => match (&it.image, it.command.0.join(" ").as_str()) {
+            (None, "") => "the image uses its cache".into(),
+            (Some(image), "") => format!("{} uses its cache", image.display()),
+            (None, command) => format!("`{command}` uses the cache"),
+            (Some(image), command) => format!("`{command}` uses the cache of {}", image.display()),
+        },
         Expectation::Portable(_) => "no stored code can crash on an older CPU".into(),
         Expectation::MaxSize(most) => format!("the file has at most {}", bytes(most.0)),
         Expectation::Cached(it) => format!(

@@ -36,6 +36,12 @@ pub(super) fn in_words(assumption: &Assumption<'_>) -> String {
         Assumption::CodeSettingsUnknown => {
             "The stored code fits. Its settings cannot be read for this CPU family.".into()
         }
+        Assumption::NothingAdded => "The platform adds no options, and mounts nothing over these files. Give its variables with --env.".into(),
+        Assumption::Unset(names) => format!("These variables have no value: {}.", entries(names)),
+        Assumption::ProgramIsAdded(program) => format!("The platform adds {program}. It is not among the files, and without it nothing starts."),
+        Assumption::WildcardOrderOfTraining(entry) => format!(
+            "The container lists {entry} in the order of training. An image does not settle that order. Naming each jar does."
+        ),
         Assumption::WildcardOrder(entry) => format!(
             "Production's file system lists {entry} in the same order as this one. Naming each jar makes sure."
         ),

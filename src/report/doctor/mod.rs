@@ -1,6 +1,7 @@
 //! The answer of `doctor`.
 
 mod assumptions;
+mod deployment;
 mod hazards;
 mod sentences;
 mod start;
@@ -15,8 +16,8 @@ use super::csv::Csv;
 use super::page::{BAD, DOUBTFUL, GOOD, Page};
 use super::render::{Columns, Report};
 use super::requirements;
-use crate::analysis::doctor::{Assumption, Cause, Diagnosis, Effect, Outcome, Problem};
-use crate::model::{Confirmation, Printable};
+use crate::analysis::doctor::{Assumption, Diagnosis, Effect, Outcome, Problem};
+use crate::model::{Confirmation, Printable, ShownLaunch};
 
 impl Report for Diagnosis<'_> {
     const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];
@@ -24,6 +25,12 @@ impl Report for Diagnosis<'_> {
 
     fn text(&self, page: &mut Page) {
         let (style, verdict) = match (self.outcome(), self.launch) {
+            (Outcome::Used, _) if self.mapped().is_some() => {
+                (GOOD, "Used: this process has the cache mapped.")
+            }
+            (Outcome::Rejected, _) if self.mapped() == Some(false) => {
+                (BAD, "Rejected: this process has no cache mapped.")
+            }
             (Outcome::Used, _) if self.is_in_doubt() => {
                 (DOUBTFUL, "Used, unless an option that was not judged prevents it.")
             }
@@ -44,6 +51,7 @@ impl Report for Diagnosis<'_> {
             }
             page.note(format_args!("JDK: {}", launch.runtime.home));
         }
+        deployment::text(self, page);
         self.confirmation_text(page);
         if self.is_in_doubt() {
             page.heading("Not judged (--confirm asks the JVM)");
@@ -90,10 +98,6 @@ impl Diagnosis<'_> {
         self.problems.iter().take(self.shown_rows).map(sentences::problem)
     }
 
-    fn is_damaged(&self) -> bool {
-        self.problems.iter().any(|it| matches!(it.cause, Cause::Damaged(_)))
-    }
-
     fn confirmation_text(&self, page: &mut Page) {
         let Some(dry_run) = self.confirmation() else { return };
         let did = match dry_run {
@@ -119,6 +123,9 @@ impl Serialize for Diagnosis<'_> {
         struct Json<'a> {
             outcome: Outcome,
             jdk: Option<&'a str>,
+            launch: Option<&'a ShownLaunch>,
+            cache_path: Option<&'a str>,
+            mapped: Option<bool>,
             problems: Vec<Worded>,
             not_judged: &'a [&'a str],
             confirmed: Option<Confirmed<'a>>,
@@ -144,6 +151,9 @@ impl Serialize for Diagnosis<'_> {
             }),
             outcome: self.outcome(),
             jdk: self.launch.map(|launch| launch.runtime.home.as_str()),
+            launch: self.examination.and_then(|it| it.launch.as_ref()),
+            cache_path: self.examination.and_then(|it| it.cache_path.as_deref()),
+            mapped: self.mapped(),
             problems: self.worded().collect(),
             assumptions: self.assumptions.iter().map(assumptions::in_words).collect(),
             requirements: self.cache.map(requirements::Json::from),

@@ -1,7 +1,7 @@
 //! Each difference between training and the launch, in words.
 
 use super::worded::{RETRAIN, Worded, entries};
-use super::{hazards, start};
+use super::{deployment, hazards, start};
 use crate::analysis::doctor::{Cause, Effect, Problem, Which, WideOops};
 use crate::model::{Assertions, Compiler, FileState};
 use crate::report::page::joined;
@@ -25,6 +25,10 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             ),
             "Copy the file again, or record it anew.",
         ),
+        Cause::NotNamed(caches) => deployment::not_named(caches),
+        Cause::NoCacheAt(path, caches) => deployment::no_cache_at(path, caches),
+        Cause::Denied { path, user } => deployment::denied(path, user),
+        Cause::NotMapped(why_not_read) => deployment::not_mapped(*why_not_read),
         Cause::NoStart { option, why } => start::with_option(option, *why),
         Cause::Exceeds(one, other) => start::refused(
             &format!("{one} is larger than {other}"),

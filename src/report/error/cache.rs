@@ -25,8 +25,8 @@ pub(super) fn not_a_cache(cause: &NotACache) -> String {
         }
         NotACache::Snapshot => "a snapshot has no header to describe".into(),
         NotACache::Unknown => format!(
-            "this is not an AOT cache, an AOT configuration or a snapshot. Give the file that \
-             -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a tar or zip file. \
+            "this is not an AOT cache, an AOT configuration, a snapshot or a container image. Give the file that \
+             -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a zip file. \
              A snapshot is JSON that starts with `{{`"
         ),
     }
@@ -80,8 +80,8 @@ pub(super) fn damage(cause: &Damage, source: &str) -> String {
             "the file is damaged: the CRC of {} does not match. Copy the file again, or record it anew",
             parts.join(" and ")
         ),
-        Damage::Gzip => {
-            format!("the gzip data is cut short or damaged ({source}). Copy the file again")
+        Damage::Packed(packing) => {
+            format!("the {packing} data is cut short or damaged ({source}). Copy the file again")
         }
         Damage::PastStatedSize(stated) => format!(
             "it goes on far past the {stated} bytes that its header states. Give the cache alone"
@@ -118,6 +118,8 @@ pub(super) fn unavailable(cause: &Unavailable) -> String {
         Unavailable::Requirements => "this needs the cache's requirements".into(),
         Unavailable::ChecksOfBuild(jvm) => format!("the checks of this build are not known: {jvm}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected"),
         Unavailable::ChecksOfConfiguration => "it is an AOT configuration, which no launch uses. Give the cache that -XX:AOTMode=create makes of it".into(),
+        #[cfg(not(feature = "zstd"))]
+        Unavailable::Zstd => "it is packed with zstd, and aotscope was built without its feature `zstd`".into(),
         Unavailable::ChecksOfDynamicArchive => "it is a dynamic CDS archive, and the checks of those are not known".into(),
     }
 }
@@ -132,6 +134,16 @@ pub(super) fn limit(cause: &Limit) -> String {
         Limit::InitialisedClasses => "it reports more classes than a cache holds".into(),
         Limit::ManifestEntries(most) => format!("the manifests' Class-Path attributes add more than {most} entries"),
         Limit::Options(most) => format!("the launch has more than {most} options"),
+        Limit::Entries(most) => format!("the image has more than the limit of {most} entries"),
+        Limit::EntryNames(most) => format!("the names in the image take more than the limit of {} MiB", most >> 20),
+        Limit::EntryHeader(most) => format!("an entry's name and attributes take more than the limit of {} MiB", most >> 20),
+        Limit::Unpacked(most) => format!("the image unpacks to more than the limit of {} GiB", most >> 30),
+        Limit::Links(most) => format!("its path leads through more than the limit of {most} links"),
+        Limit::PathSteps(most) => format!("the paths in the image lead through more than the limit of {most} folders in all"),
+        Limit::PathLength(most) => format!("a path is longer than the limit of {most} bytes"),
+        Limit::Manifests(most) => format!("it lists more than the limit of {most} images"),
+        Limit::Layers(most) => format!("the image has more than the limit of {most} layers"),
+        Limit::Expansion(most) => format!("its variables and wildcards expand to more than the limit of {} MiB", most >> 20),
         Limit::LoggedNames => "it names too many classes and methods. Give the first part of the run".into(),
     }
 }

@@ -51,6 +51,7 @@ pub(super) fn bad_file(cause: &BadFile) -> String {
         BadFile::CoverageWithoutBound => "[[coverage]] has neither `min_classes` nor `min_methods`, so it could never fail".into(),
         BadFile::NeedsLog(table) => format!("[[{table}]] needs a production run. Give it `log`"),
         BadFile::NeedsMissingClasses => "[[not_blocked]] must know which classes production lacks. Give it `by` or `log`".into(),
+        BadFile::NoLaunch => "[[launch]] needs a `command` or an `image`".into(),
         BadFile::NoExpectation => "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`".into(),
     }
 }
@@ -97,15 +98,19 @@ pub(super) fn bad_log(cause: &BadLog) -> String {
 pub(super) fn bad_launch(cause: &BadLaunch) -> String {
     match cause {
         BadLaunch::NoProgram => "the command has no `java`".into(),
+        BadLaunch::Shell(part) => format!("what this shell command starts cannot be told without running it, because of `{part}`"),
+        BadLaunch::SeveralLaunchers(paths) => format!("it has several launchers: {}", paths.join(", ")),
+        BadLaunch::NoMainInConfiguration => "its section [Application] names no main class, jar or module".into(),
+        BadLaunch::RootInImage => "it has files of its own, so it takes no root".into(),
         BadLaunch::ProgramNotFound => "no such program. Give the path of the JDK's bin/java".into(),
-        BadLaunch::NotAJdk => "it is not the `java` of a JDK with lib/modules and a server JVM. For a script or a shim, give the command that it runs".into(),
+        BadLaunch::NotAJdk => "it is not the `java` of a JDK with lib/modules and a server JVM. A script or a native launcher is not followed, so give the command that it runs".into(),
         BadLaunch::UnnamedBuild => "its JVM does not name its build".into(),
         BadLaunch::NoJar => "-jar needs a file".into(),
         BadLaunch::NoValue(option) => format!("{option} needs a value"),
         BadLaunch::NoNumber { flag, value } => format!("java would not start: `{value}` is no value for {flag}"),
         BadLaunch::OpenQuote => "a quote is not closed".into(),
         BadLaunch::Encoding => "java would misread it. Save it as UTF-8 without a byte-order mark".into(),
-        BadLaunch::ConfirmInRoot => "a launch inside a root cannot be started from here. Confirm it inside the container".into(),
+        BadLaunch::ConfirmInRoot => "a launch inside a root, an image or an installed application cannot be started from here. Start it there, and ask with `aotscope doctor --pid`".into(),
         BadLaunch::ConfirmWouldWrite(option) => format!("it was not started, because with {option} even a dry run writes files"),
         BadLaunch::ConfirmWithoutCache => "to confirm it, the launch must name the cache with -XX:AOTCache".into(),
         BadLaunch::ConfirmTimedOut(seconds) => format!("the dry run did not end within {seconds} s, and was stopped. An agent may be waiting for something"),

@@ -1,6 +1,7 @@
 //! Every error in words. A value from a file or a path cannot start a line of its own.
 
 mod cache;
+mod deployment;
 mod invalid;
 mod misfit;
 
@@ -9,7 +10,8 @@ use std::fmt;
 
 pub(crate) use self::cache::untrained;
 use crate::error::{
-    BadFile, Cause, Error, ErrorKind, Limit, NotACache, Unavailable, UnknownBuild, Untrained,
+    BadFile, BadImage, BadLaunch, Cause, Error, ErrorKind, Limit, NotACache, Unavailable,
+    UnknownBuild, Untrained,
 };
 use crate::model::{CURRENT_RULE, Printable};
 
@@ -34,6 +36,8 @@ impl fmt::Display for Error {
             Cause::BadFile(cause) => invalid::bad_file(cause),
             Cause::BadLog(cause) => invalid::bad_log(cause),
             Cause::BadLaunch(cause) => invalid::bad_launch(cause),
+            Cause::BadImage(cause) => deployment::bad_image(cause, &source),
+            Cause::BadProcess(cause) => deployment::bad_process(cause),
             Cause::Worded(_, sentence) => sentence.clone(),
         };
         self.places.iter().rev().try_for_each(|place| write!(f, "{}: ", Printable(place)))?;
@@ -85,6 +89,18 @@ impl Error {
             Cause::NotACache(NotACache::Snapshot) => ". Give the cache itself, or try `summary`",
             Cause::BadFile(BadFile::NeedsLog(_) | BadFile::NeedsMissingClasses) => {
                 ", or pass --log"
+            }
+            Cause::BadImage(BadImage::NoSuchImage(_) | BadImage::SeveralImages(_)) => {
+                ". Choose with --platform or --tag"
+            }
+            Cause::BadImage(BadImage::SeveralCaches(_)) => ". Choose with --cache",
+            Cause::BadLaunch(
+                BadLaunch::NotAJdk
+                | BadLaunch::Shell(_)
+                | BadLaunch::NoProgram
+                | BadLaunch::SeveralLaunchers(_),
+            ) => {
+                ". `aotscope doctor` takes the launch after `--`, or reads it from a running JVM with --pid"
             }
             _ => "",
         };

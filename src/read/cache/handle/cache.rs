@@ -1,7 +1,6 @@
 //! An opened file, and what its header says.
 
 use std::fmt;
-use std::path::Path;
 
 use super::content::Content;
 use super::fit::Candidates;
@@ -37,55 +36,6 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// Opens a file, gzipped or not.
-    ///
-    /// A plain file is mapped into memory, and must not be changed while the `Cache` lives.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, is no cache, or has a header that is cut short or damaged.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_file(path.as_ref(), None)
-    }
-
-    /// As [`open`](Self::open), by a layout of your own.
-    ///
-    /// # Errors
-    ///
-    /// As for `open`, or if the header is not the one that the layout describes.
-    pub fn open_with_layout(path: impl AsRef<Path>, layout: &Layout) -> Result<Self> {
-        Self::from_file(path.as_ref(), Some(layout))
-    }
-
-    /// Takes the bytes of a file, gzipped or not.
-    ///
-    /// # Errors
-    ///
-    /// If they are no cache, or have a header that is cut short or damaged.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::from_vec(bytes, None)
-    }
-
-    /// As [`from_bytes`](Self::from_bytes), by a layout of your own.
-    ///
-    /// # Errors
-    ///
-    /// As for `from_bytes`, or if the header is not the one that the layout describes.
-    pub fn from_bytes_with_layout(bytes: Vec<u8>, layout: &Layout) -> Result<Self> {
-        Self::from_vec(bytes, Some(layout))
-    }
-
-    fn from_file(path: &Path, layout: Option<&Layout>) -> Result<Self> {
-        let source = Source::File(path.into());
-        let bytes = Bytes::open(&source, |head| Content::stream_limit(head, layout));
-        let cache = bytes.and_then(|bytes| Self::new(bytes, layout));
-        Ok(cache.map_err(|error| error.at(&source))?.named_as(&source))
-    }
-
-    fn from_vec(bytes: Vec<u8>, layout: Option<&Layout>) -> Result<Self> {
-        Self::new(Bytes::from_vec(bytes, |head| Content::stream_limit(head, layout))?, layout)
-    }
-
     pub(crate) fn named_as(self, source: &Source) -> Self {
         Self { source: Some(source.clone()), ..self }
     }

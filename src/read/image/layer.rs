@@ -1,0 +1,114 @@
+//! Reads one layer from end to end: for its entries, and for its digest.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+
+use super::archive::{self, damaged};
+use super::manifests::{Layer, Stated};
+use super::meter::{BUFFER_BYTES, Meter, no_temporary_file, temporary_file};
+use super::packing::Packing;
+use crate::error::{BadImage, Error, ErrorKind, Result};
+use crate::read::system::{Extent, Tree};
+
+/// Lays layers over a tree. A file of a plain layer stays in the archive. That of a packed one goes
+/// to a temporary file, since only the last layer settles which files the launch needs.
+pub(super) struct Unpacker<'a> {
+    meter: &'a Meter,
+    spool: Option<Spool>,
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(meter: &'a Meter) -> Self {
+        Self { meter, spool: None }
+    }
+
+    pub fn lay_over(&mut self, tree: &mut Tree, layer: &Layer) -> Result<()> {
+        let packing = Packing::of(&layer.bytes.head(4).map_err(Error::unreadable)?);
+        let mut stored = Watched(layer.bytes.clone(), self.meter);
+        match &layer.digest {
+            Stated::AsStored(digest) => {
+                let mut stored = digest.checker(stored)?;
+                let read = self.read(tree, &mut unpacked(packing, &mut stored)?, layer, packing);
+                if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge) {
+                    return read;
+                }
+                // A wrong digest explains any other damage, so it is told first.
+                io::copy(&mut stored, &mut io::sink()).map_err(Error::unreadable)?;
+                stored.finish().and(read)
+            }
+            Stated::Unpacked(digest) => {
+                let mut plain = digest.checker(unpacked(packing, &mut stored)?)?;
+                self.read(tree, &mut plain, layer, packing)?;
+                plain.finish()
+            }
+        }
+    }
+
+    fn read(
+        &mut self,
+        tree: &mut Tree,
+        plain: &mut dyn Read,
+        layer: &Layer,
+        packing: Packing,
+    ) -> Result<()> {
+        let mut plain = BufReader::with_capacity(BUFFER_BYTES, plain);
+        archive::lay_over(tree, &mut plain, |content, offset, size| {
+            self.meter.count_unpacked(size)?;
+            match (packing, &mut self.spool) {
+                (Packing::Plain, _) => archive::part_of(&layer.bytes, offset, size),
+                (_, Some(spool)) => spool.append(content, size),
+                (_, spool) => spool.insert(Spool::new()?).append(content, size),
+            }
+        })?;
+        // The digest covers the padding after the last entry too.
+        let padding = io::copy(&mut plain.take(MAX_PADDING_BYTES), &mut io::sink());
+        padding.map_err(|error| packing.error(error))?;
+        self.spool.iter_mut().try_for_each(|spool| spool.writer.flush()).map_err(no_temporary_file)
+    }
+}
+
+/// `tar` pads to 10 KiB by default.
+const MAX_PADDING_BYTES: u64 = 16 << 20;
+
+fn unpacked<'a>(packing: Packing, stored: &'a mut dyn Read) -> Result<Box<dyn Read + 'a>> {
+    packing.unpack(BufReader::with_capacity(BUFFER_BYTES, stored))
+}
+
+/// The files of all packed layers, one after the other. None is read before the last is written.
+struct Spool {
+    writer: BufWriter<File>,
+    bytes: Extent,
+    end: u64,
+    buffer: Vec<u8>,
+}
+
+impl Spool {
+    fn new() -> Result<Self> {
+        let file = temporary_file()?;
+        let bytes = file.try_clone().and_then(Extent::of_file).map_err(no_temporary_file)?;
+        let writer = BufWriter::with_capacity(BUFFER_BYTES, file);
+        Ok(Self { writer, bytes, end: 0, buffer: vec![0; BUFFER_BYTES] })
+    }
+
+    fn append(&mut self, content: &mut dyn Read, size: u64) -> Result<Extent> {
+        let start = self.end;
+        while self.end < start + size {
+            let bytes = content.read(&mut self.buffer).map_err(damaged)?;
+            if bytes == 0 {
+                return Err(BadImage::Cut.into());
+            }
+            self.writer.write_all(&self.buffer[..bytes]).map_err(no_temporary_file)?;
+            self.end += bytes as u64;
+        }
+        Ok(self.bytes.part(start, size))
+    }
+}
+
+/// Tells the meter what is read.
+struct Watched<'a>(Extent, &'a Meter);
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes))
+    }
+}

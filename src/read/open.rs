@@ -1,0 +1,97 @@
+//! The library's ways to open a cache.
+
+use std::path::Path;
+
+use super::bytes::Opened;
+use super::cache::{Cache, Content, Layout};
+use super::deployment::Deployment;
+use super::image::ImageOptions;
+use super::input::Input;
+use super::source::Source;
+use crate::error::{Error, NotACache, Result};
+use crate::model::{Fact, Section, Training, Wanted};
+
+impl Input {
+    pub(super) fn open(source: &Source, layout: Option<&Layout>) -> Result<Self> {
+        Deployment::of_source(source, layout, &ImageOptions::default())?.into_input()
+    }
+}
+
+impl Cache {
+    /// Opens a file, gzipped or not. Of a container image or a jpackage folder, it opens the cache inside.
+    ///
+    /// A plain file is mapped into memory, and must not be changed while the `Cache` lives.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is no cache, or has a header that is cut short or damaged.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_file(path.as_ref(), None)
+    }
+
+    /// As [`open`](Self::open), by a layout of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for `open`, or if the header is not the one that the layout describes.
+    pub fn open_with_layout(path: impl AsRef<Path>, layout: &Layout) -> Result<Self> {
+        Self::from_file(path.as_ref(), Some(layout))
+    }
+
+    /// Takes the bytes of a file, gzipped or not.
+    ///
+    /// # Errors
+    ///
+    /// If they are no cache, or have a header that is cut short or damaged.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::from_vec(bytes, None)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), by a layout of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for `from_bytes`, or if the header is not the one that the layout describes.
+    pub fn from_bytes_with_layout(bytes: Vec<u8>, layout: &Layout) -> Result<Self> {
+        Self::from_vec(bytes, Some(layout))
+    }
+
+    fn from_file(path: &Path, layout: Option<&Layout>) -> Result<Self> {
+        Input::open(&Source::File(path.into()), layout)?.into_cache()
+    }
+
+    fn from_vec(bytes: Vec<u8>, layout: Option<&Layout>) -> Result<Self> {
+        let limit = |head: &[u8]| Content::stream_limit(head, layout);
+        match Opened::of_extent(bytes.into(), &ImageOptions::default(), limit)? {
+            Opened::Bytes(bytes) => Self::new(bytes, layout),
+            Opened::Archive(_) => Err(NotACache::Unknown.into()),
+        }
+    }
+}
+
+impl Training {
+    /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not, or the cache in an image.
+    /// Of a cache's optional sections, it decodes the inline sizes and the sources.
+    ///
+    /// A cache is mapped into memory during the call, and must not be changed until it returns.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, holds no training data or comes from a JVM whose layout
+    /// cannot be inferred as far as its counts.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let source = Source::File(path.as_ref().into());
+        let training = Input::open(&source, None)?.read(Wanted::optional(Section::DEFAULT))?;
+        training.require_facts(&[Fact::Counts]).map_err(|error| error.at(source))?;
+        Ok(training)
+    }
+
+    /// As [`open`](Self::open), with these sections. For a layout of your own, use [`Cache`].
+    ///
+    /// # Errors
+    ///
+    /// As for `open`, or if the file is a snapshot that lacks one of them.
+    pub fn open_with_sections(path: impl AsRef<Path>, sections: &[Section]) -> Result<Self> {
+        Input::open(&Source::File(path.as_ref().into()), None)?.read(Wanted::required(sections))
+    }
+}

@@ -1,0 +1,69 @@
+//! Who may read a file of an image.
+
+/// The owner, the group and the mode bits of a file.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Permissions {
+    pub owner: u32,
+    pub group: u32,
+    pub mode: u16,
+}
+
+impl Permissions {
+    /// Those of a folder that an image implies and does not list.
+    pub const IMPLIED: Self = Self { owner: 0, group: 0, mode: 0o755 };
+}
+
+/// A bit of the mode, as it stands for "others".
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    Read = 0b100,
+    Enter = 0b001,
+}
+
+/// The user that an image runs as.
+#[derive(Debug)]
+pub(super) struct User {
+    pub name: String,
+    id: u32,
+    groups: Vec<u32>,
+}
+
+impl User {
+    /// Takes `USER` or `USER:GROUP`, as names or numbers, and the text of `/etc/passwd` and
+    /// `/etc/group`. `None` for root, who may read everything, and for a name that they lack.
+    pub fn find(name: &str, passwd: &str, group_file: &str) -> Option<Self> {
+        let (user, group) = name.split_once(':').map_or((name, None), |it| (it.0, Some(it.1)));
+        let (accounts, groups) = (rows(passwd), rows(group_file));
+        let account = accounts.iter().find(|row| row[0] == user || row[2] == user);
+        let id = account.map_or(user, |row| row[2]).parse().ok().filter(|&id| id != 0)?;
+        let groups = match (group, account) {
+            (Some(group), _) => {
+                vec![groups.iter().find(|row| row[0] == group).map_or(group, |row| row[2])]
+            }
+            (None, Some(account)) => {
+                let joined =
+                    groups.iter().filter(|row| row[3].split(',').any(|it| it == account[0]));
+                joined.map(|row| row[2]).chain([account[3]]).collect()
+            }
+            (None, None) => vec!["0"],
+        };
+        let groups = groups.into_iter().map(|id| id.parse().ok()).collect::<Option<_>>()?;
+        Some(Self { name: name.into(), id, groups })
+    }
+
+    pub fn may(&self, access: Access, file: Permissions) -> bool {
+        let shift = match file {
+            _ if file.owner == self.id => 6,
+            _ if self.groups.contains(&file.group) => 3,
+            _ => 0,
+        };
+        file.mode >> shift & access as u16 != 0
+    }
+}
+
+/// Each row has a name, a password and a number, and then an account's group or a group's members.
+fn rows(text: &str) -> Vec<[&str; 4]> {
+    text.lines()
+        .filter_map(|line| Vec::from_iter(line.split(':').take(4)).try_into().ok())
+        .collect()
+}

@@ -1,0 +1,89 @@
+//! What a launch can ask of the place where it happens.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::io;
+use std::panic::RefUnwindSafe;
+use std::path::{Component, Path, PathBuf};
+
+use super::extent::Extent;
+use crate::model::FoundFile;
+
+/// The most links in one path, as on Linux.
+pub(super) const MAX_LINKS: usize = 40;
+
+pub(crate) type Variables = BTreeMap<String, String>;
+
+/// What is at a path.
+pub(crate) enum Entry {
+    Found(FoundFile),
+    Link(PathBuf),
+}
+
+/// Where a system's files are on this machine.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Place<'a> {
+    /// At their own paths, so a launch can be started too.
+    Here,
+    Below(&'a Path),
+    /// Nowhere. The order in which a folder lists its files is then not settled yet.
+    Packed,
+}
+
+/// Files and environment variables. Each path is absolute, and except for that of `real_path`,
+/// has no link before its last name.
+pub(crate) trait System: Debug + Send + Sync + RefUnwindSafe {
+    fn entry(&self, path: &Path) -> io::Result<Entry>;
+
+    /// Only a plain file opens, since anything else could block.
+    fn open(&self, path: &Path) -> io::Result<Extent>;
+
+    /// In the file system's order, which is the order in which `java` expands a wildcard.
+    fn names_in(&self, folder: &Path) -> Vec<String>;
+
+    fn variables(&self) -> &Variables;
+
+    fn place(&self) -> Place<'_>;
+
+    /// Where to look for a program that `PATH` does not lead to.
+    fn other_program_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The user who runs the launch, if that user is known and may not read this file.
+    fn user_without_access(&self, _path: &Path) -> Option<&str> {
+        None
+    }
+
+    /// The absolute path without links. Neither `..` nor a link can lead out of the system.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut resolved = PathBuf::from("/");
+        follow(self, &mut resolved, path, &mut 0).map(|()| resolved)
+    }
+}
+
+fn follow(
+    system: &(impl System + ?Sized),
+    resolved: &mut PathBuf,
+    path: &Path,
+    links: &mut usize,
+) -> io::Result<()> {
+    for component in path.components() {
+        match component {
+            Component::Prefix(_) | Component::RootDir => *resolved = "/".into(),
+            Component::CurDir => {}
+            Component::ParentDir => drop(resolved.pop()),
+            Component::Normal(name) => match system.entry(&resolved.join(name))? {
+                Entry::Found(_) => resolved.push(name),
+                Entry::Link(_) if *links == MAX_LINKS => {
+                    return Err(io::ErrorKind::InvalidInput.into());
+                }
+                Entry::Link(target) => {
+                    *links += 1;
+                    follow(system, resolved, &target, links)?;
+                }
+            },
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! A running process, as Linux shows it in `/proc`. Nothing is sent to the process.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::disk::Root;
+use crate::error::{BadProcess, Error, Result};
+
+/// What Linux appends to the path of a file that has been removed or replaced.
+const DELETED: &str = " (deleted)";
+
+/// Each path is as the process itself sees it.
+pub(crate) struct Process {
+    pub files: Root,
+    /// Its first word is the program's real path, whatever name it was started by.
+    pub command: Vec<String>,
+    pub workdir: PathBuf,
+    pub mapped_files: BTreeSet<PathBuf>,
+}
+
+impl Process {
+    /// Refuses a process that has no JVM in it.
+    pub fn of_jvm(pid: u32) -> Result<Self> {
+        if !Path::new("/proc/self/maps").exists() {
+            return Err(BadProcess::NoProcFolder.into());
+        }
+        let folder = PathBuf::from(format!("/proc/{pid}"));
+        let process = Self::read(&folder).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => BadProcess::Missing.into(),
+            io::ErrorKind::PermissionDenied => BadProcess::Denied.into(),
+            _ => Error::unreadable(error),
+        })?;
+        if process.mapped_files.iter().any(|path| path.ends_with("libjvm.so")) {
+            return Ok(process);
+        }
+        let children = fs::read_to_string(folder.join(format!("task/{pid}/children")));
+        let children = children.unwrap_or_default().split(' ').flat_map(str::parse).collect();
+        Err(BadProcess::NoJvm { children }.into())
+    }
+
+    fn read(folder: &Path) -> io::Result<Self> {
+        let text = |name| Ok::<_, io::Error>(lossy(&fs::read(folder.join(name))?));
+        // Linux prints the paths of a process under `chroot` from outside its root.
+        let root = fs::read_link(folder.join("root"))?;
+        let own_path = |printed: &str| {
+            let path = Path::new(printed.strip_suffix(DELETED).unwrap_or(printed));
+            Path::new("/").join(path.strip_prefix(&root).unwrap_or(path))
+        };
+        let link =
+            |name| fs::read_link(folder.join(name)).map(|it| own_path(&it.to_string_lossy()));
+
+        let (environment, words, maps) = (text("environ")?, text("cmdline")?, text("maps")?);
+        let variables = environment.split('\0').filter_map(|it| it.split_once('='));
+        // Of a variable that is there twice, a program gets the first.
+        let variables = variables.rev().map(|(name, value)| (name.into(), value.into())).collect();
+        let arguments = words.split_terminator('\0').skip(1).map(String::from);
+        Ok(Self {
+            files: Root::new(folder.join("root"), variables),
+            command: [link("exe")?.display().to_string()].into_iter().chain(arguments).collect(),
+            workdir: link("cwd")?,
+            mapped_files: (maps.lines().filter_map(|line| Some(&line[line.find('/')?..])))
+                .map(own_path)
+                .collect(),
+        })
+    }
+}
+
+fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
