@@ -3,6 +3,7 @@
 //! An error is a fine outcome. Only a panic, a hang or a broken invariant is not.
 
 mod analyses;
+mod containers;
 #[cfg(test)]
 mod damage_tests;
 mod readers;
@@ -10,6 +11,7 @@ mod readers;
 mod schemas;
 
 pub use self::analyses::{ANALYSES, Case, LOG, RUN, analyse, round_trip};
+pub use self::containers::container;
 pub use self::readers::{
     File, contents, expectations, followed, header, launch, pass_as_new_build, read, shrink,
 };

@@ -1,10 +1,13 @@
 //! Tests of the real binary and the public API, on caches that real JDKs wrote.
 
 mod against;
+mod archives;
+mod bad_containers;
 mod bad_input;
 mod browser;
 mod check;
 mod commands;
+mod containers;
 mod contents;
 mod coverage;
 mod doctor;
@@ -18,6 +21,7 @@ mod imports;
 mod jvm_output;
 mod layouts;
 mod library;
+mod live_containers;
 mod live_contents;
 mod live_doctor;
 mod live_inference;

@@ -65,7 +65,7 @@ pub(super) fn by_question(program: &clap::Command) -> String {
 #[command(defer = true)]
 pub(super) enum Command {
     /// Say whether a launch will use the cache, and if not, every reason
-    #[command(after_help = example!("doctor app.aot -- java -Xmx2g -jar app.jar", "doctor image/app/app.aot --root image --workdir /app -- java -jar app.jar"))]
+    #[command(after_help = example!("doctor image.tar --env JAVA_TOOL_OPTIONS=-Xmx2g", "doctor --pid 4711", "doctor app.aot -- java -Xmx2g -XX:AOTCache=app.aot -jar app.jar"))]
     Doctor(doctor::Args),
     /// Describe the file: its kind, JVM, flags, regions and class path
     #[command(after_help = example!("info app.aot --verify"))]

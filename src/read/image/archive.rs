@@ -34,7 +34,7 @@ pub(super) fn files_of(archive: &Extent) -> Result<Tree> {
 }
 
 /// Lays a layer over the tree. `keep` says where a file's bytes can be read later.
-pub(super) fn lay_over(
+pub(crate) fn lay_over(
     tree: &mut Tree,
     layer: &mut dyn Read,
     mut keep: impl FnMut(&mut dyn Read, u64, u64) -> Result<Extent>,

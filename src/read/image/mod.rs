@@ -10,6 +10,8 @@ mod options;
 mod packing;
 
 pub(crate) use self::archive::is_tar;
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::archive::lay_over;
 pub(crate) use self::merged::Image;
 pub(crate) use self::meter::{Meter, Progress};
 pub use self::options::ImageOptions;
