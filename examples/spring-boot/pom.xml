@@ -55,6 +55,16 @@
               <commandlineArgs>-Djarmode=tools -jar target/shop.jar extract --force --destination target/app</commandlineArgs>
             </configuration>
           </execution>
+          <!-- The JVM compares the time of each jar, and Jib gives every file this one. -->
+          <execution>
+            <id>set-times</id>
+            <phase>package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>find</executable>
+              <commandlineArgs>target/app -name *.jar -exec touch -d 1970-01-01T00:00:01Z {} +</commandlineArgs>
+            </configuration>
+          </execution>
           <execution>
             <id>train</id>
             <phase>integration-test</phase>
@@ -74,6 +84,33 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+
+      <!-- `mvn jib:buildTar` makes an image of the trained service. base.sh stands in for a base image with this JDK. -->
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <configuration>
+          <from><image>scratch</image></from>
+          <extraDirectories>
+            <paths>
+              <path><from>target/base</from></path>
+              <path><from>target/app</from><into>/application</into></path>
+            </paths>
+            <permissions>
+              <permission><file>/{bin,lib*,usr,opt}/**</file><mode>755</mode></permission>
+            </permissions>
+          </extraDirectories>
+          <container>
+            <workingDirectory>/application</workingDirectory>
+            <environment>
+              <PATH>/opt/java/bin:/bin</PATH>
+              <LD_LIBRARY_PATH>/opt/java/lib:/opt/java/lib/server</LD_LIBRARY_PATH>
+            </environment>
+            <entrypoint>java,-XX:AOTCache=shop.aot,-jar,shop.jar</entrypoint>
+          </container>
+        </configuration>
       </plugin>
     </plugins>
   </build>

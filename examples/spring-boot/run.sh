@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the service, trains it, gates the cache, runs production, and writes coverage and the report.
-# Needs Maven, curl, and JAVA_HOME at a JDK 25 or later. AOTSCOPE names the binary; by default cargo builds it.
+# Builds the service, trains it, gates the cache, checks its image, runs production, and writes coverage and the report.
+# Needs Linux, Maven, curl, and JAVA_HOME at a JDK 25 or later. AOTSCOPE names the binary; by default cargo builds it.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -17,8 +17,10 @@ rm -f target/*.log*
 echo "== Build, train and check"
 mvn --batch-mode --quiet verify -Daotscope="$AOTSCOPE"
 
-echo "== Will it be used?"
-"$AOTSCOPE" doctor $cache -- "$java" -XX:AOTCache=$cache -jar target/app/shop.jar
+echo "== Will the image use it?"
+./base.sh "$JAVA_HOME" target/base
+mvn --batch-mode --quiet jib:buildTar -Djib.disableUpdateChecks
+"$AOTSCOPE" doctor target/jib-image.tar
 
 echo "== Production, where a tenth of the requests go to an endpoint that training left out"
 ./serve.sh everything 4000 "$java" -XX:AOTCache=$cache \

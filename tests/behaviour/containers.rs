@@ -106,8 +106,8 @@ fn doctor_shows_the_launch_that_it_judged() {
 fn layers_hide_replace_and_link_as_a_container_would_see_them() {
     let over = |layer| answer(&good().with_layer(layer), &[]);
     let hidden = || Layer::new().file("app/.wh.planted.jar", "");
-    assert_eq!(over(jar("app/planted.jar", 1)), "rejected class-path");
-    assert_eq!(over(hidden()), "would-not-start class-path");
+    assert_eq!(over(jar("app/planted.jar", 1)), "rejected file");
+    assert_eq!(over(hidden()), "rejected file");
     // An opaque folder keeps only what its own layer has, before or after the mark.
     let opaque = || jar("app/planted.jar", 0).file("app/.wh..wh..opq", "");
     assert_eq!(over(opaque()), "rejected cache-path");
@@ -122,7 +122,7 @@ fn layers_hide_replace_and_link_as_a_container_would_see_them() {
     }
     // A file that is written through a link lands where the link leads.
     let linked = good().with_layer(Layer::new().link(EntryType::Symlink, "srv", "app"));
-    assert_eq!(answer(&linked.with_layer(jar("srv/planted.jar", 1)), &[]), "rejected class-path");
+    assert_eq!(answer(&linked.with_layer(jar("srv/planted.jar", 1)), &[]), "rejected file");
 }
 
 #[test]

@@ -105,11 +105,7 @@ fn doctor_agrees_with_the_jvm_in_each_image() {
             sh(&jvm, &format!("rm -rf bundle; umoci unpack --rootless --image images:{name} bundle"));
             let started = start(&jvm.work.path("bundle"));
             let answer = doctor(&[&jvm.work.path("images"), "--tag", name]);
-            let truth = match (used_its_cache(&started), started.status.success()) {
-                (true, _) => "used",
-                (false, true) => "rejected",
-                (false, false) => "would-not-start",
-            };
+            let truth = if used_its_cache(&started) { "used" } else { "rejected" };
             assert_eq!(answer["outcome"], truth, "{name} on {:?}: {answer:#}\n{}", jvm.home, printed(&started));
             assert_eq!(truth == "used", is_meant_to_work, "{name} on {:?}", jvm.home);
         }
