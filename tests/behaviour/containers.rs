@@ -34,14 +34,16 @@ fn jar(path: &str, more_seconds: u64) -> Layer {
 
 fn runtime(home: &str) -> Parts {
     let identity = format!("\0{}\0", INFO["jvm"].as_str().unwrap());
-    let files = [("lib/server/libjvm.so", identity.into()), ("lib/modules", vec![0; RUNTIME_IMAGE_BYTES])];
+    let files =
+        [("lib/server/libjvm.so", identity.into()), ("lib/modules", vec![0; RUNTIME_IMAGE_BYTES])];
     files.map(|(path, bytes)| (format!("{home}/{path}"), bytes)).into()
 }
 
 pub fn good() -> Container {
     let base = Layer::new().file("opt/jdk/bin/java", "never run").file("bin/sh", "never run");
     let base = runtime("opt/jdk").iter().fold(base, |layer, (path, bytes)| layer.file(path, bytes));
-    let start = json!({"Entrypoint": LAUNCH, "WorkingDir": "/app", "Env": ["PATH=/bin:/opt/jdk/bin"]});
+    let start =
+        json!({"Entrypoint": LAUNCH, "WorkingDir": "/app", "Env": ["PATH=/bin:/opt/jdk/bin"]});
     Container { layers: Vec::new(), start, architecture: "amd64" }
         .with_layer(base)
         .with_layer(jar("app/planted.jar", 0).file("app/app.aot", &*CACHE))
@@ -67,7 +69,9 @@ fn diagnosis(image: &Container, options: &[&str]) -> Value {
 #[track_caller]
 fn answer(image: &Container, options: &[&str]) -> String {
     let answer = diagnosis(image, options);
-    [vec![answer["outcome"].as_str().unwrap()], strings(&answer["problems"], "kind")].concat().join(" ")
+    [vec![answer["outcome"].as_str().unwrap()], strings(&answer["problems"], "kind")]
+        .concat()
+        .join(" ")
 }
 
 #[test]
@@ -93,10 +97,14 @@ fn each_form_of_an_image_gives_what_its_cache_gives() {
 #[test]
 fn doctor_shows_the_launch_that_it_judged() {
     let variables = ["PATH=/bin:/opt/jdk/bin", "JAVA_OPTS=-Xmx1g -Xss1m", "PASSWORD=hunter2"];
-    let image = shell("exec java $JAVA_OPTS -XX:AOTCache=app.aot -jar planted.jar").with("Env", variables);
+    let image =
+        shell("exec java $JAVA_OPTS -XX:AOTCache=app.aot -jar planted.jar").with("Env", variables);
     let options = ["--env", "JAVA_TOOL_OPTIONS=-XX:+UseZGC"];
     let launch = &diagnosis(&image, &options)["launch"];
-    assert_eq!(launch["words"], json!(["java", "-Xmx1g", "-Xss1m", "-XX:AOTCache=app.aot", "-jar", "planted.jar"]));
+    assert_eq!(
+        launch["words"],
+        json!(["java", "-Xmx1g", "-Xss1m", "-XX:AOTCache=app.aot", "-jar", "planted.jar"])
+    );
     assert_eq!(launch["folder"], "/app");
     assert!(!launch.to_string().contains("hunter2"));
     insta::assert_snapshot!(doctor(&image, &options).stdout);
@@ -117,7 +125,11 @@ fn layers_hide_replace_and_link_as_a_container_would_see_them() {
         (EntryType::Symlink, "/store/a.jar"),
         (EntryType::Symlink, "../../../../store/a.jar"),
     ] {
-        let image = good().with_layer(hidden()).with_layer(jar("store/a.jar", 0).link(kind, "app/planted.jar", target));
+        let image = good().with_layer(hidden()).with_layer(jar("store/a.jar", 0).link(
+            kind,
+            "app/planted.jar",
+            target,
+        ));
         assert_eq!(answer(&image, &[]), "used", "{target}");
     }
     // A file that is written through a link lands where the link leads.
@@ -130,7 +142,8 @@ fn no_link_leads_out_of_an_image() {
     let scratch = Scratch::new();
     let outside = scratch.file("app.aot", &*CACHE);
     for target in [outside.clone(), format!("../../../../../..{outside}"), "app.aot".into()] {
-        let image = good().with_layer(Layer::new().link(EntryType::Symlink, "app/app.aot", &target));
+        let image =
+            good().with_layer(Layer::new().link(EntryType::Symlink, "app/app.aot", &target));
         assert_eq!(answer(&image, &[]), "rejected cache-path", "{target}");
     }
 }
@@ -178,10 +191,14 @@ fn a_shell_is_followed_only_as_far_as_nothing_has_to_be_run() {
 #[test]
 fn options_choose_among_several_images_and_caches() {
     let scratch = Scratch::new();
-    let broken = Container { architecture: "arm64", ..good().with_layer(jar("app/planted.jar", 1)) };
+    let broken =
+        Container { architecture: "arm64", ..good().with_layer(jar("app/planted.jar", 1)) };
     let both = oci_layout(&[("shop:1", &good()), ("shop:2", &broken)], PLAIN);
     let both = scratch.file("both.tar", archive(&both));
-    assert_has(&error(&["doctor", &both]), &["several images", "linux/amd64", "linux/arm64", "--platform"]);
+    assert_has(
+        &error(&["doctor", &both]),
+        &["several images", "linux/amd64", "linux/arm64", "--platform"],
+    );
     assert_has(&error(&["doctor", &both, "--platform", "s390x"]), &["no such image"]);
     assert_eq!(run(&["doctor", &both, "--platform", "linux/amd64"]).code, 0);
     assert_eq!(run(&["doctor", &both, "--tag", "shop:2"]).code, 1);
@@ -191,10 +208,16 @@ fn options_choose_among_several_images_and_caches() {
     let unnamed = scratch.file("unnamed.tar", archive(&two.with("Entrypoint", ["sh"]).oci(PLAIN)));
     assert_eq!(json(&["info", &named])["jvm"], INFO["jvm"]);
     assert_has(&error(&["info", &unnamed]), &["several caches", "/other/next.bin", "--cache"]);
-    assert_eq!(json(&["info", &unnamed, "--cache", "/other/next.bin"])["jvm"], json(&["info", cache(26)])["jvm"]);
+    assert_eq!(
+        json(&["info", &unnamed, "--cache", "/other/next.bin"])["jvm"],
+        json(&["info", cache(26)])["jvm"]
+    );
 
     let none = good().with_layer(Layer::new().file(".wh.app", ""));
-    assert_has(&error(&["info", &scratch.file("none.tar", archive(&none.oci(PLAIN)))]), &["holds no AOT cache"]);
+    assert_has(
+        &error(&["info", &scratch.file("none.tar", archive(&none.oci(PLAIN)))]),
+        &["holds no AOT cache"],
+    );
 }
 
 #[test]
@@ -203,12 +226,15 @@ fn a_gate_and_the_library_judge_an_image() {
     let image = scratch.file("good.tar", archive(&good().oci(PLAIN)));
     scratch.file("bad.tar", archive(&good().with_layer(jar("app/planted.jar", 1)).oci(PLAIN)));
     let check = |name: &str| {
-        let file = scratch.file("gate.toml", format!("format_version = 1\n[[launch]]\nimage = '{name}'\n"));
+        let file = scratch
+            .file("gate.toml", format!("format_version = 1\n[[launch]]\nimage = '{name}'\n"));
         run(&["check", &image, "--expect", &file]).code
     };
     assert_eq!([check("good.tar"), check("bad.tar"), check("missing.tar")], [0, 1, 2]);
 
-    let outcome = |deployment: Deployment| Diagnosis::of_examination(&deployment.examine().unwrap()).outcome();
+    let outcome = |deployment: Deployment| {
+        Diagnosis::of_examination(&deployment.examine().unwrap()).outcome()
+    };
     let open = || Deployment::open(&image, &ImageOptions::default()).unwrap();
     assert_eq!(outcome(open()), Outcome::Used);
     assert_eq!(outcome(open().with_variable("JAVA_TOOL_OPTIONS", "-Xmx40g")), Outcome::Rejected);
@@ -219,13 +245,17 @@ fn a_gate_and_the_library_judge_an_image() {
 fn a_jpackage_folder_is_judged_by_its_launchers_file() {
     let scratch = Scratch::new();
     write_folder(&runtime("lib/runtime"), &scratch.path("Shop"));
-    let files = [("bin/Shop".into(), b"never run".into()), ("lib/app/app.aot".into(), CACHE.clone())];
+    let files =
+        [("bin/Shop".into(), b"never run".into()), ("lib/app/app.aot".into(), CACHE.clone())];
     write_folder(&files.into(), &scratch.path("Shop"));
     let jar = jar("Shop/lib/app/planted.jar", 0).bytes();
     tar::Archive::new(&jar[..]).unpack(scratch.path("")).unwrap();
     let doctor = |options: &str| {
         let main = "app.classpath=$APPDIR/planted.jar\napp.mainclass=Planted";
-        scratch.file("Shop/lib/app/Shop.cfg", format!("[Application]\n{main}\n\n[JavaOptions]\n{options}"));
+        scratch.file(
+            "Shop/lib/app/Shop.cfg",
+            format!("[Application]\n{main}\n\n[JavaOptions]\n{options}"),
+        );
         run(&["doctor", &scratch.path("Shop")])
     };
     let named = "java-options=-XX:AOTCache=$APPDIR/app.aot\n";

@@ -36,14 +36,34 @@ const POM: &str = "<project>
 /// What each variant changes, as a command in the work folder, and whether its cache is meant to be used.
 const VARIANTS: [(&str, &str, bool); 9] = [
     ("good", "true", true),
-    ("another-folder", "umoci config --image $IMAGE --config.workingdir / --config.entrypoint java --config.entrypoint -Xlog:class+load --config.entrypoint -XX:AOTCache=app.aot --config.entrypoint -jar --config.entrypoint /service/app.jar", false),
-    ("touched-jar", "cp app.jar touched.jar && umoci insert --rootless --image $IMAGE touched.jar /service/app.jar", false),
+    (
+        "another-folder",
+        "umoci config --image $IMAGE --config.workingdir / --config.entrypoint java --config.entrypoint -Xlog:class+load --config.entrypoint -XX:AOTCache=app.aot --config.entrypoint -jar --config.entrypoint /service/app.jar",
+        false,
+    ),
+    (
+        "touched-jar",
+        "cp app.jar touched.jar && umoci insert --rootless --image $IMAGE touched.jar /service/app.jar",
+        false,
+    ),
     ("deleted-jar", "umoci insert --rootless --image $IMAGE --whiteout /service/app.jar", false),
     ("large-heap", "umoci config --image $IMAGE --config.env JAVA_TOOL_OPTIONS=-Xmx40g", false),
     ("small-heap", "umoci config --image $IMAGE --config.env JAVA_TOOL_OPTIONS=-Xmx200m", true),
-    ("no-flag", "umoci config --image $IMAGE --config.entrypoint java --config.cmd -Xlog:class+load --config.cmd -jar --config.cmd app.jar", false),
-    ("shell", "umoci config --image $IMAGE --config.workingdir / --config.env 'OPTIONS=-Xlog:class+load -XX:AOTCache=app.aot' --config.entrypoint sh --config.cmd -c --config.cmd 'cd service && exec java $OPTIONS -jar *.jar'", true),
-    ("opaque-folder", "mkdir only && cp -p app.jar only && umoci insert --rootless --image $IMAGE --opaque only /service", false),
+    (
+        "no-flag",
+        "umoci config --image $IMAGE --config.entrypoint java --config.cmd -Xlog:class+load --config.cmd -jar --config.cmd app.jar",
+        false,
+    ),
+    (
+        "shell",
+        "umoci config --image $IMAGE --config.workingdir / --config.env 'OPTIONS=-Xlog:class+load -XX:AOTCache=app.aot' --config.entrypoint sh --config.cmd -c --config.cmd 'cd service && exec java $OPTIONS -jar *.jar'",
+        true,
+    ),
+    (
+        "opaque-folder",
+        "mkdir only && cp -p app.jar only && umoci insert --rootless --image $IMAGE --opaque only /service",
+        false,
+    ),
 ];
 
 #[track_caller]
@@ -73,7 +93,14 @@ fn start(bundle: &str) -> Output {
     let process = &serde_json::from_slice::<Value>(&configuration).unwrap()["process"];
     let words = |key: &str| items(&process[key]).iter().map(|it| it.as_str().unwrap());
     let mut command = Command::new("/usr/bin/proot");
-    command.args(["-r", &format!("{bundle}/rootfs"), "-b", "/proc", "-w", process["cwd"].as_str().unwrap()]);
+    command.args([
+        "-r",
+        &format!("{bundle}/rootfs"),
+        "-b",
+        "/proc",
+        "-w",
+        process["cwd"].as_str().unwrap(),
+    ]);
     command.env_clear().envs(words("env").filter_map(|it| it.split_once('=')));
     command.args(words("args")).output().unwrap()
 }
@@ -87,26 +114,54 @@ fn doctor_agrees_with_the_jvm_in_each_image() {
         let cache = jvm.train(&[], &[]);
         jvm.work.file("pom.xml", POM);
         let base = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/spring-boot/base.sh");
-        sh(&jvm, &format!("'{base}' \"$JAVA_HOME\" root; mkdir root/service; cp app.jar app.aot root/service"));
-        sh(&jvm, "mvn --batch-mode --quiet jib:buildTar -Djib.useOnlyProjectCache -Djib.disableUpdateChecks");
+        sh(
+            &jvm,
+            &format!(
+                "'{base}' \"$JAVA_HOME\" root; mkdir root/service; cp app.jar app.aot root/service"
+            ),
+        );
+        sh(
+            &jvm,
+            "mvn --batch-mode --quiet jib:buildTar -Djib.useOnlyProjectCache -Djib.disableUpdateChecks",
+        );
         let copy = "skopeo --insecure-policy copy --quiet";
         sh(&jvm, &format!("{copy} docker-archive:target/jib-image.tar oci:images:jib"));
         sh(&jvm, &format!("{copy} oci:images:jib docker-archive:docker.tar:probe:1"));
-        sh(&jvm, &format!("{copy} --dest-compress-format zstd docker-archive:docker.tar oci-archive:zstd.tar"));
+        sh(
+            &jvm,
+            &format!(
+                "{copy} --dest-compress-format zstd docker-archive:docker.tar oci-archive:zstd.tar"
+            ),
+        );
 
         let selection = text(&["select", &cache, "--format", "csv"]);
         for form in ["target/jib-image.tar", "images", "docker.tar", "zstd.tar"] {
-            assert!(text(&["select", &jvm.work.path(form), "--format", "csv"]) == selection, "{form}");
+            assert!(
+                text(&["select", &jvm.work.path(form), "--format", "csv"]) == selection,
+                "{form}"
+            );
             assert_eq!(doctor(&[&jvm.work.path(form)])["outcome"], "used", "{form}");
         }
 
         for (name, change, is_meant_to_work) in VARIANTS {
-            sh(&jvm, &format!("IMAGE=images:{name}; umoci tag --image images:jib {name}; {change}"));
-            sh(&jvm, &format!("rm -rf bundle; umoci unpack --rootless --image images:{name} bundle"));
+            sh(
+                &jvm,
+                &format!("IMAGE=images:{name}; umoci tag --image images:jib {name}; {change}"),
+            );
+            sh(
+                &jvm,
+                &format!("rm -rf bundle; umoci unpack --rootless --image images:{name} bundle"),
+            );
             let started = start(&jvm.work.path("bundle"));
             let answer = doctor(&[&jvm.work.path("images"), "--tag", name]);
             let truth = if used_its_cache(&started) { "used" } else { "rejected" };
-            assert_eq!(answer["outcome"], truth, "{name} on {:?}: {answer:#}\n{}", jvm.home, printed(&started));
+            assert_eq!(
+                answer["outcome"],
+                truth,
+                "{name} on {:?}: {answer:#}\n{}",
+                jvm.home,
+                printed(&started)
+            );
             assert_eq!(truth == "used", is_meant_to_work, "{name} on {:?}", jvm.home);
         }
     }
@@ -128,9 +183,11 @@ fn doctor_agrees_with_a_running_jvm_both_ways() {
             script.env("JAVA", jvm.home.join("bin/java")).env("JDK_JAVA_OPTIONS", options);
             script.env("PASSWORD", "hunter2").current_dir(jvm.work.path(""));
             let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-            let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+            let mut lines =
+                BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
             let before: Vec<_> = lines.by_ref().take_while(|line| line != "first build").collect();
-            let is_used = before.iter().any(|line| line.contains("Probe source: shared objects file"));
+            let is_used =
+                before.iter().any(|line| line.contains("Probe source: shared objects file"));
 
             let answer = doctor(&["--pid", &child.id().to_string()]);
             drop(child.stdin.take());
@@ -152,8 +209,21 @@ fn doctor_agrees_with_a_launcher_that_jpackage_made() {
     for jvm in each_jdk("Probe") {
         let options = format!("--java-options {LOG} --java-options '-XX:AOTCache=$APPDIR/app.aot'");
         sh(&jvm, "mkdir input; cp app.jar input; cp -rL \"$JAVA_HOME\" runtime || true");
-        sh(&jvm, &format!("\"$JAVA_HOME/bin/jpackage\" --type app-image --name Probe --input input --main-jar app.jar --runtime-image runtime {options}"));
-        jvm.tool("java", &["-XX:AOTCacheOutput=Probe/lib/app/app.aot", "-cp", &jvm.work.path("Probe/lib/app/app.jar"), "Probe"]);
+        sh(
+            &jvm,
+            &format!(
+                "\"$JAVA_HOME/bin/jpackage\" --type app-image --name Probe --input input --main-jar app.jar --runtime-image runtime {options}"
+            ),
+        );
+        jvm.tool(
+            "java",
+            &[
+                "-XX:AOTCacheOutput=Probe/lib/app/app.aot",
+                "-cp",
+                &jvm.work.path("Probe/lib/app/app.jar"),
+                "Probe",
+            ],
+        );
         for (change, is_meant_to_work) in [
             ("true", true),
             ("mkdir moved; mv Probe moved; ln -s moved/Probe Probe", true),
