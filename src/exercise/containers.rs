@@ -6,7 +6,7 @@ use crate::read::image::{Image, ImageOptions, lay_over};
 use crate::read::launch::{Followed, Site, search};
 use crate::read::system::{Content, Extent, Permissions, Tree, Variables};
 
-/// Takes the input as an archive, a layer, a script and a jpackage launcher's file. All files are in memory.
+/// Takes the input as an archive, a list of layers, a script and a jpackage launcher's file. All files are in memory.
 pub fn container(input: &[u8]) {
     let bytes = Extent::from(input.to_vec());
     if let Ok(image) = Image::in_archive(&bytes, &ImageOptions::default()) {
@@ -17,12 +17,58 @@ pub fn container(input: &[u8]) {
     for path in ["bin/sh", "bin/java", "bin/App", "lib/app/App.cfg", "lib/runtime/release"] {
         files.put(path, Content::File(bytes.clone(), 0), Permissions::IMPLIED).unwrap();
     }
-    _ = lay_over(&mut files, &mut &*input, |_, _, _| Ok(bytes.clone()));
+    let script = String::from_utf8_lossy(input).into_owned();
+    for layer in script.split("\n\n").map(layer).chain([input.to_vec()]) {
+        _ = lay_over(&mut files, &mut &*layer, |_, _, _| Ok(bytes.clone()));
+    }
     files.run_as("app");
     let site = Site::of(files).with_workdir("/");
     search::caches_below(Path::new("/"), &site);
-    let script = String::from_utf8_lossy(input).into_owned();
     for command in [vec!["sh".into(), "-c".into(), script], vec!["App".into()]] {
         _ = Followed::from(command, &site);
+    }
+}
+
+/// Makes an entry of each line, `TYPE PATH TARGET`. Random bytes would rarely get past a header's checksum.
+fn layer(lines: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for line in lines.lines() {
+        let mut words = line.split(' ').map(str::as_bytes);
+        let mut header = tar::Header::new_gnu();
+        let fields = header.as_old_mut();
+        for field in [&mut fields.linkflag[..], &mut fields.name, &mut fields.linkname] {
+            field
+                .iter_mut()
+                .zip(words.next().unwrap_or_default())
+                .for_each(|(to, &byte)| *to = byte);
+        }
+        header.set_size(0);
+        header.set_mtime(0);
+        header.set_cksum();
+        bytes.extend(header.as_bytes());
+    }
+    bytes
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_layers_give_a_launch_or_an_error(
+        layers in r"([0125]( (/|\.\./|\.wh\.|\.wh\.\.opq|a|bin|bin/|sh){1,4}){2}\n{1,2}){0,12}"
+    ) {
+        container(layers.as_bytes());
+    }
+
+    #[test]
+    fn any_script_gives_a_launch_or_an_error(
+        script in r#"(exec |java |cd |export |A=|\$|\$\{A|:-|[ ;&*/'"@é}\\\n]){0,16}"#
+    ) {
+        container(script.as_bytes());
     }
 }
