@@ -63,12 +63,12 @@ fn an_image_past_a_limit_is_refused_in_little_memory() {
     let circle = Layer::new().link(EntryType::Symlink, "a", "a").file("a/b", "");
     let long_name = [raw_entry(EntryType::GNULongName, "name", 1 << 40), vec![b'a'; 2 << 20]];
     let cases = [
-        (vec![entries.collect()], "1,000,000"),
-        (vec![circle.bytes()], "40"),
-        (vec![Layer::new().file(&"a/".repeat(3000), "").bytes()], "4,096"),
+        (vec![entries.collect()], "limit of 1000000 entries"),
+        (vec![circle.bytes()], "limit of 40 links"),
+        (vec![Layer::new().file(&"a/".repeat(3000), "").bytes()], "limit of 4096 bytes"),
         (vec![long_name.concat()], "1 MiB"),
         (vec![raw_entry(EntryType::Regular, "huge", 33 << 30)], "32 GiB"),
-        (vec![Layer::new().bytes(); 257], "256"),
+        (vec![Layer::new().bytes(); 257], "limit of 256 layers"),
     ];
     for (layers, limit) in cases {
         assert_has(&refusal(&with_layers(layers)), &[limit]);

@@ -13,11 +13,11 @@ use crate::support::*;
 const LAUNCH: [&str; 4] = ["java", "-XX:AOTCache=app.aot", "-jar", "planted.jar"];
 const RUNTIME_IMAGE_BYTES: usize = 1000;
 
-static INFO: LazyLock<Value> = LazyLock::new(|| json(&["info", cache(25)]));
+static INFO: LazyLock<Value> = LazyLock::new(|| json(&["info", cache(26)]));
 
 /// The fixture, as if its JDK had a small `lib/modules`. That keeps the images small.
 static CACHE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let mut bytes = fs::read(cache(25)).unwrap();
+    let mut bytes = fs::read(cache(26)).unwrap();
     let size = INFO["requirements"]["runtime_image_size"].as_u64().unwrap().to_le_bytes();
     let at = bytes.windows(8).position(|it| it == size).unwrap();
     bytes[at..at + 8].copy_from_slice(&(RUNTIME_IMAGE_BYTES as u64).to_le_bytes());
@@ -65,19 +65,20 @@ fn diagnosis(image: &Container, options: &[&str]) -> Value {
     answer
 }
 
-/// The outcome, and the kind of each problem.
+/// The outcome, and the kind of each problem. The fixture always has the risk of CPU-specific code.
 #[track_caller]
 fn answer(image: &Container, options: &[&str]) -> String {
     let answer = diagnosis(image, options);
-    [vec![answer["outcome"].as_str().unwrap()], strings(&answer["problems"], "kind")]
-        .concat()
-        .join(" ")
+    let mut words = strings(&answer["problems"], "kind");
+    words.retain(|&kind| kind != "cpu-specific-code");
+    words.insert(0, answer["outcome"].as_str().unwrap());
+    words.join(" ")
 }
 
 #[test]
 fn each_form_of_an_image_gives_what_its_cache_gives() {
     let (scratch, image) = (Scratch::new(), good());
-    let expected = text(&["select", cache(25), "--format", "csv"]);
+    let expected = text(&["select", cache(26), "--format", "csv"]);
     write_folder(&image.oci(gzip), &scratch.path("folder"));
     let forms = [
         scratch.file("oci-plain.tar", archive(&image.oci(PLAIN))),
@@ -115,7 +116,7 @@ fn layers_hide_replace_and_link_as_a_container_would_see_them() {
     let over = |layer| answer(&good().with_layer(layer), &[]);
     let hidden = || Layer::new().file("app/.wh.planted.jar", "");
     assert_eq!(over(jar("app/planted.jar", 1)), "rejected file");
-    assert_eq!(over(hidden()), "rejected file");
+    assert_eq!(over(hidden()), "rejected does-not-start file");
     // An opaque folder keeps only what its own layer has, before or after the mark.
     let opaque = || jar("app/planted.jar", 0).file("app/.wh..wh..opq", "");
     assert_eq!(over(opaque()), "rejected cache-path");
@@ -203,14 +204,14 @@ fn options_choose_among_several_images_and_caches() {
     assert_eq!(run(&["doctor", &both, "--platform", "linux/amd64"]).code, 0);
     assert_eq!(run(&["doctor", &both, "--tag", "shop:2"]).code, 1);
 
-    let two = good().with_layer(Layer::new().file("other/next.bin", fs::read(cache(26)).unwrap()));
+    let two = good().with_layer(Layer::new().file("other/next.bin", fs::read(cache(25)).unwrap()));
     let named = scratch.file("named.tar", archive(&two.oci(PLAIN)));
     let unnamed = scratch.file("unnamed.tar", archive(&two.with("Entrypoint", ["sh"]).oci(PLAIN)));
     assert_eq!(json(&["info", &named])["jvm"], INFO["jvm"]);
     assert_has(&error(&["info", &unnamed]), &["several caches", "/other/next.bin", "--cache"]);
     assert_eq!(
         json(&["info", &unnamed, "--cache", "/other/next.bin"])["jvm"],
-        json(&["info", cache(26)])["jvm"]
+        json(&["info", cache(25)])["jvm"]
     );
 
     let none = good().with_layer(Layer::new().file(".wh.app", ""));
@@ -256,7 +257,8 @@ fn a_jpackage_folder_is_judged_by_its_launchers_file() {
             "Shop/lib/app/Shop.cfg",
             format!("[Application]\n{main}\n\n[JavaOptions]\n{options}"),
         );
-        run(&["doctor", &scratch.path("Shop")])
+        // The fixture was trained with a relative path.
+        run(&["doctor", &scratch.path("Shop"), "--workdir", &scratch.path("Shop/lib/app")])
     };
     let named = "java-options=-XX:AOTCache=$APPDIR/app.aot\n";
     assert_eq!(doctor(named).code, 0, "{:?}", doctor(named));
