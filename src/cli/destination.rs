@@ -74,7 +74,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> i
         return buffered(&mut fs::OpenOptions::new().append(true).open(path)?, write);
     }
     // Through a symbolic link, replace its target.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     // Opened by hand to get the usual permissions rather than those of a private file.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

@@ -90,9 +90,16 @@ pub(super) fn buffered(
 /// A reader that has seen enough is no error, and does not change a check's exit code.
 fn finish(written: io::Result<()>) -> Result<()> {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+        Err(error) if !is_closed_pipe(&error) => {
             Err(Error::worded(ErrorKind::Io, format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    /// Windows has several codes for it, and Rust does not know this one.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED)
 }

@@ -64,7 +64,22 @@ pub(crate) fn shell_path(path: &str) -> String {
     shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.into() })
 }
 
-/// One word of a command. A zero byte cannot be quoted, and is shown as its symbol.
+/// One word of a command, for a POSIX shell or on Windows for PowerShell.
+/// A zero byte cannot be quoted, and is shown as its symbol.
 pub(crate) fn shell_word(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "\u{2400}")).map(Into::into).unwrap_or_default()
+    let word = word.replace('\0', "\u{2400}");
+    let has_only = |signs: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
+    };
+    match (cfg!(windows), word.starts_with('-')) {
+        // Only a word without a dash could pass for the setting of a variable.
+        (false, true) if has_only("+,-./:=_") => word,
+        (false, _) => shlex::try_quote(&word).map(Into::into).unwrap_or_default(),
+        // PowerShell splits a word with a dash at its dots and colons.
+        (true, has_dash) if has_only(if has_dash { "-" } else { "+-./:\\_" }) => word,
+        (true, _) => {
+            let quotes = ["'", "\u{2018}", "\u{2019}", "\u{201a}", "\u{201b}"];
+            format!("'{}'", quotes.iter().fold(word, |word, it| word.replace(it, &it.repeat(2))))
+        }
+    }
 }

@@ -5,8 +5,11 @@ use crate::model::{FileState, Files, Launch, Location, Requirements, jvm};
 
 pub(super) fn compare<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem<'a>> {
     let (recorded, options, files) = (&cache.locations, &launch.options, &launch.files);
-    let paths =
-        Paths { cache, files, moved_to: has_moved(cache, launch).then(|| options.common_folder()) };
+    let paths = Paths {
+        cache,
+        files,
+        moved_to: has_moved(cache, launch).then(|| options.common_folder(&cache.jvm)),
+    };
     let rejected = Some(Effect::Rejected);
 
     let (mut problems, extra) =

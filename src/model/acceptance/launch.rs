@@ -10,6 +10,7 @@ use super::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry};
 use super::modules::ModuleOptions;
 use super::option::parse_number;
 use super::trials::Trials;
+use crate::model::jvm;
 
 /// A command line, with the facts about its JDK and its files that a JVM would check.
 #[derive(Debug, Clone)]
@@ -143,10 +144,12 @@ impl JvmOptions {
     }
 
     /// The folder that all boot and class path entries share, with its separator.
-    pub fn common_folder(&self) -> &str {
+    /// Here a JVM on Windows does not take `/` for one.
+    pub fn common_folder(&self, jvm: &str) -> &str {
+        let separator = if jvm::is_windows(jvm) { '\\' } else { '/' };
         let mut entries = self.boot_class_path.iter().chain(&self.class_path);
         let Some(first) = entries.next() else { return "" };
-        let mut folders = first.rmatch_indices(['/', '\\']).map(|(at, _)| &first[..=at]);
+        let mut folders = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
         folders.find(|folder| entries.clone().all(|it| it.starts_with(folder))).unwrap_or("")
     }
 }

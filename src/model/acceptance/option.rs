@@ -79,6 +79,6 @@ impl<'a> LogOption<'a> {
     pub fn folder(&self) -> Option<&'a str> {
         let is_file = !["", "stdout", "stderr"].contains(&self.output);
         let path = self.output.trim_start_matches("file=");
-        is_file.then(|| path.rfind('/').map_or(".", |at| &path[..=at]))
+        is_file.then(|| path.rfind(std::path::is_separator).map_or(".", |at| &path[..=at]))
     }
 }

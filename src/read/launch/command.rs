@@ -79,7 +79,7 @@ impl Launch {
         let (modules, module_others) = jars::on_module_path(&options.module_path, site);
         let module_jars: Vec<_> = modules.iter().map(|it| it.path.clone()).collect();
         jars.extend(modules);
-        let (recorded, folder) = (&cache.locations, options.common_folder());
+        let (recorded, folder) = (&cache.locations, options.common_folder(&cache.jvm));
         let moved: Vec<_> = recorded.all().map(|it| recorded.moved(it, folder)).collect();
         let lists = [
             &options.boot_class_path,

@@ -84,8 +84,10 @@ impl Followed {
     }
 
     fn find_java(&mut self) -> Result<()> {
-        let is_java =
-            |path: &Path| path.file_stem().is_some_and(|it| it == "java" || it == "javaw");
+        let is_java = |path: &Path| {
+            let name = path.file_stem().unwrap_or_default();
+            ["java", "javaw"].iter().any(|it| name.eq_ignore_ascii_case(it))
+        };
         let Some(real) = self.site.find_program(&self.program) else {
             // Which cache it names can be told all the same.
             let is_named_java = is_java(Path::new(&self.program));

@@ -62,7 +62,7 @@ pub(super) fn on_class_path(
                     Uncached::BesideLinkTarget,
                 ),
             ];
-            let entry = without_dots(&folder.join(&*name));
+            let entry = site.system().place().text_of(&without_dots(&folder.join(&*name)));
             waiting.push((entry.clone(), false));
             entries.push(ManifestEntry {
                 named_by: path.clone(),
@@ -75,7 +75,7 @@ pub(super) fn on_class_path(
 }
 
 /// As a URL is resolved. It keeps a chain of `../` entries from growing with each jar.
-fn without_dots(path: &Path) -> String {
+fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
@@ -83,13 +83,13 @@ fn without_dots(path: &Path) -> String {
             _ => plain.push(part),
         }
     }
-    plain.display().to_string()
+    plain
 }
 
 /// Where the classes of the cache will say that a jar is, if it is no longer there.
 fn old_path(path: &str, real: &Path, cache: &Requirements) -> Option<String> {
     let recorded =
-        cache.locations.class_path.iter().map(|it| &it.path).filter(|it| it.starts_with('/'));
+        cache.locations.class_path.iter().map(|it| &it.path).filter(|it| Path::new(it).has_root());
     let known: Vec<_> = match cache.checks.heap_holds_jar_paths {
         true => cache.code_sources.iter().collect(),
         false => recorded.collect(),

@@ -36,7 +36,8 @@ pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
                 FileState::Folder { .. } if depth < MAX_DEPTH => waiting.push((path, depth + 1)),
                 FileState::File { size: MIN_CACHE_BYTES.., .. } if seen.insert(identity) => {
                     found.extend(
-                        kind_at(&path, site).map(|kind| (kind, path.display().to_string())),
+                        kind_at(&path, site)
+                            .map(|kind| (kind, site.system().place().text_of(&path))),
                     );
                 }
                 _ => {}
@@ -71,7 +72,7 @@ pub(super) fn fitting_workdir(
     cache: &Requirements,
     options: &JvmOptions,
 ) -> Option<String> {
-    let recorded = cache.locations.all().filter(|it| Path::new(&it.path).is_relative());
+    let recorded = cache.locations.all().filter(|it| !Path::new(&it.path).has_root());
     let recorded: Vec<_> =
         recorded.filter(|it| matches!(it.state, FileState::File { .. })).collect();
     let typed = || options.class_path.iter().chain(&options.module_path);
@@ -84,7 +85,7 @@ pub(super) fn fitting_workdir(
         let names = site
             .names_in(folder)
             .into_iter()
-            .map(|name| Path::new(folder).join(name).display().to_string());
+            .map(|name| site.system().place().text_of(&Path::new(folder).join(name)));
         names.filter(|it| site.is_folder(it)).take(MAX_FOLDERS).collect::<Vec<_>>()
     };
     let here = site.real_path(".").ok()?;

@@ -1,6 +1,5 @@
 //! Where a launch happens: its file system, its working folder and its environment.
 
-use std::env;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -53,7 +52,7 @@ impl Site {
     /// Sets an environment variable.
     #[must_use]
     pub fn with_variable(mut self, name: &str, value: &str) -> Self {
-        self.variables.insert(name.into(), value.into());
+        self.variables.insert(self.system.place().key_of(name), value.into());
         self
     }
 
@@ -90,7 +89,8 @@ impl Site {
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).or(self.system.variables().get(name)).map(String::as_str)
+        let key = self.system.place().key_of(name);
+        self.variables.get(&key).or(self.system.variables().get(&key)).map(String::as_str)
     }
 
     pub(super) fn start(&self, arguments: Vec<String>) -> Start {
@@ -119,7 +119,8 @@ impl Site {
         let candidates: Vec<PathBuf> = if Path::new(program).components().count() > 1 {
             vec![program.into()]
         } else {
-            let folders = self.variable("PATH").into_iter().flat_map(env::split_paths);
+            let folders =
+                self.variable("PATH").into_iter().flat_map(|it| self.system.place().folders_of(it));
             folders.chain(self.system.other_program_folders()).map(|it| it.join(program)).collect()
         };
         let mut candidates =

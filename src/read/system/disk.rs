@@ -19,7 +19,11 @@ pub(crate) struct Disk(Variables);
 impl Disk {
     pub fn with_variables_of_this_process() -> Self {
         let text = |text: OsString| text.to_string_lossy().into_owned();
-        Self(env::vars_os().map(|(name, value)| (text(name), text(value))).collect())
+        Self(
+            env::vars_os()
+                .map(|(name, value)| (Place::Here.key_of(&text(name)), text(value)))
+                .collect(),
+        )
     }
 }
 
@@ -42,14 +46,7 @@ impl System for Disk {
             );
             FileState::File { size: metadata.len(), modified: Some(modified), ticks }
         };
-        #[cfg(unix)]
-        let identity = {
-            use std::os::unix::fs::MetadataExt;
-            format!("{}:{}", metadata.dev(), metadata.ino())
-        };
-        #[cfg(not(unix))]
-        let identity = path.display().to_string();
-        Ok(Entry::Found(FoundFile { state, identity }))
+        Ok(Entry::Found(FoundFile { state, identity: identity(path, &metadata)? }))
     }
 
     fn open(&self, path: &Path) -> io::Result<Extent> {
@@ -73,8 +70,26 @@ impl System for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(path)
+        // The standard library's form starts with `\\?\` on Windows, which nobody types.
+        dunce::canonicalize(path)
     }
+}
+
+#[cfg(unix)]
+fn identity(_: &Path, metadata: &fs::Metadata) -> io::Result<String> {
+    use std::os::unix::fs::MetadataExt;
+    Ok(format!("{}:{}", metadata.dev(), metadata.ino()))
+}
+
+#[cfg(windows)]
+fn identity(path: &Path, _: &fs::Metadata) -> io::Result<String> {
+    let file = winapi_util::file::information(winapi_util::Handle::from_path_any(path)?)?;
+    Ok(format!("{}:{}", file.volume_serial_number(), file.file_index()))
+}
+
+#[cfg(not(any(unix, windows)))]
+fn identity(path: &Path, _: &fs::Metadata) -> io::Result<String> {
+    Ok(path.display().to_string())
 }
 
 /// A folder that stands for `/`: an unpacked image, or the root of a process.

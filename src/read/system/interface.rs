@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::io;
 use std::panic::RefUnwindSafe;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::{env, io};
 
 use super::extent::Extent;
 use crate::model::FoundFile;
@@ -28,6 +28,32 @@ pub(crate) enum Place<'a> {
     Below(&'a Path),
     /// Nowhere. The order in which a folder lists its files is then not settled yet.
     Packed,
+}
+
+/// Only this machine can be Windows. An image or a root is Linux, whatever system reads it.
+impl Place<'_> {
+    pub fn is_windows(self) -> bool {
+        cfg!(windows) && self == Self::Here
+    }
+
+    /// A name in the form in which names are compared. Windows takes them in any case.
+    pub fn key_of(self, name: &str) -> String {
+        if self.is_windows() { name.to_ascii_uppercase() } else { name.into() }
+    }
+
+    /// The folders that the variable `PATH` lists.
+    pub fn folders_of(self, list: &str) -> Vec<PathBuf> {
+        match self.is_windows() {
+            true => env::split_paths(list).collect(),
+            false => list.split(':').map(PathBuf::from).collect(),
+        }
+    }
+
+    /// With this system's separator, whichever one `Path::join` has put in.
+    pub fn text_of(self, path: &Path) -> String {
+        let text = path.display().to_string();
+        if self.is_windows() { text } else { text.replace(MAIN_SEPARATOR, "/") }
+    }
 }
 
 /// Files and environment variables. Each path is absolute, and except for that of `real_path`,
@@ -58,7 +84,7 @@ pub(crate) trait System: Debug + Send + Sync + RefUnwindSafe {
     /// The absolute path without links. Neither `..` nor a link can lead out of the system.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let mut resolved = PathBuf::from("/");
-        follow(self, &mut resolved, path, &mut 0).map(|()| resolved)
+        follow(self, &mut resolved, path, &mut 0).map(|()| self.place().text_of(&resolved).into())
     }
 }
 
