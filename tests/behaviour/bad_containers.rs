@@ -58,6 +58,17 @@ fn a_cut_archive_a_missing_layer_and_a_wrong_digest_are_named() {
 }
 
 #[test]
+fn a_layer_may_end_without_padding_but_not_inside_a_file() {
+    let ending_after = |bytes: usize| {
+        let mut image = good();
+        image.layers.push(Layer::new().file("note", "12345").bytes()[..512 + bytes].into());
+        archive(&image.oci(gzip))
+    };
+    assert_eq!(run_with_input(&["doctor", "-"], &ending_after(5)).code, 0);
+    assert_has(&refusal(&ending_after(4)), &["cut short"]);
+}
+
+#[test]
 fn an_image_past_a_limit_is_refused_in_little_memory() {
     let entries = (0..=1_000_000).flat_map(|it| raw_entry(EntryType::Regular, &it.to_string(), 0));
     let circle = Layer::new().link(EntryType::Symlink, "a", "a").file("a/b", "");

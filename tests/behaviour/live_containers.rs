@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
@@ -15,7 +15,7 @@ const LOG: &str = "-Xlog:class+load";
 /// Jib gives every file of an image the time of one second after 1970 began.
 const POM: &str = "<project>
   <modelVersion>4.0.0</modelVersion>
-  <groupId>example</groupId><artifactId>probe</artifactId><version>1</version><packaging>pom</packaging>
+  <groupId>example</groupId><artifactId>probe</artifactId><version>1</version>
   <build><plugins><plugin>
     <groupId>com.google.cloud.tools</groupId><artifactId>jib-maven-plugin</artifactId><version>3.5.2</version>
     <configuration>
@@ -87,6 +87,18 @@ fn doctor(args: &[&str]) -> Value {
     serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{args:?}: {run:?}"))
 }
 
+/// JDK 25.0.2 can use a cache with a changed jar. That is `stale`: neither `rejected` nor `used`.
+#[track_caller]
+fn assert_agrees(answer: &Value, started: &Output, is_meant_to_work: bool, case: &str) {
+    let expected = match (used_its_cache(started), is_meant_to_work) {
+        (true, true) => "used",
+        (true, false) => "stale",
+        (false, false) => "rejected",
+        (false, true) => panic!("{case}: {}", printed(started)),
+    };
+    assert_eq!(answer["outcome"], expected, "{case}: {answer:#}");
+}
+
 /// Starts the entry point of an image that umoci has unpacked, with its own folder and variables.
 fn start(bundle: &str) -> Output {
     let configuration = fs::read(format!("{bundle}/config.json")).unwrap();
@@ -117,7 +129,7 @@ fn doctor_agrees_with_the_jvm_in_each_image() {
         sh(
             &jvm,
             &format!(
-                "'{base}' \"$JAVA_HOME\" root; mkdir root/service; cp app.jar app.aot root/service"
+                "'{base}' \"$JAVA_HOME\" root; mkdir -p root/service target/classes; cp app.jar app.aot root/service"
             ),
         );
         sh(
@@ -154,15 +166,12 @@ fn doctor_agrees_with_the_jvm_in_each_image() {
             );
             let started = start(&jvm.work.path("bundle"));
             let answer = doctor(&[&jvm.work.path("images"), "--tag", name]);
-            let truth = if used_its_cache(&started) { "used" } else { "rejected" };
-            assert_eq!(
-                answer["outcome"],
-                truth,
-                "{name} on {:?}: {answer:#}\n{}",
-                jvm.home,
-                printed(&started)
+            assert_agrees(
+                &answer,
+                &started,
+                is_meant_to_work,
+                &format!("{name} on {:?}", jvm.home),
             );
-            assert_eq!(truth == "used", is_meant_to_work, "{name} on {:?}", jvm.home);
         }
     }
 }
@@ -196,7 +205,10 @@ fn doctor_agrees_with_a_running_jvm_both_ways() {
             assert_eq!(is_used, problem.is_none(), "{options}");
             assert_eq!(answer["mapped"], is_used, "{options}");
             assert_eq!(answer["outcome"] == "used", is_used, "{answer:#}");
-            assert_eq!(strings(&answer["problems"], "kind"), Vec::from_iter(problem), "{options}");
+            let rejections =
+                items(&answer["problems"]).iter().filter(|it| it["effect"] == "rejected");
+            let kinds: Vec<_> = rejections.map(|it| &it["kind"]).collect();
+            assert_eq!(json!(kinds), json!(problem.as_slice()), "{options}");
             assert_eq!(answer["launch"]["variables"]["JDK_JAVA_OPTIONS"], options);
             assert!(!answer.to_string().contains("hunter2"));
         }
@@ -235,9 +247,7 @@ fn doctor_agrees_with_a_launcher_that_jpackage_made() {
             let mut launcher = Command::new(jvm.work.path("Probe/bin/Probe"));
             let started = launcher.env("LD_LIBRARY_PATH", jvm.home.join("..")).output().unwrap();
             assert!(started.status.success(), "{}", printed(&started));
-            assert_eq!(used_its_cache(&started), is_meant_to_work, "{change}");
-            let answer = doctor(&[&jvm.work.path("Probe")]);
-            assert_eq!(answer["outcome"] == "used", is_meant_to_work, "{change}: {answer:#}");
+            assert_agrees(&doctor(&[&jvm.work.path("Probe")]), &started, is_meant_to_work, change);
         }
     }
 }

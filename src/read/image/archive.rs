@@ -39,13 +39,19 @@ pub(crate) fn lay_over(
     layer: &mut dyn Read,
     mut keep: impl FnMut(&mut dyn Read, u64, u64) -> Result<Extent>,
 ) -> Result<()> {
-    let allowance = Cell::new(0);
-    let mut reader = Archive::new(Rationed { stream: layer, allowance: &allowance });
+    // `umoci insert` ends a layer with the last byte of its last file, and container runtimes take that.
+    let mut padded = layer.chain(io::repeat(0).take(2 * BLOCK_BYTES));
+    let (allowance, mut last_padding) = (Cell::new(0), 0);
+    let mut reader = Archive::new(Rationed { stream: &mut padded, allowance: &allowance });
     tree.start_layer();
     put_entries(reader.entries().map_err(damaged)?, &allowance, tree, |entry| {
         let (offset, size) = (entry.raw_file_position(), entry.size());
+        last_padding = size.wrapping_neg() % BLOCK_BYTES;
         keep(entry, offset, size)
-    })
+    })?;
+    // The zeros may stand for that file's padding and the closing block, and never for its content.
+    let added = 2 * BLOCK_BYTES - padded.get_ref().1.limit();
+    if added > last_padding + BLOCK_BYTES { Err(BadImage::Cut.into()) } else { Ok(()) }
 }
 
 fn in_place<R: Read>(archive: &Extent, entry: &Entry<'_, R>) -> Result<Extent> {
