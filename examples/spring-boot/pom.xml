@@ -13,7 +13,6 @@
 
   <properties>
     <java.version>25</java.version>
-    <aotscope>aotscope</aotscope>
   </properties>
 
   <dependencies>
@@ -40,7 +39,7 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
       </plugin>
 
-      <!-- The step to copy: `mvn verify` unpacks the jar, trains it, and fails on a poor cache. -->
+      <!-- The two plugins to copy: `mvn verify` unpacks the jar, trains it, and fails on a poor cache. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -74,14 +73,16 @@
               <commandlineArgs>shopping 6000 "${java.home}/bin/java" -XX:AOTCacheOutput=target/app/shop.aot -Xlog:aot:file=target/training.log -jar target/app/shop.jar</commandlineArgs>
             </configuration>
           </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>local.aotscope</groupId>
+        <artifactId>aotscope-maven-plugin</artifactId>
+        <version>0.1.0</version>
+        <configuration><cache>target/app/shop.aot</cache></configuration>
+        <executions>
           <execution>
-            <id>check</id>
-            <phase>verify</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <executable>${aotscope}</executable>
-              <commandlineArgs>check target/app/shop.aot --expect training.toml</commandlineArgs>
-            </configuration>
+            <goals><goal>report</goal><goal>check</goal></goals>
           </execution>
         </executions>
       </plugin>

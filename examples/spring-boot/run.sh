@@ -14,8 +14,11 @@ cache=target/app/shop.aot
 PATH=$JAVA_HOME/bin:$PATH
 rm -f target/*.log*
 
+echo "== Install the Maven plugin"
+../../dist/build --host "$AOTSCOPE"
+
 echo "== Build, train and check"
-mvn --batch-mode --quiet verify -Daotscope="$AOTSCOPE"
+mvn --batch-mode --quiet verify
 
 echo "== Will the image use it?"
 ./base.sh "$JAVA_HOME" target/base
