@@ -82,6 +82,7 @@
         <configuration><cache>target/app/shop.aot</cache></configuration>
         <executions>
           <execution>
+            <phase>verify</phase>
             <goals><goal>report</goal><goal>check</goal></goals>
           </execution>
         </executions>
