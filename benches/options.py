@@ -105,7 +105,9 @@ def sweep_flag(lab: Lab, flag: Flag, names: set[str]) -> dict[str, object]:
     row: dict[str, object] = {"type": flag.type, "lock": flag.lock, "range": flag.range}
     row |= by_effect([(value, effect) for value, effect, _ in launches])
     failures = [(value, printed) for value, effect, printed in launches if effect == NO_START]
-    related = {word for _, printed in failures for word in re.findall(r"\w+", printed[:600]) if word in names}
+    # A line that says why the cache is rejected names AOTCache too, and is not about why the JVM stopped.
+    messages = [re.sub(r".*\[aot *\].*", "", printed[:600]) for _, printed in failures]
+    related = {word for message in messages for word in re.findall(r"\w+", message) if word in names}
     for mode, flags in OTHER_MODES.items():
         if any(lab.launch([mode, *typed(flag, value)])[0] != NO_START for value, _ in failures[-1:] + failures[:-1][-1:]):
             related.update(flags)

@@ -126,7 +126,8 @@ class Jar(Case):
             (2, ["select", "planted.gz", "--only", ""]),
         ]:
             direct, through_jar = (self.start(*it, *words, stdin=snapshot) for it in ([str(REFERENCE)], self.jar))
-            self.assertEqual((through_jar.returncode, through_jar.stdout, through_jar.stderr), (code, direct.stdout, direct.stderr))
+            self.assertEqual((direct.returncode, through_jar.returncode), (code, code))
+            self.assertEqual((through_jar.stdout, through_jar.stderr), (direct.stdout, direct.stderr))
 
     @unittest.skipUnless(Path("/proc").is_dir(), "needs Linux")
     def test_what_only_a_linux_shell_passes(self) -> None:

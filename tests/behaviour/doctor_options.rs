@@ -60,6 +60,21 @@ fn an_option_that_was_not_tried_is_named_in_the_headline_and_fails_a_strict_gate
 }
 
 #[test]
+fn the_options_of_the_flight_recorder_only_add_its_module() {
+    for image in JDKS.map(Image::new) {
+        let problems = |option: &str| {
+            let run = image.run("json", &format!("/jdk/bin/java {option} -jar planted.jar"));
+            let answer: Value = serde_json::from_str(&run.stdout).unwrap();
+            let rejections =
+                items(&answer["problems"]).iter().filter(|it| it["effect"] == "rejected");
+            rejections.map(|it| it["kind"].clone()).collect::<Value>()
+        };
+        assert_eq!(problems("-XX:FlightRecorderOptions=stackdepth=128"), json!(["module-option"]));
+        assert_eq!(problems("-XX:FlightRecorderOptions="), json!([]));
+    }
+}
+
+#[test]
 fn a_jvm_that_would_not_start_never_uses_the_cache() {
     let image = Image::new(27);
     for options in [

@@ -66,13 +66,13 @@ pub(super) fn part_of(archive: &Extent, offset: u64, size: u64) -> Result<Extent
 }
 
 fn put_entries<R: Read>(
-    mut entries: Entries<'_, R>,
+    entries: Entries<'_, R>,
     allowance: &Cell<u64>,
     tree: &mut Tree,
     mut keep: impl FnMut(&mut Entry<'_, R>) -> Result<Extent>,
 ) -> Result<()> {
     allowance.set(MAX_HEADER_BYTES);
-    while let Some(entry) = entries.next() {
+    for entry in entries {
         let mut entry = entry.map_err(|error| match allowance.get() {
             0 => Limit::EntryHeader(MAX_HEADER_BYTES).into(),
             _ => damaged(error),

@@ -128,7 +128,7 @@ impl Launcher {
 fn jars_of_wildcard(entry: &str, site: &Site) -> Vec<String> {
     let folder = entry.strip_suffix('*').filter(|it| it.is_empty() || it.ends_with(['/', '\\']));
     let Some(folder) = folder.filter(|_| !site.has(entry)) else { return Vec::new() };
-    let names = site.names_in(&format!("{folder}.")).into_iter();
+    let names = site.names_in(format!("{folder}.")).into_iter();
     let jars = names.filter(|name| name.ends_with(".jar") || name.ends_with(".JAR"));
     jars.map(|name| format!("{folder}{name}")).collect()
 }

@@ -137,7 +137,9 @@ fn implied_module(option: &str) -> Option<&'static str> {
         ("-XX:FlightRecorderOptions", "jdk.jfr"),
         ("-Dcom.sun.management", "jdk.management.agent"),
     ];
-    modules.into_iter().find(|(start, _)| option.starts_with(start)).map(|(_, module)| module)
+    // With an empty value, the JVM takes the option for a plain flag and adds no module.
+    let adds = |start: &str| option.strip_prefix(start).is_some_and(|rest| rest != "=");
+    modules.into_iter().find(|(start, _)| adds(start)).map(|(_, module)| module)
 }
 
 fn entries(path: &str, separator: char) -> Vec<String> {

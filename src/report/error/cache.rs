@@ -24,10 +24,10 @@ pub(super) fn not_a_cache(cause: &NotACache) -> String {
             "it is empty. Check that the JVM exited normally: it writes the cache last".into()
         }
         NotACache::Snapshot => "a snapshot has no header to describe".into(),
-        NotACache::Unknown => format!(
+        NotACache::Unknown => String::from(
             "this is not an AOT cache, an AOT configuration, a snapshot or a container image. Give the file that \
              -XX:AOTCacheOutput or -XX:AOTConfiguration named, plain or gzipped, and not inside a zip file. \
-             A snapshot is JSON that starts with `{{`"
+             A snapshot is JSON that starts with `{`",
         ),
     }
 }
