@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Installs the tools of the scripts in this folder, and puts them on the path.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/aotscope/dist
+
+install_from_conda() {
+  local folder=$tools/$1
+  shift
+  [ -e "$folder/installed" ] || { micromamba create -q -y -p "$folder" -c conda-forge "$@" && touch "$folder/installed"; }
+  PATH=$folder/bin:$PATH
+}
+
+# Zig links for every system, and Rust's library is built from its source, so one machine can build for all.
+install_cross_tools() {
+  install_from_conda rust --no-deps rust=1.96.0 rust-std-x86_64-unknown-linux-gnu=1.96.0 rust-src=1.96.0
+  if [ ! -x "$tools/python/bin/cargo-zigbuild" ]; then
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install -q cargo-zigbuild==0.24.1 ziglang==0.17.1
+  fi
+  PATH=$tools/python/bin:$PATH
+  # Zig brings the C library's start files. The builder's home is of no use in a message.
+  export RUSTFLAGS="-C link-self-contained=no --remap-path-prefix=$HOME=~" RUSTC_BOOTSTRAP=1
+}
