@@ -108,6 +108,8 @@ fn doctor_shows_the_launch_that_it_judged() {
     );
     assert_eq!(launch["folder"], "/app");
     assert!(!launch.to_string().contains("hunter2"));
+    // On Windows, the words are quoted for PowerShell.
+    #[cfg(unix)]
     insta::assert_snapshot!(doctor(&image, &options).stdout);
 }
 

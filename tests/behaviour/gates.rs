@@ -72,7 +72,7 @@ fn a_name_that_was_cut_short_is_no_other_class() {
 fn an_expectation_with_nothing_to_judge_fails() {
     let empty = Scratch::new();
     let empty = empty.file("empty", r#"{"format_version": 1, "methods": []}"#);
-    let baseline = format!("snapshot = '{}'", cache(25));
+    let baseline = format!("snapshot = '{}'", std::path::absolute(cache(25)).unwrap().display());
     for (input, expectations, why) in [
         (&*empty, "max_disqualified = 0".into(), "nothing to judge"),
         (cache(25), "[[at_least]]\ncount = 0\nlevel = 4".into(), "could never fail"),

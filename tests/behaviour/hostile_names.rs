@@ -147,7 +147,10 @@ fn a_suggested_command_keeps_a_path_in_one_word() {
     for name in ["a;b.toml", "it's $(here).toml"] {
         let path = scratch.path(name);
         let printed = text(&["check", "--init", cache(25), "--expect", &path]);
-        let suggested = shlex::split(printed.split_once("Then: ").unwrap().1).unwrap();
+        let suggested = printed.split_once("Then: ").unwrap().1;
+        // PowerShell doubles a quote that stands within quotes.
+        let suggested = if cfg!(windows) { &suggested.replace("''", r"'\''") } else { suggested };
+        let suggested = shlex::split(suggested).unwrap();
         assert_eq!(suggested, ["aotscope", "check", "CACHE", "--expect", &path]);
         assert!(!printed.trim_end().ends_with(&path), "{printed}");
     }

@@ -26,22 +26,25 @@ const READERS: [fn(&File, usize); 3] = [
     },
 ];
 
-struct Cache {
+const TRAINING: usize = 1;
+
+/// One cache, as one reader gets it.
+struct Target {
     bytes: File,
-    /// For each reader.
-    followed: [Vec<Vec<Range<usize>>>; READERS.len()],
+    followed: Vec<Vec<Range<usize>>>,
 }
 
-static CACHES: LazyLock<Mutex<[Cache; 2]>> = LazyLock::new(|| {
+static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 2]>> = LazyLock::new(|| {
     let unpack = |packed: &[u8]| {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
-        let mut bytes = Arc::new(bytes);
-        exercise::shrink(&mut bytes, 12);
-        Cache {
-            followed: READERS.map(|read| exercise::followed(&bytes, |file| read(file, 0))),
-            bytes,
-        }
+        std::array::from_fn(|reader| {
+            let mut bytes = Arc::new(bytes.clone());
+            if reader == TRAINING {
+                exercise::shrink(&mut bytes, 8);
+            }
+            Target { followed: exercise::followed(&bytes, |file| READERS[reader](file, 0)), bytes }
+        })
     };
     Mutex::new([
         unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz")),
@@ -53,8 +56,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choices, edits)) = input.split_first_chunk::<3>() else { return };
     let [cache, reader, group] = choices.map(usize::from);
     let (reader, group) = (reader % READERS.len(), group % ANALYSES.len());
-    let Cache { bytes, followed } = &mut CACHES.lock().unwrap()[cache % 2];
-    let followed = &followed[reader];
+    let Target { bytes, followed } = &mut TARGETS.lock().unwrap()[cache % 2][reader];
 
     let mut undo = Vec::new();
     for &[field, object_low, object_high, within, how, a, b, c] in edits.as_chunks().0 {

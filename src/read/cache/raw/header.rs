@@ -204,7 +204,8 @@ impl Header {
 
     /// The error for what made no sense: damage if a CRC shows any, or else a layout that does not fit.
     pub fn does_not_fit(&self, file: &[u8], cause: Box<Misfit>) -> Error {
-        let parts = self.damaged_parts(file);
+        // The fuzzer's files are all damaged, and their checksums would take half of its time.
+        let parts = if cfg!(fuzzing) { vec!["rw".into()] } else { self.damaged_parts(file) };
         if parts.is_empty() {
             UnknownBuild::DoesNotFit {
                 layout: self.layout.name.clone(),
