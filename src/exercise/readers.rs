@@ -109,26 +109,32 @@ pub fn launch(input: &[u8], cache: &Requirements) {
     launches.iter().flatten().for_each(|launch| print(&Diagnosis::of(cache, launch)));
 }
 
-/// Shortens a cache's training dictionary and its table of classes to their first buckets. That
-/// leaves a file whose training data is valid, and reads quickly.
+/// Shortens a cache's training dictionary to its first buckets, and takes the methods from most
+/// classes. That leaves valid training data, which reads quickly.
+///
+/// The class tables stay whole, since a layout is checked against well-known classes.
 pub fn shrink(file: &mut File, buckets: u32) {
     let reads = trace::followed(file, || drop(read(file)));
     let in_stream = reads.into_iter().filter(|((what, _), _)| *what == "serialized stream");
     let tables = in_stream.flat_map(|(_, ranges)| ranges).filter(|range| range.len() == 32);
+    let dictionary = tables.map(|table| table.start).max().unwrap();
+    let mut set = |at: usize, value: u32| {
+        Arc::make_mut(file)[dictionary + at..][..4].copy_from_slice(&value.to_le_bytes());
+        read(file).is_ok()
+    };
     let (entry_count, bucket_count) = (0, 8);
-    for table in tables.map(|table| table.start) {
-        let before = file.clone();
-        let mut set = |at: usize, value: u32| {
-            Arc::make_mut(file)[table + at..][..4].copy_from_slice(&value.to_le_bytes());
-            read(file).is_ok()
-        };
-        // The reader does not walk every table, and an empty one stays as it is.
-        if set(bucket_count, buckets) || !(1..200).any(|entries| set(entry_count, entries)) {
-            *file = before;
-        }
+    set(bucket_count, buckets);
+    assert!((1..1_000).any(|entries| set(entry_count, entries)));
+
+    let lengths = |sections| {
+        let read = || drop(open(file).and_then(|it| it.read(Wanted::optional(sections))));
+        trace::followed(file, read).remove(&("array of methods", 0)).unwrap()
+    };
+    let (all, needed) = (lengths(&[Section::Classes]), lengths(&[Section::Profiles]));
+    for length in all.into_iter().filter(|length| !needed.contains(length)) {
+        Arc::make_mut(file)[length].fill(0);
     }
-    let methods = read(file).unwrap().methods.len();
-    assert!(methods < 100, "{methods} methods are left");
+    assert!(read(file).is_ok());
 }
 
 /// Gives a cache a version that no layout has, and the CRCs that its bytes now have.

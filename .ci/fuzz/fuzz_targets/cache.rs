@@ -26,7 +26,8 @@ const READERS: [fn(&File, usize); 3] = [
     },
 ];
 
-const TRAINING: usize = 1;
+/// The reader that walks the whole file. It is several times slower, so it gets fewer inputs.
+const CONTENTS: usize = 2;
 
 /// One cache, as one reader gets it.
 struct Target {
@@ -40,7 +41,7 @@ static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 2]>> = LazyLock::new(||
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
         std::array::from_fn(|reader| {
             let mut bytes = Arc::new(bytes.clone());
-            if reader == TRAINING {
+            if reader != CONTENTS {
                 exercise::shrink(&mut bytes, 8);
             }
             Target { followed: exercise::followed(&bytes, |file| READERS[reader](file, 0)), bytes }
@@ -55,7 +56,8 @@ static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 2]>> = LazyLock::new(||
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choices, edits)) = input.split_first_chunk::<3>() else { return };
     let [cache, reader, group] = choices.map(usize::from);
-    let (reader, group) = (reader % READERS.len(), group % ANALYSES.len());
+    let reader = if reader >= 248 { CONTENTS } else { reader % CONTENTS };
+    let group = group % ANALYSES.len();
     let Target { bytes, followed } = &mut TARGETS.lock().unwrap()[cache % 2][reader];
 
     let mut undo = Vec::new();
