@@ -99,6 +99,17 @@ def spring_boot(machine: jvm.Jvm) -> Application:
     return service("Spring Boot", [built(machine, EXAMPLE, "package") / "app/shop.jar"])
 
 
+def quarkus(machine: jvm.Jvm, packaging: str) -> Application:
+    """`packaging` is `fast-jar`, the default, or `aot-jar`."""
+    project, copy = PROGRAMS / "quarkus", machine.work / packaging
+    if not (project / "target" / packaging).exists():
+        options = [f"-Dquarkus.package.jar.type={packaging}", f"-Dquarkus.package.output-directory={packaging}"]
+        subprocess.run(["mvn", "-B", "-q", "package", *options], cwd=project, check=True)
+    if not copy.exists():
+        shutil.copytree(project / "target" / packaging, copy)
+    return service(f"Quarkus {packaging}", [copy / "quarkus-run.jar"])
+
+
 def train_with_compilation_log(machine: jvm.Jvm, name: str) -> None:
     """Of the Spring Boot service. In two steps, or the assembly run would write over the log."""
     application, configuration = spring_boot(machine), f"-XX:AOTConfiguration={name}.aotconf"

@@ -132,7 +132,8 @@ pub mod contents {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod coverage {
-    pub use crate::analysis::coverage::{Cause, Coverage, Missed};
+    pub use crate::analysis::coverage::{Cause, Coverage, Missed, Samples};
+    pub use crate::model::Recording;
 }
 
 /// Whether the training was good.
@@ -147,6 +148,7 @@ pub mod coverage {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod summary {
+    pub use crate::analysis::own::Reach;
     pub use crate::analysis::summary::{
         Grade, SelectedCount, SourceRow, Summary, TierCount, Topic, Verdict,
     };

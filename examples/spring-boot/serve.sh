@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Starts a service, sends it requests on loopback, stops it, and prints how long start and requests took.
 #
-#   serve.sh health|shopping|everything REQUESTS JAVA ARGS...
+#   serve.sh health|shopping|everything|PATH REQUESTS JAVA ARGS...
+#
+# A path, such as /orders, takes turns with health checks.
 set -euo pipefail
 
 traffic=$1 requests=$2
@@ -13,7 +15,7 @@ now() { echo "${EPOCHREALTIME/[.,]/}"; }
 launched=$(now)
 "$@" >"$log" 2>&1 &
 service=$!
-until [[ $(<"$log") =~ (started on port |Running: http://[^:]*:)([0-9]+) ]]; do
+until [[ $(<"$log") =~ (started on port |Running: http://[^:]*:|Listening on: http://[^:]*:)([0-9]+) ]]; do
   kill -0 "$service" 2>/dev/null && ((SECONDS < 300)) || { cat "$log" >&2; exit 1; }
   sleep 0.02
 done
@@ -24,11 +26,12 @@ awk -v base="http://127.0.0.1:${BASH_REMATCH[2]}" -v requests="$requests" -v tra
   for (i = 0; i < requests; i++) {
     print (i ? "next\n" : "") "fail\nnoproxy = *"
     if (traffic == "health") path = "/health"
+    else if (substr(traffic, 1, 1) == "/") path = i % 2 ? traffic : "/health"
     else if (traffic == "everything" && i % 10 == 9) path = "/reports/categories"
     else if (i % 4 == 0) path = "/products?category=" i % 50
     else if (i % 4 != 2) path = "/products/" 1 + i * 7 % 1000
-    else {
-      path = "/orders"
+    else path = "/orders"
+    if (path == "/orders") {
       printf "json = {\"customer\":\"c%d\",\"lines\":[{\"product\":%d,\"quantity\":2},{\"product\":7,\"quantity\":1}]}\n", i % 97, 1 + i % 1000
     }
     print "url = " base path

@@ -10,6 +10,7 @@ pub(crate) mod findings;
 pub(crate) mod listing;
 pub(crate) mod no_match;
 pub(crate) mod overview;
+pub(crate) mod own;
 pub(crate) mod precompiler;
 pub(crate) mod replay;
 pub(crate) mod score;

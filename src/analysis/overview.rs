@@ -14,7 +14,8 @@ use super::size::{GroupBy, Size};
 use super::summary::Summary;
 use crate::error::{ErrorKind, Result};
 use crate::model::{
-    Filter, Kind, Level, Method, ProductionRun, Requirements, Rule, Section, Thresholds, Training,
+    Filter, Kind, Level, Method, ProductionRun, Recording, Requirements, Rule, Section, Thresholds,
+    Training,
 };
 
 const MAX_BINS: u32 = 60;
@@ -161,6 +162,21 @@ impl<'t> Overview<'t> {
         let scores =
             run.shows_compiles().then(|| Ok([score(Rule::current())?, score(Rule::old())?]));
         Ok(Self { coverage: Some(coverage), scores, ..self })
+    }
+
+    /// Adds where production spent its time. If there is a log too, add that first.
+    ///
+    /// # Errors
+    ///
+    /// If the recording is of another program, or the run is narrowed.
+    pub fn with_recording(mut self, recording: &'t Recording) -> Result<Self> {
+        let training = self.summary.training;
+        let sampled = Coverage::of_only(training, None, Some(recording), &Filter::default())?;
+        match &mut self.coverage {
+            Some(Ok(coverage)) => coverage.samples = sampled.samples,
+            _ => self.coverage = Some(Ok(sampled)),
+        }
+        Ok(self)
     }
 
     /// Adds what changed since an earlier run, under the current rule.

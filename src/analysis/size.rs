@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::own::OwnCode;
 use crate::model::{
-    CachedClass, Contents, Loader, ObjectKind, Shared, package_of, without_hidden_number,
+    CachedClass, Contents, Loader, ObjectKind, Shared, Training, package_of, without_hidden_number,
 };
 
 /// What the rows of a [`Size`] are.
@@ -28,6 +29,8 @@ pub struct Size<'c> {
     pub(crate) contents: &'c Contents,
     pub(crate) baseline: Option<&'c Contents>,
     pub(crate) rows: Vec<SizeRow<'c>>,
+    /// By class if the rows are, and otherwise by package.
+    pub(crate) own: Option<(OwnCode<'c>, Vec<SizeRow<'c>>)>,
 }
 
 /// The bytes of one group.
@@ -42,7 +45,8 @@ pub struct SizeRow<'c> {
 pub(crate) enum Group<'c> {
     Named(&'c str),
     UnnamedPackage,
-    CustomLoaders,
+    /// With the start of their package, since the file names no jar for them.
+    CustomLoaders(&'c str),
     /// The JDK's classes, in a file without the module graph.
     UnknownModules,
     Kind(ObjectKind),
@@ -54,7 +58,7 @@ pub(crate) enum Group<'c> {
 impl<'c> Group<'c> {
     pub fn of_source(source: Option<&'c str>, loader: Loader) -> Self {
         source.map_or(
-            if loader == Loader::Custom { Self::CustomLoaders } else { Self::UnknownModules },
+            if loader == Loader::Custom { Self::CustomLoaders("") } else { Self::UnknownModules },
             Self::Named,
         )
     }
@@ -88,18 +92,22 @@ impl SizeRow<'_> {
 impl<'c> Size<'c> {
     /// Groups a file's bytes. With a baseline, the rows that changed most come first.
     pub fn of(contents: &'c Contents, by: GroupBy, baseline: Option<&'c Contents>) -> Self {
-        let mut rows = BTreeMap::new();
-        let sides = [(contents, false)].into_iter().chain(baseline.map(|it| (it, true)));
-        for (side, is_baseline) in sides {
-            for (group, bytes) in parts(side, by, baseline.is_some()) {
-                let row =
-                    rows.entry(group).or_insert(SizeRow { group, bytes: 0, baseline_bytes: 0 });
-                *if is_baseline { &mut row.baseline_bytes } else { &mut row.bytes } += bytes;
-            }
-        }
-        let mut rows: Vec<_> = rows.into_values().collect();
-        rows.sort_by_key(|row| Reverse((row.growth().unsigned_abs(), row.bytes)));
-        Self { by, contents, baseline, rows }
+        let rows = rows(contents, baseline, |side| parts(side, by, baseline.is_some()));
+        Self { by, contents, baseline, rows, own: None }
+    }
+
+    /// Also shows what the team's own code takes, if that run tells which code it is.
+    #[must_use]
+    pub fn with_own_code_of(self, training: &'c Training) -> Self {
+        let by = if self.by == GroupBy::Class { self.by } else { GroupBy::Package };
+        let own = OwnCode::of(training).map(|own| {
+            let rows = rows(self.contents, self.baseline, |side| {
+                let classes = side.classes.iter().filter(|class| own.has_class(class.name()));
+                classes.map(|class| (group_of(class, by, false), class.bytes)).collect()
+            });
+            (own, rows)
+        });
+        Self { own, ..self }
     }
 
     /// With the [unattributed](Contents::unattributed) bytes, they add up to the file's size.
@@ -108,20 +116,47 @@ impl<'c> Size<'c> {
     }
 }
 
-fn parts(contents: &Contents, by: GroupBy, is_compared: bool) -> Vec<(Group<'_>, u64)> {
-    let group_of: fn(&CachedClass) -> Group<'_> = match by {
-        GroupBy::Kind => {
-            return contents
-                .kinds
-                .iter()
-                .map(|(&kind, &bytes)| (Group::Kind(kind), bytes))
-                .collect();
+fn rows<'c>(
+    contents: &'c Contents,
+    baseline: Option<&'c Contents>,
+    parts_of: impl Fn(&'c Contents) -> Vec<(Group<'c>, u64)>,
+) -> Vec<SizeRow<'c>> {
+    let mut rows = BTreeMap::new();
+    let sides = [(contents, false)].into_iter().chain(baseline.map(|it| (it, true)));
+    for (side, is_baseline) in sides {
+        for (group, bytes) in parts_of(side) {
+            let row = rows.entry(group).or_insert(SizeRow { group, bytes: 0, baseline_bytes: 0 });
+            *if is_baseline { &mut row.baseline_bytes } else { &mut row.bytes } += bytes;
         }
-        GroupBy::Source => |class| Group::of_source(class.source(), class.loader),
-        GroupBy::Package => |class| Group::of_package(package_of(class.name())),
-        GroupBy::Class if is_compared => |class| Group::Named(without_hidden_number(class.name())),
-        GroupBy::Class => |class| Group::Named(class.name()),
-    };
+    }
+    let mut rows: Vec<_> = rows.into_values().collect();
+    rows.sort_by_key(|row| Reverse((row.growth().unsigned_abs(), row.bytes)));
+    rows
+}
+
+fn parts(contents: &Contents, by: GroupBy, is_compared: bool) -> Vec<(Group<'_>, u64)> {
+    if by == GroupBy::Kind {
+        return contents.kinds.iter().map(|(&kind, &bytes)| (Group::Kind(kind), bytes)).collect();
+    }
+    let classes = contents.classes.iter().map(|it| (group_of(it, by, is_compared), it.bytes));
     let shared = contents.shared.iter().map(|(&shared, &bytes)| (Group::Shared(shared), bytes));
-    contents.classes.iter().map(|class| (group_of(class), class.bytes)).chain(shared).collect()
+    classes.chain(shared).collect()
+}
+
+fn group_of(class: &CachedClass, by: GroupBy, is_compared: bool) -> Group<'_> {
+    const PACKAGE_PARTS: usize = 3;
+    let (name, package) = (class.name(), package_of(class.name()));
+    match by {
+        // The jars may be at hand for only one of two files.
+        GroupBy::Source
+            if class.loader == Loader::Custom && (is_compared || class.source.is_none()) =>
+        {
+            let end = package.match_indices('.').nth(PACKAGE_PARTS - 1);
+            Group::CustomLoaders(end.map_or(package, |(at, _)| &package[..at]))
+        }
+        GroupBy::Source => Group::of_source(class.source(), class.loader),
+        GroupBy::Class if is_compared => Group::Named(without_hidden_number(name)),
+        GroupBy::Class => Group::Named(name),
+        GroupBy::Package | GroupBy::Kind => Group::of_package(package),
+    }
 }

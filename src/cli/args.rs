@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::context::Context;
+use super::messages::{tell, warn_of_idle_own_code};
 use super::output::Rows;
 use crate::analysis::no_match::NoMatch;
 use crate::error::{Error, Result};
-use crate::model::{Filter, Pattern, ProductionRun, Rule, Training, Wanted};
+use crate::model::{Filter, Pattern, ProductionRun, Recording, Rule, Training, Wanted};
 use crate::read::Source;
+use crate::report::wording;
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Self {
@@ -64,10 +66,57 @@ pub(super) struct Log {
     pub sources: Vec<Source>,
 }
 
+#[derive(Args)]
+pub(super) struct Recordings {
+    /// A flight recording of production, plain or gzipped; - for standard input. Several are added up
+    #[arg(id = "jfr", long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub sources: Vec<Source>,
+}
+
+#[derive(Args)]
+pub(super) struct Own {
+    /// The team's own classes, such as 'com.example.*'. Can be repeated [default: the main class's jar]
+    #[arg(id = "own", long, value_name = "PATTERN", value_parser = class_pattern)]
+    pub patterns: Vec<Pattern>,
+}
+
+fn class_pattern(typed: &str) -> Result<Pattern> {
+    let pattern = Some(typed.parse()?).filter(Pattern::can_be_class);
+    pattern.ok_or_else(|| {
+        Error::invalid("own code is named by its classes or packages, not by methods")
+    })
+}
+
+impl Own {
+    pub fn name_in(&self, training: &mut Training) {
+        training.name_own_code(Filter::new(self.patterns.clone()));
+        warn_of_idle_own_code(training);
+    }
+}
+
+impl Recordings {
+    /// `others` are the command's other inputs.
+    pub fn open<'s>(
+        &'s self,
+        others: impl IntoIterator<Item = &'s Source>,
+    ) -> Result<Option<Recording>> {
+        require_one_standard_input(self.sources.iter().chain(others))?;
+        (!self.sources.is_empty()).then(|| Recording::from_sources(&self.sources)).transpose()
+    }
+}
+
 impl Log {
     pub fn open(&self, cache: &Source) -> Result<Option<ProductionRun>> {
         require_one_standard_input(self.sources.iter().chain([cache]))?;
-        (!self.sources.is_empty()).then(|| ProductionRun::from_sources(&self.sources)).transpose()
+        let run = (!self.sources.is_empty()).then(|| ProductionRun::from_sources(&self.sources));
+        let run = run.transpose()?;
+        if let Some(run) = run.as_ref().filter(|run| run.dropped_lines > 0) {
+            tell(
+                "warning",
+                &format!("{}: {}", run.name, wording::dropped_lines(run.dropped_lines)),
+            );
+        }
+        Ok(run)
     }
 }
 

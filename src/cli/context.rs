@@ -35,6 +35,13 @@ impl Opened<'_> {
         Ok(Box::leak(Box::new(training)))
     }
 
+    /// As `read`, with what the application's jars add where they are at hand.
+    pub fn read_with_jars(&self, wanted: Wanted<'_>) -> Result<&'static mut Training> {
+        let training = self.read(wanted)?;
+        self.deployment.add_jars_of(&self.input, training);
+        Ok(training)
+    }
+
     pub fn cache(&self) -> Result<&Cache> {
         self.input.cache()
     }

@@ -57,6 +57,22 @@ pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
     }
 }
 
+/// It is no error, since training may really have loaded none of it.
+pub(super) fn warn_of_idle_own_code(training: &Training) {
+    let Some(sources) = &training.sources else { return };
+    let in_jars = training.jars.list.iter().flat_map(|jar| &jar.classes).map(|it| it.as_str());
+    let classes = sources.list.iter().flat_map(|it| it.known_classes()).chain(in_jars);
+    let classes = Vec::from_iter(classes.take_while(|_| !training.named_own.patterns().is_empty()));
+    for pattern in training.named_own.patterns() {
+        if !classes.iter().any(|class| pattern.matches_class(class)) {
+            let message = format!(
+                "--own {pattern} matches no class of the application. A package is written as in 'com.example.*'"
+            );
+            tell("warning", &message);
+        }
+    }
+}
+
 /// For the commands that look beyond the methods that they report.
 pub(super) fn warn_if_narrowed(training: &Training) {
     if let Some(note) = wording::narrowing(training) {

@@ -36,6 +36,7 @@ pub(crate) enum Cause {
     BadValue(BadValue),
     BadFile(BadFile),
     BadLog(BadLog),
+    BadRecording(BadRecording),
     BadLaunch(BadLaunch),
     BadImage(BadImage),
     BadProcess(BadProcess),
@@ -58,6 +59,8 @@ impl Cause {
             Self::BadValue(_) | Self::BadFile(_) | Self::BadLog(_) | Self::BadLaunch(_) => {
                 ErrorKind::Invalid
             }
+            Self::BadRecording(BadRecording::Cut | BadRecording::Damaged(_)) => ErrorKind::Damaged,
+            Self::BadRecording(_) => ErrorKind::Invalid,
             Self::BadImage(cause) => cause.kind(),
             Self::BadProcess(BadProcess::NoJvm { .. }) => ErrorKind::Invalid,
             Self::BadProcess(_) => ErrorKind::Io,
@@ -158,6 +161,8 @@ pub(crate) enum Limit {
     Tangled,
     InitialisedClasses,
     LoggedNames,
+    Chunk(u64),
+    RecordedNames(usize),
     ManifestEntries(usize),
     Options(usize),
     Entries(u64),
@@ -206,6 +211,9 @@ pub(crate) enum BadFile {
     CoverageWithoutBound,
     SparesTierZero,
     NeedsLog(&'static str),
+    NeedsRecording,
+    UnusedRecording,
+    OwnAndMethods,
     NeedsMissingClasses,
     NoExpectation,
     NoLaunch,
@@ -230,6 +238,7 @@ pub(crate) enum BadLog {
     OtherProgram { log: String, class: String },
     NoInitialisations,
     NoStart,
+    DroppedStart,
     TwoRuns,
     CacheRejected,
     CacheNotUsed,
@@ -238,6 +247,20 @@ pub(crate) enum BadLog {
     EndsInPass,
     PartOfPass { level: u8, listed: usize, total: usize },
     UnknownLevel(String),
+}
+
+/// Why a flight recording shows nothing of this cache.
+#[derive(Debug, Clone)]
+pub(crate) enum BadRecording {
+    NotARecording,
+    Version(u16, u16),
+    Cut,
+    /// With the number of the chunk, from 1.
+    Damaged(usize),
+    NoSamples,
+    OtherProgram {
+        class: String,
+    },
 }
 
 /// Why a command line cannot be judged.

@@ -9,8 +9,8 @@ use std::{error, fmt, io};
 
 pub use self::cause::ErrorKind;
 pub(crate) use self::cause::{
-    BadFile, BadImage, BadLaunch, BadLog, BadProcess, BadValue, Cause, Contradiction, Damage, Io,
-    Limit, NotACache, Unavailable, UnknownBuild, Untrained,
+    BadFile, BadImage, BadLaunch, BadLog, BadProcess, BadRecording, BadValue, Cause, Contradiction,
+    Damage, Io, Limit, NotACache, Unavailable, UnknownBuild, Untrained,
 };
 pub(crate) use self::misfit::{Decoded, Misfit, ObjectId, ensure, misfit};
 
@@ -109,4 +109,4 @@ macro_rules! from_causes {
 }
 
 from_causes!(Io, NotACache, Untrained, Damage, UnknownBuild, Unavailable, Limit);
-from_causes!(BadValue, BadFile, BadLog, BadLaunch, BadImage, BadProcess);
+from_causes!(BadValue, BadFile, BadLog, BadRecording, BadLaunch, BadImage, BadProcess);

@@ -13,6 +13,7 @@ use super::finding_kind::Kind;
 use super::limits::{ByteSize, LeastShare};
 use super::pattern::Filter;
 use super::production::ProductionRun;
+use super::recording::Recording;
 use super::rule::{CodeLevel, Rule};
 use super::tolerance::Tolerance;
 use super::training::{Level, Training};
@@ -22,6 +23,7 @@ use super::typed::{FormatVersion, Line, OneOrMore};
 #[derive(Debug)]
 pub struct Expectations {
     pub(crate) rule: Rule,
+    pub(crate) own: Filter,
     pub(crate) list: Vec<(Line, Expectation)>,
 }
 
@@ -42,6 +44,9 @@ pub(crate) struct ExpectationsFile {
     /// A built-in rule or a rule file. By default, `top-level`.
     #[schemars(with = "Option<PathBuf>")]
     pub rule: Option<Spanned<PathBuf>>,
+    /// The team's own classes. By default, those of the main class's jar.
+    #[serde(default)]
+    pub own: Filter,
     /// The most methods that the old rule may drop.
     #[schemars(with = "Option<usize>")]
     pub max_disqualified: Option<Spanned<usize>>,
@@ -147,6 +152,8 @@ pub(crate) struct StillHot {
     pub snapshot: OneOrMore<PathBuf>,
     #[serde(default)]
     pub methods: Filter,
+    /// Also guard the methods that have at least this profiled count, even without a C2 compile.
+    pub or_count: Option<u64>,
     /// A share such as "2%", or a number of methods. By default, "2%".
     pub max_lost: Option<Tolerance>,
 }
@@ -172,12 +179,16 @@ pub(crate) struct NoFinding {
     pub methods: Filter,
 }
 
-/// The cache holds classes of every jar that matches.
+/// The cache holds classes of every jar that matches, and of some package for each pattern.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cached {
     /// A jar's name or its path as recorded, or a module. `*` is the wildcard.
+    #[serde(default)]
     pub jars: OneOrMore<String>,
+    /// Packages of the application, such as `com.example.*`. They serve where the cache names no jar.
+    #[serde(default)]
+    pub packages: OneOrMore<String>,
 }
 
 /// The cache had at least so much of what a production run needed, and training could have given it.
@@ -187,10 +198,28 @@ pub(crate) struct Covers {
     /// The run's log, or its parts.
     #[serde(default)]
     pub log: OneOrMore<PathBuf>,
-    /// Of the classes that it loaded.
+    /// A flight recording of production, or several.
+    #[serde(default)]
+    pub jfr: OneOrMore<PathBuf>,
+    /// Count only these classes and methods. By default, all count.
+    #[serde(default)]
+    pub methods: Filter,
+    /// Count only the team's own code.
+    #[serde(default)]
+    pub own: bool,
+    /// Of the classes that it needed.
     pub min_classes: Option<LeastShare>,
     /// Of the methods that it compiled.
     pub min_methods: Option<LeastShare>,
+    /// Of its samples, those whose top frame has a training record.
+    pub min_samples: Option<LeastShare>,
+}
+
+/// What shows a production run.
+#[derive(Debug)]
+pub(crate) struct Evidence {
+    pub log: Option<Arc<ProductionRun>>,
+    pub recording: Option<Recording>,
 }
 
 /// The JVM that this command starts uses the cache.
@@ -224,7 +253,7 @@ pub(crate) enum Expectation {
     Portable(Arc<Requirements>),
     MaxSize(ByteSize),
     Cached(Cached),
-    Coverage(Covers, Arc<ProductionRun>),
+    Coverage(Covers, Box<Evidence>),
     Selected(Selected),
     NotSelected(Selected),
     AtLeast(AtLeast),
@@ -258,7 +287,16 @@ impl Expectation {
         }
     }
 
-    /// The methods that it is about. `None` if it has no such key.
+    pub fn log(&self) -> Option<&ProductionRun> {
+        match self {
+            Self::Coverage(_, evidence) => evidence.log.as_deref(),
+            Self::Spares(_, log) => Some(log),
+            Self::NotBlocked(_, log) => log.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The trained methods that it is about. `None` if it has no such key.
     pub fn methods(&self) -> Option<&Filter> {
         match self {
             Self::Selected(Selected { methods, .. })

@@ -7,6 +7,7 @@ mod expectations;
 mod file;
 mod finding_kind;
 mod info;
+mod jar;
 pub(crate) mod jvm;
 mod limits;
 mod name;
@@ -14,6 +15,7 @@ mod pattern;
 mod precompiler_log;
 mod printable;
 mod production;
+mod recording;
 mod rule;
 mod share;
 mod snapshot;
@@ -36,18 +38,19 @@ pub use self::contents::{CachedClass, Contents, MappedObject};
 pub(crate) use self::contents::{ObjectKind, Shared};
 pub use self::expectations::Expectations;
 pub(crate) use self::expectations::{
-    AtLeast, Baseline, Cached, Covers, Expectation, ExpectationsFile, NoFinding, NotBlocked,
-    Selected, Spares, StillHot, Used,
+    AtLeast, Baseline, Cached, Covers, Evidence, Expectation, ExpectationsFile, NoFinding,
+    NotBlocked, Selected, Spares, StillHot, Used,
 };
 pub(crate) use self::file::Inference;
 pub use self::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
 pub use self::finding_kind::Kind;
 pub use self::info::Info;
 pub(crate) use self::info::TrainingState;
+pub(crate) use self::jar::{Jars, ListedJar};
 pub(crate) use self::limits::LeastShare;
 pub(crate) use self::name::{
-    ClassName, MethodName, Selector, is_hidden, is_named_like_the_jdks, package_of,
-    without_hidden_number,
+    ClassName, MethodName, Selector, is_core, is_generated, is_hidden, is_named_like_the_jdks,
+    outermost_class, package_of, without_hidden_number,
 };
 pub use self::pattern::{Filter, Pattern};
 pub(crate) use self::pattern::{Glob, Member, external_name};
@@ -56,11 +59,15 @@ pub use self::precompiler_log::PrecompilerLog;
 pub(crate) use self::printable::{Printable, is_plain_ascii, is_unprintable};
 pub use self::production::ProductionRun;
 pub(crate) use self::production::{FIRST_CLASS, LOG_OPTION, LoggedMethod, LoggedTiers};
+pub use self::recording::Recording;
+pub(crate) use self::recording::{MethodIndex, SampledMethod};
 pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass, RuleFile};
 pub use self::rule::{CodeLevel, Rule};
 pub(crate) use self::share::{Share, percent};
 pub(crate) use self::snapshot::{Document, Record, WrittenCompile, flags_of};
-pub(crate) use self::sources::{ClassSource, Sign, SourceKind, Sources, source_matcher};
+pub(crate) use self::sources::{
+    ClassSource, Launcher, MainClass, Sign, SourceKind, Sources, source_matcher,
+};
 pub use self::thresholds::Thresholds;
 pub(crate) use self::thresholds::{JVM, ratio};
 pub(crate) use self::tolerance::Tolerance;

@@ -47,6 +47,25 @@ pub(crate) fn is_named_like_the_jdks(class: &str) -> bool {
     ["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|package| class.starts_with(package))
 }
 
+/// Of the packages that every program uses.
+pub(crate) fn is_core(class: &str) -> bool {
+    ["java.", "jdk.internal.", "sun."].iter().any(|package| class.starts_with(package))
+}
+
+/// Made while the program runs, by the names that the JDK and the common frameworks give.
+pub(crate) fn is_generated(class: &str) -> bool {
+    let numbered = class.trim_end_matches(|c: char| c.is_ascii_digit());
+    numbered.ends_with("$Proxy") && numbered != class
+        || ["CGLIB$$", "$HibernateProxy", "$ByteBuddy$"].iter().any(|it| class.contains(it))
+}
+
+/// The class that a nested one is in. A `$` that starts a name is part of it.
+pub(crate) fn outermost_class(class: &str) -> &str {
+    let start = class.rfind('.').map_or(0, |dot| dot + 1);
+    let nested = class.match_indices('$').find(|&(at, _)| at > start);
+    nested.map_or(class, |(at, _)| &class[..at])
+}
+
 /// Empty for the unnamed package.
 pub(crate) fn package_of(class: &str) -> &str {
     class.rsplit_once('.').map_or("", |(package, _)| package)

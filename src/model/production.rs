@@ -21,7 +21,8 @@ pub struct ProductionRun {
     /// Each name up to its first character that Java source would not allow in one.
     pub(crate) initialised: HashSet<Box<str>>,
     /// Whole lines, where text followed the name. A log collector added it, or it is part of a Kotlin class's name.
-    pub(crate) longer_names: HashSet<Box<str>>,
+    /// Each has the length of its part in `initialised`.
+    pub(crate) longer_names: HashMap<Box<str>, usize>,
     /// A name in which the log ends, so that it may be the start of another.
     pub(crate) unfinished: HashSet<Box<str>>,
     pub(crate) loaded_from_cache: HashSet<Box<str>>,
@@ -32,6 +33,8 @@ pub struct ProductionRun {
     pub(crate) skipped: HashMap<Box<str>, Arc<str>>,
     /// There were too many loads and compiles to keep.
     pub(crate) is_overfull: bool,
+    /// The lines that the JVM says it left out, because `-Xlog:async` had no room for them.
+    pub(crate) dropped_lines: u64,
 }
 
 /// A log has no descriptors, so overloads are told apart by their size alone.
@@ -64,7 +67,7 @@ impl ProductionRun {
     }
 
     pub(crate) fn shows_initialisations(&self) -> bool {
-        self.classes().next().is_some()
+        !self.initialised.is_empty() || !self.unfinished.is_empty()
     }
 
     pub(crate) fn shows_loads(&self) -> bool {
@@ -80,6 +83,10 @@ impl ProductionRun {
         BadLog::OtherProgram { log: self.name.clone(), class: class.into() }.into()
     }
 
+    pub(crate) fn lack_of_start(&self) -> BadLog {
+        if self.dropped_lines > 0 { BadLog::DroppedStart } else { BadLog::NoStart }
+    }
+
     pub(crate) fn require_initialisations(&self) -> Result<()> {
         if self.shows_initialisations() {
             Ok(())
@@ -90,10 +97,18 @@ impl ProductionRun {
 
     /// For a gate, which a log that was cut in mid-name must not pass.
     pub(crate) fn certainly_initialised(&self, class: &str) -> bool {
-        self.initialised.contains(class) || self.longer_names.contains(class)
+        self.initialised.contains(class) || self.longer_names.contains_key(class)
     }
 
-    pub(crate) fn classes(&self) -> impl Iterator<Item = &str> {
-        self.initialised.iter().chain(&self.unfinished).map(|class| &**class)
+    /// The initialised classes. Where a line can be read as a longer name that is known, it is.
+    pub(crate) fn classes_among(
+        &self,
+        is_known: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = &str> {
+        let longer = self.longer_names.iter().filter(|(whole, _)| is_known(whole));
+        let longer: HashMap<_, _> =
+            longer.map(|(whole, &length)| (&whole[..length], &**whole)).collect();
+        let plain = self.initialised.iter().chain(&self.unfinished);
+        plain.map(move |class| longer.get(&**class).copied().unwrap_or(class))
     }
 }

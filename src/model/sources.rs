@@ -1,5 +1,6 @@
 //! Where a run's classes came from: its jars and modules.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -18,6 +19,42 @@ pub(crate) struct Sources {
     /// Classes that the cache lacks although a profile shows calls of them. Sought only if a jar has no class in it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub called_but_absent: Vec<ClassName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub main: Option<MainClass>,
+}
+
+/// The class that training most likely started. The JVM does not record which one it was.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MainClass {
+    pub class: ClassName,
+    /// Its jar or module.
+    pub source: Arc<str>,
+    /// The class that Spring Boot's launcher starts in turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_class: Option<ClassName>,
+}
+
+/// A program that loads an application with class loaders of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Launcher {
+    SpringBoot,
+    Quarkus,
+    Maven,
+    Groovy,
+}
+
+impl Launcher {
+    const PACKAGES: [(&str, Self); 4] = [
+        ("org.springframework.boot.loader.", Self::SpringBoot),
+        ("io.quarkus.bootstrap.runner.", Self::Quarkus),
+        ("org.codehaus.plexus.classworlds.", Self::Maven),
+        ("org.codehaus.groovy.tools.", Self::Groovy),
+    ];
+
+    fn of_class(class: &str) -> Option<Self> {
+        Self::PACKAGES.iter().find(|(package, _)| class.starts_with(package)).map(|it| it.1)
+    }
 }
 
 /// A jar, a module, or all the classes of which the file names neither.
@@ -31,6 +68,10 @@ pub(crate) struct ClassSource {
     /// Those with a trained method.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trained_classes: Vec<ClassName>,
+    /// The application's classes, other than hidden ones, each with the number of methods that it declares.
+    /// A narrowed snapshot lacks them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declared: Option<BTreeMap<ClassName, u32>>,
     /// What the file shows of an entry without any class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub signs: Vec<Sign>,
@@ -67,6 +108,18 @@ pub(crate) enum Sign {
 }
 
 impl ClassSource {
+    pub fn without_classes(kind: SourceKind, source: Option<Arc<str>>) -> Self {
+        let declared = (kind != SourceKind::Runtime).then(BTreeMap::new);
+        Self { source, kind, classes: 0, trained_classes: Vec::new(), declared, signs: Vec::new() }
+    }
+
+    /// The application's classes in it. Where those are not listed, the trained ones.
+    pub fn known_classes(&self) -> impl Iterator<Item = &str> {
+        let is_unlisted = self.declared.is_none() && self.kind != SourceKind::Runtime;
+        let trained = self.trained_classes.iter().filter(move |_| is_unlisted);
+        self.declared.iter().flat_map(BTreeMap::keys).chain(trained).map(ClassName::as_str)
+    }
+
     /// An entry of a path, of which the cache holds no class.
     pub fn is_empty_jar(&self) -> bool {
         self.classes == 0 && self.kind <= SourceKind::ModulePath
@@ -87,6 +140,20 @@ impl Sources {
     /// The first entry of the class path, which is mostly the team's own code.
     pub fn first_jar(&self) -> Option<&ClassSource> {
         self.list.iter().find(|source| source.kind == SourceKind::ClassPath)
+    }
+
+    /// Each of the application's classes, with the number of its methods. `None` if they are not listed.
+    pub fn declared(&self) -> Option<impl Iterator<Item = (&str, u32)>> {
+        let lists = || self.list.iter().filter_map(|source| source.declared.as_ref());
+        lists().next()?;
+        Some(lists().flatten().map(|(class, &methods)| (class.as_str(), methods)))
+    }
+
+    pub fn launcher(&self) -> Option<Launcher> {
+        match &self.main {
+            Some(main) => Launcher::of_class(main.class.as_str()),
+            None => self.first_jar()?.known_classes().find_map(Launcher::of_class),
+        }
     }
 
     pub fn empty_jars(&self) -> impl Iterator<Item = &ClassSource> {

@@ -8,11 +8,11 @@ use super::bytes::{Bytes, Opened};
 use super::cache::{Cache, Content, Layout};
 use super::image::{Image, ImageOptions};
 use super::input::Input;
-use super::launch::{Followed, Site, jpackage, named_cache, search};
+use super::launch::{Followed, Site, find_jars, jpackage, named_cache, search};
 use super::source::Source;
 use super::system::Process;
 use crate::error::{BadImage, BadLaunch, Error, Io, Result};
-use crate::model::{Examination, FileKind, Found, Launch};
+use crate::model::{Examination, FileKind, Found, Launch, SourceKind, Training};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
 pub struct Deployment {
@@ -151,6 +151,31 @@ impl Deployment {
             [] => Err(Error::new(BadImage::NoCache).at(&self.source)),
             paths => Err(Error::new(BadImage::SeveralCaches(paths.into())).at(&self.source)),
         }
+    }
+
+    /// Adds what the application's jars tell to a run that was read from this cache, with [`Section::Sources`](crate::Section):
+    /// the classes that training never loaded, and the jar of each class of a custom loader.
+    ///
+    /// The jars are looked for where the launch would find them, and near the cache. Without them, nothing changes.
+    pub fn add_jars_to(&self, training: &mut Training) {
+        self.input().iter().for_each(|input| self.add_jars_of(input, training));
+    }
+
+    pub(crate) fn add_jars_of(&self, input: &Input, training: &mut Training) {
+        let recorded = input.cache().and_then(Cache::stated_requirements);
+        let (Ok(recorded), Some(sources)) = (recorded, &mut training.sources) else { return };
+        let followed = self.follow().ok().flatten();
+        let site = followed.as_ref().map_or(&self.site, |it| &it.site);
+        let named = followed.as_ref().and_then(|it| named_cache(it).ok()?);
+        let inside = || Some(self.caches(named.as_deref(), site).ok()?.pop()?.into());
+        let cache_path = match self.has_own_files() {
+            true => inside(),
+            false => self.source.path().and_then(|path| site.real_path(path).ok()),
+        };
+        let custom_loaders = sources.list.iter().any(|it| it.kind == SourceKind::CustomLoaders);
+        let folder = cache_path.as_deref().and_then(Path::parent);
+        training.jars = find_jars(&recorded.locations, site, folder, custom_loaders);
+        training.jars.name_sources(sources, training.contents.as_mut());
     }
 
     /// Looks at the cache and at all that the launch names. Nothing is started.

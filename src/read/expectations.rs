@@ -13,8 +13,8 @@ use super::source::Source;
 use super::text;
 use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
 use crate::model::{
-    Examination, Expectation, Expectations, ExpectationsFile, Found, Launch, Level, Line,
-    ProductionRun, Requirements, Rule, Used, Wanted,
+    Evidence, Examination, Expectation, Expectations, ExpectationsFile, Found, Launch, Level, Line,
+    ProductionRun, Recording, Requirements, Rule, Used, Wanted,
 };
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
@@ -115,14 +115,25 @@ impl Expectations {
         })?;
         list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;
         list.add(file.cached, |it| {
-            require_some("jars", &it.jars.0).map(|()| Expectation::Cached(it))
+            let patterns = [&it.jars.0[..], &it.packages.0].concat();
+            require_some("jars", &patterns).map(|()| Expectation::Cached(it))
         })?;
         list.add(file.coverage, |it| {
-            if it.min_classes.is_none() && it.min_methods.is_none() {
-                return Err(BadFile::CoverageWithoutBound.into());
-            }
-            let log = open_log("coverage", &it.log.0)?;
-            Ok(Expectation::Coverage(it, log))
+            let needs_log = it.min_classes.is_some() || it.min_methods.is_some();
+            let mistake = match (it.min_samples, it.jfr.0.is_empty()) {
+                (None, _) if !needs_log => Some(BadFile::CoverageWithoutBound),
+                (None, false) => Some(BadFile::UnusedRecording),
+                (Some(_), true) => Some(BadFile::NeedsRecording),
+                _ if it.own && !it.methods.patterns().is_empty() => Some(BadFile::OwnAndMethods),
+                _ => None,
+            };
+            mistake.map_or(Ok(()), Err)?;
+            let parts = it.jfr.0.iter().map(|part| folder.join(part));
+            let evidence = Evidence {
+                log: needs_log.then(|| open_log("coverage", &it.log.0)).transpose()?,
+                recording: it.min_samples.map(|_| Recording::open_parts(parts)).transpose()?,
+            };
+            Ok(Expectation::Coverage(it, Box::new(evidence)))
         })?;
         list.add(file.selected, |it| {
             require_some("methods", it.methods.patterns()).map(|()| Expectation::Selected(it))
@@ -171,7 +182,7 @@ impl Expectations {
                 .map_err(|error| error.at(text::line_at(text, name.span().start)))?,
             (None, None) => Rule::current().clone(),
         };
-        Ok(Self { rule, list: list.entries })
+        Ok(Self { rule, own: file.own, list: list.entries })
     }
 }
 

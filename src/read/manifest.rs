@@ -32,6 +32,17 @@ impl<R: Read + Seek> Jar<R> {
             .any(|name| name.rsplit('/').next() == Some("module-info.class"))
     }
 
+    pub fn entry_names(&self) -> Vec<String> {
+        self.0.file_names().flatten().map(String::from).collect()
+    }
+
+    /// The offset and the size of an entry that is stored as it is, as a nested jar must be.
+    pub fn stored_entry(&mut self, name: &str) -> Option<(u64, u64)> {
+        let entry = self.0.by_name(name).ok()?;
+        let is_stored = entry.compression() == zip::CompressionMethod::Stored;
+        Some((entry.data_start().filter(|_| is_stored)?, entry.size()))
+    }
+
     /// For each name, whether some class has it among its constants.
     pub fn mentions<const N: usize>(&mut self, names: [&str; N]) -> [bool; N] {
         let (mut found, mut left, mut class) = ([false; N], MAX_SEARCHED_BYTES, Vec::new());

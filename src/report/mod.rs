@@ -19,6 +19,7 @@ pub(crate) mod json;
 pub(crate) mod layout;
 mod listing;
 mod no_match;
+mod own;
 mod page;
 mod profile;
 pub(crate) mod prose;

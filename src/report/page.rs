@@ -99,6 +99,11 @@ impl Page {
         self.limit
     }
 
+    /// Whether everything was asked for.
+    pub(super) fn shows_all(&self) -> bool {
+        self.limit == usize::MAX
+    }
+
     fn rest(&mut self, total: usize) {
         if total > self.limit {
             self.note(format_args!("... {} more (--all shows them)", total - self.limit));

@@ -9,6 +9,7 @@ use super::page::Column::{Left, Right};
 use super::page::{Page, row};
 use super::prose::{bytes, growth, share};
 use super::render::{Columns, Report};
+use crate::analysis::own::OwnCode;
 use crate::analysis::size::{Group, GroupBy, Size, SizeRow};
 use crate::model::{Contents, Shared};
 
@@ -21,7 +22,8 @@ impl fmt::Display for Group<'_> {
             Self::Kind(kind) => return kind.fmt(f),
             Self::Others(count) => return write!(f, "[{count} others]"),
             Self::UnnamedPackage => "[unnamed package]",
-            Self::CustomLoaders => "[custom loaders]",
+            Self::CustomLoaders("") => "[custom loaders]",
+            Self::CustomLoaders(package) => return write!(f, "[custom loaders] {package}"),
             Self::UnknownModules => "[the JDK]",
             Self::Shared(Shared::Symbols) => "[shared symbols]",
             Self::Shared(Shared::Arrays) => "[shared arrays]",
@@ -55,17 +57,17 @@ impl SizeRow<'_> {
     }
 }
 
-impl<'c> Size<'c> {
-    /// The first rows, and one for the rest, so that they still add up.
-    fn cut(&self, rows: usize) -> Vec<SizeRow<'c>> {
-        match self.rows.split_at_checked(rows) {
-            Some((first, rest)) if !rest.is_empty() => {
-                first.iter().copied().chain([SizeRow::folded(rest)]).collect()
-            }
-            _ => self.rows.clone(),
+/// The first rows, and one for the rest, so that they still add up.
+fn cut<'c>(rows: &[SizeRow<'c>], most: usize) -> Vec<SizeRow<'c>> {
+    match rows.split_at_checked(most) {
+        Some((first, rest)) if !rest.is_empty() => {
+            first.iter().copied().chain([SizeRow::folded(rest)]).collect()
         }
+        _ => rows.to_vec(),
     }
+}
 
+impl Size<'_> {
     /// With the remainder. Each has its name, its bytes and those of the baseline.
     fn lines(&self, rows: usize) -> Vec<(String, u64, u64)> {
         let remainder = (
@@ -73,7 +75,7 @@ impl<'c> Size<'c> {
             self.contents.unattributed(),
             self.baseline.map_or(0, Contents::unattributed),
         );
-        self.cut(rows)
+        cut(&self.rows, rows)
             .iter()
             .map(|row| (row.name(), row.bytes, row.baseline_bytes))
             .chain([remainder])
@@ -87,6 +89,21 @@ impl Report for Size<'_> {
     fn text(&self, page: &mut Page) {
         let (total, lines) = (self.contents.file_size, self.lines(page.limit()));
         let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
+        if let Some((own, rows)) = &self.own {
+            let sum = SizeRow::folded(rows);
+            let grew =
+                self.baseline.map(|_| format!(", {} against the baseline", growth(sum.growth())));
+            page.heading(format_args!(
+                "Own code takes {}, which is {} of the file{}",
+                bytes(sum.bytes),
+                share(sum.bytes, total),
+                grew.unwrap_or_default()
+            ));
+            page.note(own);
+            if rows.len() > 1 {
+                page.table([Right(""), Left("")], rows, |it| row![bytes(it.bytes), it.group]);
+            }
+        }
         match self.baseline {
             None => {
                 page.heading(format_args!("{} ({total} bytes), by {}", bytes(total), self.by));
@@ -115,7 +132,8 @@ impl Report for Size<'_> {
     }
 
     fn truncate(&mut self, rows: usize) {
-        self.rows = self.cut(rows);
+        self.rows = cut(&self.rows, rows);
+        self.own.iter_mut().for_each(|(_, own)| *own = cut(own, rows));
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
@@ -140,28 +158,41 @@ impl Serialize for Size<'_> {
             growth: i64,
         }
         #[derive(Serialize)]
-        struct Json {
+        struct Own<'a> {
+            #[serde(flatten)]
+            code: &'a OwnCode<'a>,
+            bytes: u64,
+            rows: Vec<Row>,
+        }
+        #[derive(Serialize)]
+        struct Json<'a> {
             by: String,
             total: u64,
             unattributed: u64,
             baseline_total: Option<u64>,
             baseline_unattributed: Option<u64>,
+            own: Option<Own<'a>>,
             rows: Vec<Row>,
         }
-        let rows = self.rows.iter().map(|row| Row {
+        let to_json = |row: &SizeRow<'_>| Row {
             name: row.name(),
             bytes: row.bytes,
             change: self
                 .baseline
                 .map(|_| Change { baseline_bytes: row.baseline_bytes, growth: row.growth() }),
-        });
+        };
         let json = Json {
             by: self.by.to_string(),
             total: self.contents.file_size,
             unattributed: self.contents.unattributed(),
             baseline_total: self.baseline.map(Contents::file_size),
             baseline_unattributed: self.baseline.map(Contents::unattributed),
-            rows: rows.collect(),
+            own: self.own.as_ref().map(|(code, rows)| Own {
+                code,
+                bytes: SizeRow::folded(rows).bytes,
+                rows: rows.iter().map(to_json).collect(),
+            }),
+            rows: self.rows.iter().map(to_json).collect(),
         };
         json.serialize(serializer)
     }

@@ -67,7 +67,7 @@ pub(super) fn calls_of_absent_classes(sources: &Sources) -> Option<String> {
 
 pub(super) fn table(page: &mut Page, rows: &[SourceRow<'_>]) {
     let with_classes: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
-    page.heading("Jars and modules, the application's first");
+    page.heading("Jars and modules, own code first");
     let columns =
         [Right("classes"), Right("trained methods"), Right("hot"), Right("in C2"), Left("")];
     page.indented(|page| {

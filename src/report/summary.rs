@@ -1,13 +1,16 @@
+//! The summary as text and JSON.
+
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::page::Column::{Left, Right};
-use super::page::{BAD, DOUBTFUL, GOOD, Page, row};
+use super::page::{BAD, DOUBTFUL, GOOD, Page, joined, row};
 use super::prose::{counted, listed};
 use super::render::Report;
-use super::sources;
 use super::verdict::{next_step, observations};
 use super::wording::{self, NO_STORED_CODE};
-use crate::analysis::summary::{Grade, SelectedCount, Summary, TierCount};
+use super::{own, sources};
+use crate::analysis::own::Reach;
+use crate::analysis::summary::{Grade, Reason, SelectedCount, Summary, TierCount};
 use crate::model::{CURRENT_RULE, OLD_RULE};
 
 impl Summary<'_> {
@@ -40,16 +43,40 @@ impl Report for Summary<'_> {
         };
         page.gap();
         page.styled(style, format_args!("Verdict: {verdict}."));
+        page.line(self.scope_of_grade());
         page.line(format_args!("Next: {}", next_step(self)));
 
-        page.gap();
-        for observation in observations(verdict).iter().filter(|it| it.count > 0) {
-            page.line(format_args!("{:>6} {}.", observation.count, observation.text));
-            page.note(format_args!("{:9}{}", "", observation.next_step));
+        match &self.own {
+            Some(own) => own.text(page),
+            None => {
+                page.heading("Own code");
+                page.indented(|page| page.note(own::NOT_KNOWN));
+            }
         }
-        self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
         self.sources.iter().for_each(|rows| sources::table(page, rows));
+        self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
+        self.selection_text(page);
+        if page.shows_all() {
+            self.counts_text(page);
+        } else {
+            page.gap();
+            page.note("--all adds the counts of methods by tier.");
+        }
+    }
+}
 
+impl Summary<'_> {
+    pub(super) fn scope_of_grade(&self) -> String {
+        let scope = match self.verdict.reason {
+            Reason::Covered { .. } => "The grade is about the code that this production run used.",
+            _ => "The grade is about the code that training ran.",
+        };
+        let untouched = self.own.as_ref().and_then(Reach::beside_the_grade);
+        joined([scope.into()].into_iter().chain(untouched), " ")
+    }
+
+    /// None of these predicted warm-up.
+    fn counts_text(&self, page: &mut Page) {
         page.heading(format_args!("{} with a training record", counted(self.methods, "method")));
         let [none, t1, t2, t3, t4] = &self.tiers;
         let tiers = [
@@ -68,7 +95,14 @@ impl Report for Summary<'_> {
             by("highest, inlining included", |tier| tier.as_highest_level),
         ];
         page.indented(|page| page.whole_table(tiers, rows));
+        page.gap();
+        for observation in observations(&self.verdict).iter().filter(|it| it.count > 0) {
+            page.line(format_args!("{:>6} {}.", observation.count, observation.text));
+            page.note(format_args!("{:9}{}", "", observation.next_step));
+        }
+    }
 
+    fn selection_text(&self, page: &mut Page) {
         page.heading("What the precompiler would select");
         let [a1, a2, a3, a4, preload] = &self.selection;
         let levels =
@@ -94,12 +128,13 @@ impl Report for Summary<'_> {
 
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Summary", 11)?;
+        let mut json = serializer.serialize_struct("Summary", 12)?;
         json.serialize_field("jvm", &self.training.jvm())?;
         json.serialize_field("narrowing", &wording::narrowing(self.training))?;
         json.serialize_field("methods", &self.methods)?;
         json.serialize_field("verdict", &self.verdict)?;
         json.serialize_field("next_step", &next_step(self))?;
+        json.serialize_field("own", &self.own)?;
         json.serialize_field("sources", &self.sources)?;
         json.serialize_field(
             "called_but_absent",

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::prose::{counted, listed, plural, share};
 use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic, Verdict};
 use crate::analysis::terms::HOT_COUNT;
-use crate::model::{JVM, LOG_OPTION, Share};
+use crate::model::{JVM, LOG_OPTION, Launcher, Share};
 
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -57,7 +57,7 @@ pub(super) fn reason(verdict: &Verdict) -> String {
             }
         }
         Reason::Covered { classes, methods } => {
-            let parts = [(classes, "cacheable classes that it loaded"), (methods, "trainable methods that it compiled")];
+            let parts = [(classes, "cacheable classes that it needed"), (methods, "trainable methods that it compiled")];
             let parts = parts.into_iter().filter_map(|(share, what)| Some(format!("{} of the {what}", percent(share?))));
             format!("the cache gave production {}", listed(parts))
         }
@@ -83,15 +83,15 @@ pub(super) fn next_step(summary: &Summary<'_>) -> String {
              its -Xlog:aot output says why the JVM left them out."
                 .into()
         }
-        Concern::CustomLoaders => format!(
-            "Most of the application is in custom class loaders, as in a nested jar. Their classes are not linked ahead of time, {}\
-             and no precompiler takes their methods. Unpack it, for Spring Boot with: java -Djarmode=tools -jar app.jar extract",
-            if summary.training.drops_custom_records() {
-                "this JDK drops their profiles, "
-            } else {
-                ""
-            }
-        ),
+        Concern::CustomLoaders(launcher) => {
+            let (loader, advice) = by_launcher(launcher);
+            let drops = summary.training.drops_custom_records();
+            format!(
+                "Most of the application is in {loader}. Their classes are not linked ahead of time, {}\
+                 and no precompiler takes their methods.{advice}",
+                if drops { "this JDK drops their profiles, " } else { "" }
+            )
+        }
         Concern::NoWork => {
             "Give the training run real work: typical requests, or a typical input.".into()
         }
@@ -100,8 +100,30 @@ pub(super) fn next_step(summary: &Summary<'_>) -> String {
                 .into()
         }
         Concern::NeedsLog => format!(
-            "Only production shows what training missed. Run it with {LOG_OPTION}, then: aotscope coverage CACHE --log production.log"
+            "Only production shows what training missed. With a flight recording of it: aotscope coverage CACHE --jfr production.jfr. \
+             Or run it with {LOG_OPTION}, then: aotscope coverage CACHE --log production.log"
         ),
+    }
+}
+
+/// The loaders, and advice where docs/warm-up.md has a measurement of it.
+fn by_launcher(launcher: Option<Launcher>) -> (&'static str, &'static str) {
+    match launcher {
+        Some(Launcher::SpringBoot) => (
+            "custom class loaders, as in a nested jar",
+            " Unpack it with: java -Djarmode=tools -jar app.jar extract",
+        ),
+        Some(Launcher::Quarkus) => (
+            "Quarkus's custom class loaders",
+            " Build it with -Dquarkus.package.jar.type=aot-jar, which puts it on the class path.",
+        ),
+        Some(Launcher::Maven) => {
+            ("the custom class loaders that Maven makes for itself and its plugins", "")
+        }
+        Some(Launcher::Groovy) => {
+            ("the custom class loaders that Groovy makes for itself and its scripts", "")
+        }
+        None => ("custom class loaders", ""),
     }
 }
 

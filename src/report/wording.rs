@@ -147,3 +147,15 @@ pub(crate) fn narrowing(training: &Training) -> Option<String> {
 }
 
 pub(super) const NO_STORED_CODE: &str = "Stock JDKs 25 to 27 store no compiled methods: selection is what a Leyden or JEP 544 build would do.";
+
+pub(super) const HOW_TO_SAMPLE: &str =
+    "Run production with -XX:StartFlightRecording:settings=profile,filename=production.jfr";
+
+pub(super) const DROPPED_LINES_REMEDY: &str =
+    "Log again without -Xlog:async, or with a larger -XX:AsyncLogBufferSize";
+
+pub(crate) fn dropped_lines(count: u64) -> String {
+    format!(
+        "The JVM says that it dropped {count} of this log's messages, so every count from it may be wrong. {DROPPED_LINES_REMEDY}."
+    )
+}

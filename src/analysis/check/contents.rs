@@ -2,10 +2,13 @@
 
 use super::Run;
 use super::outcome::{NoEvidence, Outcome};
-use crate::analysis::coverage::Coverage;
+use crate::analysis::coverage::{Coverage, Samples};
+use crate::analysis::own::OwnCode;
 use crate::analysis::size::{GroupBy, Size};
 use crate::error::Result;
-use crate::model::{Cached, Covers, ProductionRun, Section, source_matcher};
+use crate::model::{
+    Cached, ClassSource, Covers, Evidence, Glob, Section, SourceKind, package_of, source_matcher,
+};
 
 impl<'a> Run<'a> {
     pub(super) fn max_size(self, most: u64) -> Result<Outcome<'a>> {
@@ -28,7 +31,18 @@ impl<'a> Run<'a> {
             !sources().any(|it| it.source.as_deref().is_some_and(matches))
         };
         if let Some((pattern, _)) = matchers.iter().find(|(_, matches)| is_idle(matches)) {
-            return NoEvidence::NoSuchJar(pattern).into();
+            let is_unnamed =
+                |it: &ClassSource| it.kind == SourceKind::CustomLoaders && it.source.is_none();
+            return NoEvidence::NoSuchJar { pattern, has_unnamed: sources().any(is_unnamed) }
+                .into();
+        }
+        let has_class_in = |package: &str| {
+            let glob = Glob::new(package.trim());
+            let mut classes = sources().flat_map(|source| source.known_classes());
+            classes.any(|class| glob.matches(class) || glob.matches(package_of(class)))
+        };
+        if let Some(package) = expected.packages.0.iter().find(|it| !has_class_in(it)) {
+            return NoEvidence::NoSuchPackage(package).into();
         }
         let matching = || {
             sources().filter(|it| {
@@ -37,20 +51,33 @@ impl<'a> Run<'a> {
         };
         Outcome::Cached {
             matching: matching().count(),
+            packages: expected.packages.0.len(),
             empty: matching().filter(|it| it.classes == 0).collect(),
         }
     }
 
-    pub(super) fn covers(self, expected: &Covers, run: &'a ProductionRun) -> Result<Outcome<'a>> {
-        let coverage = Coverage::of(self.training, run)?;
+    pub(super) fn covers(self, expected: &Covers, evidence: &'a Evidence) -> Result<Outcome<'a>> {
+        let own = OwnCode::named(self.own).or_else(|| OwnCode::of(self.training));
+        let only = match (&own, expected.own) {
+            (Some(own), true) => own.classes.clone(),
+            (None, true) => return Ok(NoEvidence::NoOwnCode.into()),
+            (_, false) => expected.methods.clone(),
+        };
+        let (log, recording) = (evidence.log.as_deref(), evidence.recording.as_ref());
+        let coverage = Coverage::with_own_code(self.training, log, recording, &only, own)?;
         let classes = expected.min_classes.map(|least| Some((coverage.of_classes()?, least)));
         let methods = expected.min_methods.map(|least| Some((coverage.of_methods()?, least)));
+        let shares = [classes, methods].into_iter().flatten().flatten().map(|(share, _)| share);
+        let is_idle = shares.chain(coverage.samples().map(Samples::share)).any(|it| it.whole == 0);
         Ok(match (classes, methods) {
+            (Some(None), _) if coverage.loads.is_some() => NoEvidence::LogWithoutNeeds.into(),
             (Some(None), _) => NoEvidence::LogWithoutLoads.into(),
             (_, Some(None)) => NoEvidence::LogWithoutCompiles.into(),
+            _ if is_idle => NoEvidence::NothingCounted.into(),
             _ => Outcome::Coverage {
                 classes: classes.flatten(),
                 methods: methods.flatten(),
+                samples: coverage.samples.zip(expected.min_samples),
                 gaps: coverage.by_package,
             },
         })

@@ -26,7 +26,8 @@ impl<'a> Run<'a> {
         expected: &'a StillHot,
         baselines: &'a [Training],
     ) -> Outcome<'a> {
-        let guarded = compiled_by_c2_in_all(&Vec::from_iter(baselines), &expected.methods);
+        let guarded =
+            guarded_in_all(&Vec::from_iter(baselines), &expected.methods, expected.or_count);
         self.loss(&guarded, &expected.methods, expected.max_lost(), is_still_hot)
     }
 
@@ -62,17 +63,22 @@ impl<'a> Run<'a> {
     }
 }
 
-/// What `[[still_hot]]` guards: the methods that have a C2 compile of their own in every one of
-/// the runs. Hottest first, by the first run.
-pub(super) fn compiled_by_c2_in_all<'a>(
+/// What `[[still_hot]]` guards: the methods that have a C2 compile of their own, or else that count,
+/// in every one of the runs. Hottest first, by the first run.
+pub(super) fn guarded_in_all<'a>(
     runs: &[&'a Training],
     methods: &Filter,
+    or_count: Option<u64>,
 ) -> Vec<&'a Method> {
-    let has_own_compile = |method: &Method| method.highest_top_level() == Level::C2;
+    let qualifies = |method: &Method| {
+        method.highest_top_level() == Level::C2
+            || or_count
+                .is_some_and(|least| method.profiled_count() >= least && is_still_hot(method))
+    };
     let is_guarded = |method: &Method| {
-        has_own_compile(method)
+        qualifies(method)
             && methods.admits(&method.name)
-            && runs.iter().all(|run| run.records_of(&method.name).iter().any(has_own_compile))
+            && runs.iter().all(|run| run.records_of(&method.name).iter().any(qualifies))
     };
     runs.first().map(|first| Methods::of(first, is_guarded).methods).unwrap_or_default()
 }

@@ -9,8 +9,8 @@ mod selection;
 mod starter;
 
 pub(crate) use self::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
-pub(crate) use self::starter::Obstacle;
 pub use self::starter::Starter;
+pub(crate) use self::starter::{Choice, Obstacle};
 use super::coverage::Coverage;
 use super::doctor::{Diagnosis, cpu_risk};
 use super::findings::Findings;
@@ -70,6 +70,8 @@ impl<'a> Checked<'a> {
 struct Run<'a> {
     training: &'a Training,
     rule: &'a Rule,
+    /// As the expectations name it.
+    own: &'a Filter,
 }
 
 impl Expectations {
@@ -80,6 +82,12 @@ impl Expectations {
         let has_score = self.list.iter().any(|(_, it)| matches!(it, Expectation::Spares(..)));
         if has_score || sections.contains(&Section::Dependencies) {
             sections.push(Section::Classes);
+        }
+        for (_, expectation) in &self.list {
+            if let Expectation::Coverage(_, evidence) = expectation {
+                sections.push(Section::Sources);
+                sections.extend(evidence.log.iter().flat_map(|_| Coverage::SECTIONS));
+            }
         }
         // The contents tell what makes a file too big.
         if self.list.iter().any(|(_, it)| matches!(it, Expectation::MaxSize(_))) {
@@ -93,7 +101,7 @@ impl Expectations {
             Expectation::NoFinding(_) => Findings::SECTIONS,
             Expectation::NotBlocked(..) => &[Section::Dependencies],
             Expectation::Cached(_) => &[Section::Sources],
-            Expectation::Coverage(..) => Coverage::SECTIONS,
+            Expectation::Coverage(_, evidence) if evidence.log.is_some() => Coverage::REQUIRED,
             _ => &[],
         });
         Vec::from_iter(Sections::from_iter(needed.copied()))
@@ -111,7 +119,7 @@ impl Expectations {
     ) -> Result<Results<'a>> {
         training.require(&self.required_sections())?;
         self.rule.require_facts_of(training)?;
-        let run = Run { training, rule: &self.rule };
+        let run = Run { training, rule: &self.rule, own: &self.own };
         let check = |&(line, ref expectation)| {
             scope::require_enough(line, expectation, training)?;
             Ok(Checked { line, expectation, outcome: run.judge(expectation, thresholds)? })
@@ -135,6 +143,9 @@ impl<'a> Run<'a> {
         if self.training.methods.is_empty() && expectation.is_about_training() {
             return Ok(NoEvidence::NoMethods.into());
         }
+        if let Some(log) = expectation.log().filter(|log| log.dropped_lines > 0) {
+            return Ok(NoEvidence::DroppedLines(log.dropped_lines).into());
+        }
         Ok(match expectation {
             Expectation::Launch(it, examination) => Outcome::Launch {
                 diagnosis: Diagnosis::of_examination(examination),
@@ -143,7 +154,7 @@ impl<'a> Run<'a> {
             Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
             Expectation::MaxSize(most) => self.max_size(most.0)?,
             Expectation::Cached(it) => self.cached(it),
-            Expectation::Coverage(it, log) => self.covers(it, log)?,
+            Expectation::Coverage(it, evidence) => self.covers(it, evidence)?,
             Expectation::Selected(it) => self.selected(it, true),
             Expectation::NotSelected(it) => self.selected(it, false),
             Expectation::AtLeast(it) => self.at_least(it),

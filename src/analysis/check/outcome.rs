@@ -1,6 +1,6 @@
 //! What a run had to say to one expectation.
 
-use crate::analysis::coverage::Gap;
+use crate::analysis::coverage::{Gap, Samples};
 use crate::analysis::doctor::{self, Diagnosis, Problem};
 use crate::analysis::findings::Finding;
 use crate::analysis::no_match::NoMatch;
@@ -54,11 +54,13 @@ pub(crate) enum Outcome<'a> {
     },
     Cached {
         matching: usize,
+        packages: usize,
         empty: Vec<&'a ClassSource>,
     },
     Coverage {
         classes: Option<(Share, LeastShare)>,
         methods: Option<(Share, LeastShare)>,
+        samples: Option<(Samples<'a>, LeastShare)>,
         gaps: Vec<Gap<'a>>,
     },
 }
@@ -77,7 +79,17 @@ pub(crate) enum NoEvidence<'a> {
     ByCoversGuarded(Idle<'a>),
     /// The log does not show that the classes of these methods were initialised.
     NotInLog(Vec<&'a Method>),
-    NoSuchJar(&'a str),
+    NoSuchJar {
+        pattern: &'a str,
+        /// Custom loaders have classes whose jar is not known.
+        has_unnamed: bool,
+    },
+    NoSuchPackage(&'a str),
+    NoOwnCode,
+    NothingCounted,
+    DroppedLines(u64),
+    /// It shows the loads, and not which classes were needed.
+    LogWithoutNeeds,
     LogWithoutLoads,
     LogWithoutCompiles,
     NothingRequested,
@@ -151,8 +163,9 @@ impl<'a> Outcome<'a> {
             Self::Portable(risk) => risk.is_none(),
             Self::Size { size, most, .. } => size <= most,
             Self::Cached { empty, .. } => empty.is_empty(),
-            Self::Coverage { classes, methods, .. } => {
+            Self::Coverage { classes, methods, samples, .. } => {
                 classes.iter().chain(methods).all(|(share, least)| share.percent() >= least.0)
+                    && samples.iter().all(|(samples, least)| samples.at_least() >= least.0)
             }
         }
     }

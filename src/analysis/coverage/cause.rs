@@ -5,8 +5,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::location::Locations;
+use crate::analysis::own::OwnCode;
 use crate::model::{
-    CachedClass, Contents, Level, Loader, ProductionRun, Training, is_hidden,
+    CachedClass, Contents, Level, Loader, ProductionRun, Training, is_generated, is_hidden,
     is_named_like_the_jdks,
 };
 
@@ -37,6 +38,7 @@ pub struct Missed<'a> {
     pub(crate) class: &'a str,
     pub(crate) source: Option<Arc<str>>,
     pub(crate) is_application: bool,
+    pub(crate) is_own: bool,
     pub(crate) cause: Cause<'a>,
     /// A method's size, and the highest tier that production compiled it at.
     pub(crate) compile: Option<(u16, Level)>,
@@ -71,10 +73,16 @@ pub(super) struct Causes<'a> {
     pub cached: HashMap<&'a str, &'a CachedClass>,
     locations: Locations<'a>,
     drops_custom_records: bool,
+    pub own: Option<OwnCode<'a>>,
 }
 
 impl<'a> Causes<'a> {
-    pub fn new(training: &'a Training, contents: &'a Contents, run: &'a ProductionRun) -> Self {
+    pub fn new(
+        training: &'a Training,
+        contents: &'a Contents,
+        run: &'a ProductionRun,
+        own: Option<OwnCode<'a>>,
+    ) -> Self {
         Self {
             training,
             run,
@@ -82,6 +90,7 @@ impl<'a> Causes<'a> {
             cached: contents.classes.iter().rev().map(|class| (class.name(), class)).collect(),
             locations: Locations::of(training, run),
             drops_custom_records: training.drops_custom_records(),
+            own,
         }
     }
 
@@ -102,7 +111,8 @@ impl<'a> Causes<'a> {
             Cause::NeverTrained
         };
         let (source, is_application) = self.source_of(class);
-        Missed { name: class, class, source, is_application, cause, compile: None }
+        let is_own = self.own.as_ref().is_some_and(|own| own.has_class(class));
+        Missed { name: class, class, source, is_application, is_own, cause, compile: None }
     }
 
     pub fn of_method(&self, name: &'a str, bytecode_size: u16, level: Level) -> Missed<'a> {
@@ -132,11 +142,4 @@ impl<'a> Causes<'a> {
             (None, None) => (None, !is_named_like_the_jdks(class)),
         }
     }
-}
-
-/// By the names that the JDK and the common frameworks give. A log of loads tells more surely.
-fn is_generated(class: &str) -> bool {
-    let numbered = class.trim_end_matches(|c: char| c.is_ascii_digit());
-    numbered.ends_with("$Proxy") && numbered != class
-        || ["CGLIB$$", "$HibernateProxy", "$ByteBuddy$"].iter().any(|it| class.contains(it))
 }

@@ -17,6 +17,8 @@ pub(crate) struct Gap<'a> {
     pub package: Option<&'a str>,
     #[serde(rename = "application")]
     pub is_application: bool,
+    #[serde(rename = "own")]
+    pub is_own: bool,
     pub classes: usize,
     pub methods: usize,
     /// Of those, the ones that production took to C2.
@@ -39,6 +41,7 @@ pub(super) fn rank<'a>(
                 .filter(|_| it.cause == Cause::NeverTrained);
             (
                 it.cause,
+                !it.is_own,
                 rank.copied().unwrap_or(usize::MAX),
                 Reverse(it.compile.map(|(_, level)| level)),
                 it.name,
@@ -61,12 +64,14 @@ fn gaps<'a>(
             source: source.clone(),
             package,
             is_application: false,
+            is_own: false,
             classes: 0,
             methods: 0,
             c2_methods: 0,
         };
         let gap = gaps.entry((source, package)).or_insert(empty);
         gap.is_application |= missed.is_application;
+        gap.is_own |= missed.is_own;
         match missed.compile {
             None => gap.classes += 1,
             Some((_, level)) => {
@@ -76,6 +81,6 @@ fn gaps<'a>(
         }
     }
     let mut gaps: Vec<_> = gaps.into_values().collect();
-    gaps.sort_by_key(|gap| Reverse((gap.is_application, gap.classes + gap.methods)));
+    gaps.sort_by_key(|gap| Reverse((gap.is_own, gap.is_application, gap.classes + gap.methods)));
     gaps
 }

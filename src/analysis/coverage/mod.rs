@@ -4,6 +4,8 @@ mod cause;
 mod fit;
 mod groups;
 mod location;
+mod needed;
+mod samples;
 
 use std::cmp::Reverse;
 
@@ -14,20 +16,30 @@ use self::cause::Causes;
 pub(crate) use self::cause::never_trained;
 pub use self::cause::{Cause, Missed};
 pub(crate) use self::groups::Gap;
+pub use self::samples::Samples;
+pub(crate) use self::samples::{Caller, Sampled};
 use super::listing::{Classes, Methods};
-use crate::error::Result;
-use crate::model::{Level, Method, ProductionRun, Section, Share, Training};
+use super::own::OwnCode;
+use crate::error::{Result, Unavailable};
+use crate::model::{
+    Filter, Level, Method, MethodName, ProductionRun, Recording, Section, Share, Training,
+};
 
-/// A cache joined with the logs of a run that used it. It serializes as `aotscope coverage` prints it.
+/// A cache joined with the logs of a run that used it, or with a flight recording. It serializes as `aotscope coverage` prints it.
 ///
-/// Each part is there only if the logs show it.
+/// Each part is there only if those show it.
 #[derive(Debug)]
 pub struct Coverage<'a> {
+    pub(crate) own: Option<OwnCode<'a>>,
+    pub(crate) only: Filter,
+    pub(crate) samples: Option<Samples<'a>>,
+    pub(crate) has_log: bool,
+    pub(crate) dropped_lines: u64,
     pub(crate) loads: Option<Loads<'a>>,
     pub(crate) compiles: Option<Compiles<'a>>,
     /// The classes of the cache that production never initialised.
     pub(crate) unused: Option<Classes<'a>>,
-    /// What more training could add. The application's gaps come first, and then the biggest.
+    /// What more training could add. Own code comes first, then the rest of the application, each biggest first.
     pub(crate) by_source: Vec<Gap<'a>>,
     pub(crate) by_package: Vec<Gap<'a>>,
     pub(crate) knows_skipped_classes: bool,
@@ -38,7 +50,8 @@ pub struct Coverage<'a> {
 
 #[derive(Debug)]
 pub(crate) struct Loads<'a> {
-    pub from_cache: usize,
+    /// Of the classes that it needed. `None` if the logs do not show which those are.
+    pub from_cache: Option<usize>,
     pub missed: Vec<Missed<'a>>,
 }
 
@@ -59,13 +72,13 @@ pub(crate) struct C2Method<'a> {
 }
 
 impl Loads<'_> {
-    pub fn loaded(&self) -> usize {
-        self.from_cache + self.missed.len()
+    pub fn loaded(&self) -> Option<usize> {
+        Some(self.from_cache? + self.missed.len())
     }
 
     /// Those that the cache had, and those that training could have put there.
-    pub fn cacheable(&self) -> usize {
-        self.from_cache + never_trained(&self.missed).count()
+    pub fn cacheable(&self) -> Option<usize> {
+        Some(self.from_cache? + never_trained(&self.missed).count())
     }
 }
 
@@ -85,46 +98,108 @@ impl Compiles<'_> {
 }
 
 impl<'a> Coverage<'a> {
-    /// The optional sections that it needs.
-    pub const SECTIONS: &'static [Section] = &[Section::Sources, Section::Contents];
+    /// The optional sections that it uses. Without the classes, it does not count the interfaces that production needed.
+    pub const SECTIONS: &'static [Section] =
+        &[Section::Classes, Section::Sources, Section::Contents];
+
+    /// Without these, a log cannot be joined with the cache. A recording needs none.
+    pub(crate) const REQUIRED: &'static [Section] = &[Section::Sources, Section::Contents];
 
     /// Joins a run's logs with the cache that it used.
     ///
     /// # Errors
     ///
-    /// If the training data lacks [`SECTIONS`](Self::SECTIONS) or is narrowed, or the run did not use this cache.
+    /// If the training data lacks the sources or the contents, or is narrowed, or the run did not use this cache.
     pub fn of(training: &'a Training, run: &'a ProductionRun) -> Result<Self> {
-        training.require(Self::SECTIONS)?;
-        let contents = training.require_contents()?;
-        let causes = Causes::new(training, contents, run);
-        fit::require(training, run, &causes)?;
+        Self::of_only(training, Some(run), None, &Filter::default())
+    }
 
-        let mut loads = run.shows_loads().then(|| Loads {
-            from_cache: run.loaded_from_cache.len(),
-            missed: run.loaded_elsewhere.keys().map(|class| causes.of_class(class)).collect(),
+    /// Joins a cache with logs, a recording or both, and counts only the classes and methods that a filter admits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`of`](Self::of), or if the recording is of another program.
+    pub fn of_only(
+        training: &'a Training,
+        run: Option<&'a ProductionRun>,
+        recording: Option<&'a Recording>,
+        only: &Filter,
+    ) -> Result<Self> {
+        Self::with_own_code(training, run, recording, only, OwnCode::of(training))
+    }
+
+    pub(crate) fn with_own_code(
+        training: &'a Training,
+        run: Option<&'a ProductionRun>,
+        recording: Option<&'a Recording>,
+        only: &Filter,
+        own: Option<OwnCode<'a>>,
+    ) -> Result<Self> {
+        training.require(if run.is_some() { Self::REQUIRED } else { &[] })?;
+        if training.is_narrowed() {
+            return Err(Unavailable::NarrowedForCoverage.into());
+        }
+        let samples = recording.map(|it| Samples::of(training, it, only, own.as_ref()));
+        let coverage = Self {
+            samples: samples.transpose()?,
+            own,
+            only: only.clone(),
+            has_log: run.is_some(),
+            dropped_lines: run.map_or(0, |run| run.dropped_lines),
+            loads: None,
+            compiles: None,
+            unused: None,
+            by_source: Vec::new(),
+            by_package: Vec::new(),
+            knows_skipped_classes: run.is_some_and(|run| !run.skipped.is_empty()),
+            has_training_data: !training.methods.is_empty(),
+            shown_rows: usize::MAX,
+        };
+        run.into_iter().try_fold(coverage, |coverage, run| coverage.with_log(training, run))
+    }
+
+    fn with_log(self, training: &'a Training, run: &'a ProductionRun) -> Result<Self> {
+        let (contents, only) = (training.require_contents()?, &self.only);
+        let causes = Causes::new(training, contents, run, self.own.clone());
+        fit::require(run, &causes)?;
+
+        let mut loads = run.shows_loads().then(|| {
+            let needed = needed::from_cache(training, run, &causes);
+            let missed = run.loaded_elsewhere.keys().filter(|class| only.admits_class(class));
+            Loads {
+                from_cache: needed.map(|all| all.iter().filter(|it| only.admits_class(it)).count()),
+                missed: missed.map(|class| causes.of_class(class)).collect(),
+            }
         });
-        let mut compiles = run.shows_compiles().then(|| compiles(training, run, &causes));
+        let mut compiles = run.shows_compiles().then(|| compiles(training, run, &causes, only));
         let (by_source, by_package) = groups::rank(
             loads.as_mut().map_or(&mut [], |it| &mut it.missed),
             compiles.as_mut().map_or(&mut [], |it| &mut it.untrained),
         );
-        Ok(Self {
-            loads,
-            compiles,
-            unused: run
-                .shows_initialisations()
-                .then(|| Classes::of(contents, |class| !run.initialised(class.name()))),
-            by_source,
-            by_package,
-            knows_skipped_classes: !run.skipped.is_empty(),
-            has_training_data: !training.methods.is_empty(),
-            shown_rows: usize::MAX,
-        })
+        let unused = run.shows_initialisations().then(|| {
+            Classes::of(contents, |it| !run.initialised(it.name()) && only.admits_class(it.name()))
+        });
+        Ok(Self { loads, compiles, unused, by_source, by_package, ..self })
     }
 
-    /// Of the loaded classes that a cache could hold, those that came from it.
+    /// Whether the filter has left nothing to count.
+    pub(crate) fn is_empty(&self) -> bool {
+        let has_classes = |it: &Loads<'_>| it.from_cache > Some(0) || !it.missed.is_empty();
+        !self.loads.as_ref().is_some_and(has_classes)
+            && self.compiles.as_ref().is_none_or(|it| it.compiled() + it.c2.len() == 0)
+            && self.unused.as_ref().is_none_or(|it| it.total == 0)
+            && self.samples.as_ref().is_none_or(|it| it.total == 0)
+    }
+
+    /// What the recording shows, if one was given.
+    pub fn samples(&self) -> Option<&Samples<'a>> {
+        self.samples.as_ref()
+    }
+
+    /// Of the needed classes that a cache could hold, those that came from it.
     pub(crate) fn of_classes(&self) -> Option<Share> {
-        self.loads.as_ref().map(|it| Share { part: it.from_cache, whole: it.cacheable() })
+        let loads = self.loads.as_ref()?;
+        Some(Share { part: loads.from_cache?, whole: loads.cacheable()? })
     }
 
     /// Of the compiled methods that could have a record, those that had one.
@@ -147,26 +222,30 @@ fn compiles<'a>(
     training: &'a Training,
     run: &'a ProductionRun,
     causes: &Causes<'a>,
+    only: &Filter,
 ) -> Compiles<'a> {
     let records: HashSet<_> = training.methods.iter().map(Method::as_logged).collect();
     let levels: HashMap<_, _> = run
         .compiled
         .iter()
+        .filter(|(it, _)| only.admits(&MethodName::spelled(&it.name)))
         .map(|(it, tiers)| ((&*it.name, it.bytecode_size), tiers.highest()))
         .collect();
     let untrained = levels.iter().filter(|(method, _)| !records.contains(*method));
     let untrained: Vec<_> =
         untrained.map(|(&(name, size), &level)| causes.of_method(name, size, level)).collect();
 
-    let trained_for_c2 =
-        Methods::of(training, |method| method.highest_top_level() == Level::C2).methods;
+    let is_wanted = |it: &Method| it.highest_top_level() == Level::C2 && only.admits(&it.name);
+    let trained_for_c2 = Methods::of(training, is_wanted).methods;
     let in_production = |method| C2Method {
         method,
         production_level: levels.get(&Method::as_logged(method)).copied().unwrap_or(Level::NONE),
     };
     let mut c2: Vec<_> = trained_for_c2.into_iter().map(in_production).collect();
     c2.sort_by_key(|it| {
-        (it.production_level == Level::C2, Reverse(training.is_application_method(it.method)))
+        let is_own = causes.own.as_ref().is_some_and(|own| own.has_method(it.method));
+        let whose = (is_own, training.is_application_method(it.method));
+        (it.production_level == Level::C2, Reverse(whose))
     });
     Compiles { trained: levels.len() - untrained.len(), untrained, c2 }
 }

@@ -7,7 +7,6 @@ mod hierarchy;
 mod immature_profile;
 mod inline_tree;
 mod inlining_budget;
-
 mod order_dependent_inlining;
 mod polluted_bimorphic;
 mod program;
@@ -16,7 +15,6 @@ mod virtual_site;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use serde::Serialize;
 
 pub use self::finding::{Evidence, Finding};
@@ -28,15 +26,18 @@ pub use self::order_dependent_inlining::OrderDependentInlining;
 pub use self::polluted_bimorphic::PollutedBimorphic;
 use self::program::Program;
 pub use self::virtual_site::ReceiverCounts;
+use super::own::OwnCode;
 use crate::error::Result;
 pub use crate::model::Kind;
-use crate::model::{ClassName, Fact, Filter, Method, Section, Sources, Thresholds, Training};
+use crate::model::{Fact, Filter, Section, Thresholds, Training};
 
 /// The inlining problems of a run. It serializes as `aotscope findings` prints it.
 #[derive(Debug, Serialize)]
 pub struct Findings<'t> {
     pub(crate) counts: BTreeMap<Kind, usize>,
     pub(crate) findings: Vec<Finding<'t>>,
+    #[serde(skip)]
+    pub(crate) own: Option<OwnCode<'t>>,
 }
 
 impl<'t> Findings<'t> {
@@ -89,25 +90,19 @@ impl<'t> Findings<'t> {
             findings.append(&mut found);
         }
         program.effort().require_enough()?;
-        let own_classes = training
-            .sources
-            .as_ref()
-            .and_then(Sources::first_jar)
-            .map_or(&[][..], |jar| &jar.trained_classes);
-        let own_classes: HashSet<_> = own_classes.iter().map(ClassName::as_str).collect();
-        let is_in_first_jar = |method: &Method| own_classes.contains(method.name.class());
-        findings.sort_by_key(|it| {
+        let own = OwnCode::of(training);
+        findings.sort_by_cached_key(|it| {
             (
+                !own.as_ref().is_some_and(|own| own.has_method(it.method)),
                 !training.is_application_method(it.method),
-                !is_in_first_jar(it.method),
                 it.method.hottest_first(),
             )
         });
-        Ok(Self { counts, findings })
+        Ok(Self { counts, findings, own })
     }
 
     /// The application's findings come first, and within each part the hottest method's. With
-    /// [`Section::Sources`], those of the first jar lead.
+    /// [`Section::Sources`], those of the team's own code lead.
     pub fn findings(&self) -> &[Finding<'t>] {
         &self.findings
     }

@@ -6,10 +6,7 @@
 use foldhash::HashSet;
 
 use crate::error::Result;
-use crate::model::{ClassName, Loader, ProductionRun, Section, Training, is_hidden};
-
-/// Any program initialises classes of these.
-const CORE_PACKAGES: [&str; 3] = ["java.", "jdk.internal.", "sun."];
+use crate::model::{ClassName, Loader, ProductionRun, Section, Training, is_core, is_hidden};
 
 /// Every class that the training data mentions as being in the cache. Some come more than once.
 pub(crate) fn known_classes(training: &Training) -> impl Iterator<Item = (Loader, &str)> {
@@ -24,14 +21,15 @@ pub(crate) fn known_classes(training: &Training) -> impl Iterator<Item = (Loader
 
 /// Whether a class's name says which program a log is of. A hidden one has another number in each build.
 pub(crate) fn is_telling(class: &str) -> bool {
-    !is_hidden(class) && !CORE_PACKAGES.iter().any(|package| class.starts_with(package))
+    !is_hidden(class) && !is_core(class)
 }
 
 pub(crate) fn require_same_program(training: &Training, run: &ProductionRun) -> Result<()> {
     run.require_initialisations()?;
     let known: HashSet<_> = known_classes(training).map(|(_, class)| class).collect();
+    let logged = run.classes_among(|class| known.contains(class));
     let (shared, strangers): (Vec<_>, Vec<_>) =
-        run.classes().filter(|class| is_telling(class)).partition(|class| known.contains(class));
+        logged.filter(|class| is_telling(class)).partition(|class| known.contains(class));
 
     // Without the list of classes, most of the program's own are strangers too.
     let is_foreign = if training.has_section(Section::Classes) {

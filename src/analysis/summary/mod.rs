@@ -11,10 +11,12 @@ pub use self::topic::Topic;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};
 use super::coverage::Coverage;
+use super::own::Reach;
 use super::precompiler::Disqualified;
 use crate::error::Result;
 use crate::model::{
-    ClassSource, CodeLevel, Fact, Filter, Level, Method, Rule, Thresholds, Training,
+    ClassSource, CodeLevel, Fact, Filter, Launcher, Level, Method, Rule, Sources, Thresholds,
+    Training,
 };
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
@@ -24,6 +26,7 @@ pub struct Summary<'t> {
     /// How many trained methods the filter admits.
     pub(crate) methods: usize,
     pub(crate) verdict: Verdict,
+    pub(crate) own: Option<Reach<'t>>,
     pub(crate) sources: Option<Vec<SourceRow<'t>>>,
     pub(crate) tiers: [TierCount; 5],
     pub(crate) selection: [SelectedCount; 5],
@@ -38,7 +41,7 @@ pub(crate) enum Concern<'t> {
     EmptyProfiles,
     Uncacheable(&'t ClassSource),
     NoApplicationClass,
-    CustomLoaders,
+    CustomLoaders(Option<Launcher>),
     NoWork,
     /// A production run was given, and `coverage` lists what it lacked.
     Gaps,
@@ -122,7 +125,7 @@ impl<'t> Summary<'t> {
         let disqualified = Disqualified::of(training, only);
         Ok(Self {
             training,
-
+            own: Reach::of(training),
             methods: methods.len(),
             verdict: Verdict::of(training, &methods, only, thresholds),
             sources: training.sources.as_ref().map(|list| sources::rows(training, list, &methods)),
@@ -161,7 +164,9 @@ impl<'t> Summary<'t> {
             (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
             (_, Some(jar)) => Concern::Uncacheable(jar),
             (Reason::JarLeftOut, _) => Concern::NoApplicationClass,
-            (Reason::CustomLoaders | Reason::CustomLoadersDropped, _) => Concern::CustomLoaders,
+            (Reason::CustomLoaders | Reason::CustomLoadersDropped, _) => {
+                Concern::CustomLoaders(self.training.sources.as_ref().and_then(Sources::launcher))
+            }
             (Reason::Covered { .. }, _) => Concern::Gaps,
             (Reason::NothingCompiled, _) => Concern::NoWork,
             _ => Concern::NeedsLog,
@@ -171,6 +176,12 @@ impl<'t> Summary<'t> {
     /// Whether the training was good.
     pub fn verdict(&self) -> &Verdict {
         &self.verdict
+    }
+
+    /// How much of the team's own code training reached. `None` if that code is neither
+    /// [named](Training::name_own_code) nor shown by the main class.
+    pub fn own_code(&self) -> Option<&Reach<'t>> {
+        self.own.as_ref()
     }
 
     /// A row for each entry of the class path, and for each module with a class in the cache.

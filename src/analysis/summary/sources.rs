@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::analysis::own::OwnCode;
 use crate::analysis::terms::is_hot;
 use crate::model::{ClassSource, Method, SourceKind, Sources, Training};
 
@@ -37,7 +38,7 @@ impl<'t> SourceRow<'t> {
     }
 }
 
-/// The first jar leads. Then come the rest of the application and the JDK, each by trained methods.
+/// The jars with own code lead. Then come the rest of the application and the JDK, each by trained methods.
 pub(super) fn rows<'t>(
     training: &Training,
     sources: &'t Sources,
@@ -62,10 +63,11 @@ pub(super) fn rows<'t>(
             row.methods_in_c2 += usize::from(method.is_in_c2_code());
         }
     }
-    let own = sources.first_jar();
-    rows.sort_by_key(|row| {
+    let own = OwnCode::of(training);
+    let is_own = |class| own.as_ref().is_some_and(|own| own.has_class(class));
+    rows.sort_by_cached_key(|row| {
         Reverse((
-            own.is_some_and(|own| std::ptr::eq(own, row.source)),
+            row.source.source.is_some() && row.source.known_classes().any(is_own),
             row.is_application,
             row.trained_methods,
             row.source.classes,

@@ -118,7 +118,7 @@ impl Verdict {
                 | Reason::CustomLoadersDropped
                 | Reason::CustomLoaders
         );
-        if is_telling && !is_hidden_from_it {
+        if is_telling && !is_hidden_from_it && coverage.dropped_lines == 0 {
             self.reason = Reason::Covered { classes, methods };
         }
     }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use clap::ValueHint;
 
 use crate::analysis::check::Starter;
-use crate::cli::args::{Log, Only, find_rule};
+use crate::cli::args::{Log, Only, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::{note_origin, warn_of_idle_exclusions};
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::{Error, Result};
-use crate::model::{Expectations, Pattern, Records, Training, Wanted};
+use crate::model::{Expectations, Filter, Pattern, Records, Section, Training, Wanted};
 use crate::read::{CheckOptions, Source};
 use crate::report::Report;
 use crate::report::check::Worded;
@@ -30,9 +30,11 @@ pub(crate) struct Args {
     /// Write a first expectations file and its baselines from good trainings, instead of checking
     #[arg(long, conflicts_with_all = ["rule", "log"])]
     init: bool,
-    /// With --init, guard these methods rather than the application's packages. Can be repeated
+    /// With --init, guard these methods rather than own code. Can be repeated
     #[arg(long, value_name = "PATTERN")]
     only: Vec<Pattern>,
+    #[command(flatten)]
+    own: Own,
     /// A built-in rule or a rule file, in place of the one that the expectations name
     #[arg(long)]
     rule: Option<PathBuf>,
@@ -47,7 +49,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let expect = args.expect.as_deref().unwrap_or(Path::new("training.toml"));
     match &args.caches[..] {
-        caches if args.init => init(caches, &Only { patterns: args.only.clone() }, expect, context),
+        caches if args.init => init(caches, expect, args, context),
         _ if !args.only.is_empty() => Err(Error::invalid("--only goes with --init")),
         [cache] => check(cache, expect, args, context),
         _ => Err(Error::invalid("`check` tests one cache. Only --init takes several")),
@@ -68,7 +70,10 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     options.deployment = input.deployment.copy_with_own_files();
     input.cache().into_iter().try_for_each(|cache| cache.verify())?;
     let requirements = LazyCell::new(|| input.cache()?.stated_requirements().map(Arc::new));
-    let expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
+    let mut expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
+    if !args.own.patterns.is_empty() {
+        expectations.own = Filter::new(args.own.patterns.clone());
+    }
     let sections = expectations.sections();
     let is_about_training = expectations.list.iter().any(|(_, it)| it.is_about_training());
     let records = match is_about_training {
@@ -78,7 +83,7 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     let training: &Training = match sections.is_empty() && !is_about_training {
         // Only the header is tested, so the rest need not be readable.
         true => &Training::empty(),
-        false => input.read(Wanted::optional(&sections).with_records(records))?,
+        false => input.read_with_jars(Wanted::optional(&sections).with_records(records))?,
     };
     for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
         note_origin(&path.display(), baseline);
@@ -98,7 +103,7 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     Ok(Status::failed_if(!results.passed()))
 }
 
-fn init(caches: &[Source], only: &Only, expect: &Path, context: &Context) -> Result<Status> {
+fn init(caches: &[Source], expect: &Path, args: &Args, context: &Context) -> Result<Status> {
     let stem = expect.file_stem().unwrap_or_default().to_string_lossy();
     let names: Vec<_> =
         (1..=caches.len()).map(|number| format!("{stem}-baseline-{number}.json")).collect();
@@ -110,11 +115,13 @@ fn init(caches: &[Source], only: &Only, expect: &Path, context: &Context) -> Res
         return Err(Error::invalid(message).at(existing.display()));
     }
 
-    let runs = caches
-        .iter()
-        .map(|cache| Ok(&*context.open(cache)?.read(Wanted::default())?))
-        .collect::<Result<Vec<_>>>()?;
-    let starter = Starter::of(&runs, &only.filter(&runs)?)?;
+    let read = |cache| {
+        let run = context.open(cache)?.read_with_jars(Wanted::optional(&[Section::Sources]))?;
+        args.own.name_in(run);
+        Ok(&*run)
+    };
+    let runs = caches.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let starter = Starter::of(&runs, &Only { patterns: args.only.clone() }.filter(&runs)?)?;
     for (run, path) in runs.into_iter().zip(&baselines) {
         let mut run = run.clone();
         run.narrow(starter.methods());

@@ -28,7 +28,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let wanted = Wanted::required(&[Section::Contents]).with_records(Records::Skipped);
-    let run = context.open(source)?.read(wanted)?;
+    let run =
+        context.open(source)?.read_with_jars(Wanted { optional: &[Section::Sources], ..wanted })?;
     let contents = run.require_contents().map_err(|error| error.at(source))?;
 
     let is_named = |pattern: &Pattern, class: &CachedClass| {

@@ -1,7 +1,7 @@
 //! `aotscope findings`
 
 use crate::analysis::findings::Findings;
-use crate::cli::args::Listing;
+use crate::cli::args::{Listing, Own};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_if_narrowed;
 use crate::cli::output::Status;
@@ -14,6 +14,8 @@ use crate::model::{Kind, Section, Wanted};
 pub(crate) struct Args {
     #[command(flatten)]
     listing: Listing,
+    #[command(flatten)]
+    own: Own,
     /// Keep to these kinds
     #[arg(long, value_delimiter = ',', value_parser = kinds())]
     kind: Vec<Kind>,
@@ -26,7 +28,9 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
     // The sources only put the findings in order.
     let sections = [Findings::SECTIONS, &[Section::Sources]].concat();
-    let (training, filter) = args.listing.read(context, Wanted::optional(&sections))?;
+    let training = context.open(source)?.read(Wanted::optional(&sections))?;
+    args.own.name_in(training);
+    let filter = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
     warn_if_narrowed(training);
     let findings = Findings::of(training, kinds, &filter, &args.thresholds.thresholds())
         .map_err(|error| error.at(source))?;

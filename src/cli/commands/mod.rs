@@ -86,10 +86,10 @@ pub(super) enum Command {
     #[command(after_help = example!("report app.aot --log production.log -o report.html"))]
     Report(report::Args),
     /// Judge the training run, and count what each rule would select
-    #[command(after_help = example!("summary app.aot", "summary app.aot --log production.log"))]
+    #[command(after_help = example!("summary app.aot --own 'com.example.*'", "summary app.aot --log production.log"))]
     Summary(summary::Args),
-    /// List what production loaded and compiled that the cache lacks, and the reverse
-    #[command(after_help = example!("coverage app.aot --log production.log"))]
+    /// List what production ran that training missed, from a flight recording or logs
+    #[command(after_help = example!("coverage app.aot --jfr production.jfr", "coverage app.aot --log production.log"))]
     Coverage(coverage::Args),
     /// Predict what a stock JDK does with each method in production
     #[command(after_help = example!("replay app.aot --log production.log"))]

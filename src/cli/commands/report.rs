@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use crate::analysis::overview::Overview;
-use crate::cli::args::{Input, Log, require_one_standard_input};
+use crate::cli::args::{Input, Log, Own, Recordings, require_one_standard_input};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
@@ -22,6 +22,10 @@ pub(crate) struct Args {
     output: PathBuf,
     #[command(flatten)]
     log: Log,
+    #[command(flatten)]
+    recordings: Recordings,
+    #[command(flatten)]
+    own: Own,
     /// Show what changed since this cache or snapshot
     #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
     baseline: Option<Source>,
@@ -31,17 +35,20 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
-    let inputs: Vec<_> = args.log.sources.iter().chain([source]).chain(&args.baseline).collect();
+    let production = args.log.sources.iter().chain(&args.recordings.sources);
+    let inputs: Vec<_> = production.chain([source]).chain(&args.baseline).collect();
     require_one_standard_input(inputs.iter().copied())?;
     let destination = context.destination(Some(&args.output), &inputs)?;
-    let log = args.log.open(source)?;
+    let (log, recording) = (args.log.open(source)?, args.recordings.open([])?);
     let input = context.open(source)?;
     // Not every file has them, and the page says so.
     let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
     let wanted = |sections| Wanted::optional(sections).with_records(Records::Optional);
-    let training = input.read(wanted(Section::WITH_CONTENTS))?;
+    let training = input.read_with_jars(wanted(Section::WITH_CONTENTS))?;
+    args.own.name_in(training);
 
     let overview = Overview::with_log(training, log.as_ref(), &args.thresholds.thresholds());
+    let overview = overview.and_then(|it| recording.iter().try_fold(it, Overview::with_recording));
     let mut overview = overview.map_err(|error| error.at(source))?.with_name(name_of(source));
     overview.requirements = requirements;
     if let Some(baseline) = &args.baseline {

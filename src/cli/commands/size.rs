@@ -3,13 +3,13 @@
 use clap::ValueHint;
 
 use crate::analysis::size::{GroupBy, Size};
-use crate::cli::args::{Input, require_one_standard_input};
+use crate::cli::args::{Input, Own, require_one_standard_input};
 use crate::cli::context::Context;
 use crate::cli::messages::tell;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::groupings;
 use crate::error::Result;
-use crate::model::{Contents, Records, Section, Wanted};
+use crate::model::{Records, Section, Training, Wanted};
 use crate::read::Source;
 use crate::report::error::untrained;
 
@@ -24,19 +24,25 @@ pub(crate) struct Args {
     #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
     baseline: Option<Source>,
     #[command(flatten)]
+    own: Own,
+    #[command(flatten)]
     rows: Rows,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     require_one_standard_input([&args.cache.source].into_iter().chain(&args.baseline))?;
-    let contents = read(&args.cache.source, context)?;
+    let run = read(&args.cache.source, context)?;
+    args.own.name_in(run);
     let baseline = args.baseline.as_ref().map(|source| read(source, context)).transpose()?;
-    context.print(Size::of(contents, args.by, baseline), args.rows)
+    let size = Size::of(run.require_contents()?, args.by, baseline.and_then(|it| it.contents()));
+    context.print(size.with_own_code_of(run), args.rows)
 }
 
-fn read(source: &Source, context: &Context) -> Result<&'static Contents> {
+/// A run that has its contents.
+fn read(source: &Source, context: &Context) -> Result<&'static mut Training> {
     let input = context.open(source)?;
-    let run = input.read(Wanted::optional(&[Section::Contents]).with_records(Records::Skipped))?;
+    let wanted = Wanted::optional(&[Section::Sources, Section::Contents]);
+    let run = input.read_with_jars(wanted.with_records(Records::Skipped))?;
     // A dynamic archive, or one of JDK 24, still has regions.
     if let Some(why) = &run.origin.untrained {
         tell(
@@ -46,7 +52,9 @@ fn read(source: &Source, context: &Context) -> Result<&'static Contents> {
                 untrained(why)
             ),
         );
-        return Ok(run.contents.insert(input.cache()?.contents_by_region()?));
+        run.contents = Some(input.cache()?.contents_by_region()?);
+        run.sections.insert(Section::Contents);
     }
-    run.require_contents().map_err(|error| error.at(source))
+    run.require_contents().map_err(|error| error.at(source))?;
+    Ok(run)
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::coverage::Coverage;
 use crate::analysis::summary::Summary;
-use crate::cli::args::{Listing, Log};
+use crate::cli::args::{Listing, Log, Own};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
@@ -14,6 +14,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     listing: Listing,
     #[command(flatten)]
+    own: Own,
+    #[command(flatten)]
     log: Log,
     #[command(flatten)]
     maturity: Maturity,
@@ -23,7 +25,9 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
     let log = args.log.open(source)?;
     let sections = if log.is_some() { Coverage::SECTIONS } else { &[Section::Sources] };
-    let (training, only) = args.listing.read(context, Wanted::optional(sections))?;
+    let training = context.open(source)?.read_with_jars(Wanted::optional(sections))?;
+    args.own.name_in(training);
+    let only = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
     let summary = Summary::of_only(training, &only, &args.maturity.thresholds());
     let summary = summary.and_then(|summary| match &log {
         Some(log) => Ok(summary.with_coverage(&Coverage::of(training, log)?)),

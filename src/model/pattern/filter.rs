@@ -23,6 +23,13 @@ pub struct Filter {
     index: Option<Box<Index>>,
 }
 
+/// Filters are equal if their patterns were typed alike.
+impl PartialEq for Filter {
+    fn eq(&self, other: &Self) -> bool {
+        self.patterns.iter().map(Pattern::as_typed).eq(other.patterns.iter().map(Pattern::as_typed))
+    }
+}
+
 impl From<OneOrMore<Pattern>> for Filter {
     fn from(patterns: OneOrMore<Pattern>) -> Self {
         Self::new(patterns.0)
@@ -43,6 +50,10 @@ impl Filter {
 
     pub(crate) fn admits(&self, method: &MethodName) -> bool {
         self.patterns.is_empty() || self.first_match(method).is_some()
+    }
+
+    pub(crate) fn admits_class(&self, class: &str) -> bool {
+        self.patterns.is_empty() || self.patterns.iter().any(|it| it.matches_class(class))
     }
 
     pub(crate) fn first_match(&self, method: &MethodName) -> Option<&Pattern> {

@@ -7,8 +7,10 @@ use super::section::{Section, Sections};
 use crate::error::{Cause, Error, Result, Unavailable, Untrained};
 use crate::model::class::{Class, DeclaredMethods, Loader};
 use crate::model::contents::Contents;
+use crate::model::jar::Jars;
 use crate::model::jvm;
 use crate::model::name::{ClassName, MethodName};
+use crate::model::pattern::Filter;
 use crate::model::sources::Sources;
 use std::collections::BTreeSet;
 
@@ -28,6 +30,9 @@ pub struct Training {
     pub(crate) boot_path_classes: BTreeSet<ClassName>,
     pub(crate) sources: Option<Sources>,
     pub(crate) contents: Option<Contents>,
+    /// The team's own code, if the user has named it.
+    pub(crate) named_own: Filter,
+    pub(crate) jars: Jars,
     pub(crate) unavailable: BTreeSet<Fact>,
     pub(crate) origin: Origin,
 }
@@ -45,6 +50,8 @@ impl Training {
             boot_path_classes: BTreeSet::new(),
             sources: None,
             contents: None,
+            named_own: Filter::default(),
+            jars: Jars::default(),
             unavailable: BTreeSet::new(),
             origin: Origin::default(),
         }
@@ -67,6 +74,16 @@ impl Training {
     /// The classes and their bytes. `None` without [`Section::Contents`].
     pub fn contents(&self) -> Option<&Contents> {
         self.contents.as_ref()
+    }
+
+    /// Says which classes are the team's own. Without patterns, they are taken from the main class.
+    pub fn name_own_code(&mut self, classes: Filter) {
+        self.named_own = classes;
+    }
+
+    /// A JVM loads all the classes of such a cache at its start, needed or not. Training data implies it.
+    pub(crate) fn has_linked_classes(&self) -> bool {
+        matches!(self.origin.untrained, None | Some(Untrained::NotRecorded))
     }
 
     /// Whether a class is the user's own or a library's, rather than the JDK's.

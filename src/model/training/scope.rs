@@ -39,6 +39,7 @@ impl Training {
         self.declared_methods = None;
         let kept: HashSet<_> = self.methods.iter().map(|method| method.name.class()).collect();
         for source in self.sources.iter_mut().flat_map(|sources| &mut sources.list) {
+            source.declared = None;
             source.trained_classes.retain(|class| kept.contains(class.as_str()));
         }
         let is_no_news = self.scope().filters.iter().any(|earlier| filter.covers(earlier));

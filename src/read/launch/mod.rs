@@ -7,6 +7,7 @@ mod jars;
 pub(crate) mod jimage;
 pub(crate) mod jpackage;
 mod launcher;
+mod listing;
 mod options;
 mod runtime;
 pub(crate) mod search;
@@ -17,5 +18,6 @@ mod trials;
 pub(crate) mod words;
 
 pub(crate) use self::follow::Followed;
+pub(crate) use self::listing::find_jars;
 pub use self::site::Site;
 pub(crate) use self::sources::named_cache;

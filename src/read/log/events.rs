@@ -54,14 +54,14 @@ fn read_plain<E>(
         // What starts in the tail may end in the next chunk, and is left for then.
         let settled = if is_last { window.len() } else { window.len() - CONTEXT_BYTES };
         let mut previous = 0;
-        for found in markers
-            .find_iter(Input::new(&window).range(searched..))
-            .take_while(|found| found.start() < settled)
-        {
+        let mut all = markers.find_iter(Input::new(&window).range(searched..)).peekable();
+        while let Some(found) = all.next_if(|found| found.start() < settled) {
             let (_, event) = known[found.pattern().as_usize()];
-            let before =
-                &window[found.start().saturating_sub(CONTEXT_BYTES).max(previous)..found.start()];
-            event(before, &window[found.end()..window.len().min(found.start() + CONTEXT_BYTES)])
+            // Each sees only the text between its neighbours, so a log without line ends stays quick.
+            let start = found.start().saturating_sub(CONTEXT_BYTES).max(previous);
+            let next = all.peek().map_or(window.len(), |next| next.start());
+            let end = next.min(found.start() + CONTEXT_BYTES);
+            event(&window[start..found.start()], &window[found.end()..end])
                 .map_or(Ok(()), &mut take)?;
             previous = found.end();
         }

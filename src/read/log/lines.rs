@@ -21,19 +21,25 @@ pub(super) enum Event {
         reason: String,
     },
     CacheRejected,
+    LinesDropped(u64),
 }
 
-pub(super) const MARKERS: [Marker<Event>; 5] = [
+pub(super) const MARKERS: [Marker<Event>; 6] = [
     ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
     (" source: ", class_loaded),
     (" bytes)", |before, _| compiled(before)),
     ("Skipping ", |_, after| class_skipped(after)),
     ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
+    (" messages dropped due to async logging", |before, _| lines_dropped(before)),
 ];
 
 pub(super) const FROM_CACHE: &str = "shared objects file";
 const SOURCE_STARTS: [&str; 6] = [FROM_CACHE, "jrt:/", "file:", "jar:", "__", "instance of "];
-/// No source or reason is longer, and the bound keeps a log without line ends quick.
+/// How the path of a jar or of a folder ends.
+const PATH_ENDS: [&str; 4] = [".jar", ".war", ".zip", "/"];
+/// What a collector puts right after a line. A path can have each of them too.
+const AFTER_SOURCE: [char; 5] = [' ', '\'', ',', '<', '['];
+/// No source or reason is longer.
 const MAX_TAIL_BYTES: usize = 4096;
 /// What the JVM prints between a compile's id and its tier.
 const COMPILE_MARKS: [char; 6] = ['%', 's', '!', 'b', 'n', ' '];
@@ -56,9 +62,24 @@ pub(super) fn class_loaded(before: &[u8], after: &[u8]) -> Option<Event> {
     };
     let source = match tail.starts_with(FROM_CACHE) {
         true => FROM_CACHE,
-        false => tail.trim_start_matches("instance of ").split([' ', '\'', ',', '<']).next()?,
+        false => source_at_start_of(tail.trim_start_matches("instance of ")),
     };
     (!class.is_empty()).then(|| Event::ClassLoaded { class: class.into(), source: source.into() })
+}
+
+fn source_at_start_of(text: &str) -> &str {
+    let ends = text.match_indices(AFTER_SOURCE).map(|(at, _)| at).chain([text.len()]);
+    let mut candidates = ends.map(|end| &text[..end]).peekable();
+    let shortest = candidates.peek().copied().unwrap_or(text);
+    let is_path = shortest.contains(['/', '\\']) && !shortest.starts_with("jrt:");
+    let whole_path = candidates.find(|it| PATH_ENDS.iter().any(|end| it.ends_with(end)));
+    whole_path.filter(|_| is_path).unwrap_or(shortest)
+}
+
+/// `[0.1s][warning][] 1234`
+fn lines_dropped(before: &[u8]) -> Option<Event> {
+    let count = text_at_end_of(before).rsplit(|c: char| !c.is_ascii_digit()).next()?.parse();
+    count.ok().map(Event::LinesDropped)
 }
 
 /// `812  170 %     4       a.B::run @ 4 (20`. An inlining decision ends alike, and has `@ 5` in place of the id.
@@ -156,6 +177,14 @@ mod tests {
             load("a.B source: shared objects file (top)").as_deref(),
             Some("a.B shared objects file")
         );
+        for path in
+            ["file:/o'brien/a.jar", "file:/a,b/x,y.jar", "/my app/a.jar", "file:/a,b/classes/"]
+        {
+            for after in ["", "' pod=1", ",/var/log/a.jar", "</line>"] {
+                let line = format!("[class,load] App source: {path}{after}");
+                assert_eq!(load(&line), Some(format!("App {path}")));
+            }
+        }
         assert_eq!(load("[main] Data source: jdbc:h2:mem:shop"), None);
     }
 }

@@ -20,7 +20,7 @@ impl Name {
         }
     }
 
-    /// Up to the first character that Java source would not allow. A hidden class has a slash.
+    /// Up to the first character that Java source would not allow. A hidden class has a slash, and a script's a dash.
     pub fn plain(&self) -> &str {
         self.whole.split(is_foreign).next().unwrap_or_default()
     }
@@ -33,7 +33,7 @@ pub(super) fn text_at_end_of(bytes: &[u8]) -> String {
 }
 
 pub(super) fn is_foreign(c: char) -> bool {
-    c.is_whitespace() || c.is_ascii_punctuation() && !"._$/".contains(c)
+    c.is_whitespace() || c.is_ascii_punctuation() && !"._$/-".contains(c)
 }
 
 fn ends_text(&byte: &u8) -> bool {

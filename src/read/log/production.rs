@@ -87,6 +87,9 @@ impl Gathered {
         match event {
             Event::ClassInitialised(name) => return self.take_initialised(&name),
             Event::CacheRejected => self.saw_rejection = true,
+            Event::LinesDropped(count) => {
+                self.run.dropped_lines = self.run.dropped_lines.saturating_add(count);
+            }
             _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
             Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
             Event::Compiled { method, level, is_loop } => {
@@ -142,13 +145,13 @@ impl Gathered {
         let is_longer = plain.len() < name.whole.len();
         let set =
             if name.is_finished || is_longer { &mut run.initialised } else { &mut run.unfinished };
-        let longer =
-            (is_longer && name.is_finished).then_some((&mut run.longer_names, &*name.whole));
-        for (set, name) in [(set, plain)].into_iter().chain(longer) {
-            if !set.contains(name) {
-                set.insert(name.into());
-                self.name_bytes += name.len() + OVERHEAD_PER_NAME;
-            }
+        if !set.contains(plain) {
+            set.insert(plain.into());
+            self.name_bytes += plain.len() + OVERHEAD_PER_NAME;
+        }
+        if is_longer && name.is_finished && !run.longer_names.contains_key(&*name.whole) {
+            run.longer_names.insert(name.whole.as_str().into(), plain.len());
+            self.name_bytes += name.whole.len() + OVERHEAD_PER_NAME;
         }
         if self.name_bytes > MAX_NAME_BYTES {
             return Err(Limit::InitialisedClasses.into());
@@ -161,7 +164,7 @@ impl Gathered {
         match (run.shows_initialisations(), self.saw_rejection) {
             (false, true) => Err(BadLog::CacheRejected.into()),
             (true, true) => Err(BadLog::TwoRuns.into()),
-            (true, false) if !run.initialised(FIRST_CLASS) => Err(BadLog::NoStart.into()),
+            (true, false) if !run.initialised(FIRST_CLASS) => Err(run.lack_of_start().into()),
             (false, false) if !run.shows_loads() && !run.shows_compiles() => {
                 Err(BadLog::NoInitialisations.into())
             }

@@ -4,9 +4,7 @@ mod record;
 
 use self::record::Checked;
 use crate::error::{BadFile, Error, Result};
-use crate::model::{
-    Document, Fact, Line, Loader, Method, Origin, Pattern, Section, Sections, Training,
-};
+use crate::model::{Document, Fact, Line, Loader, Method, Pattern, Section, Sections, Training};
 
 impl Training {
     /// Parses a snapshot. In a hand-written one, a record needs only the fields that matter.
@@ -35,7 +33,6 @@ impl Training {
         let methods = document.methods.into_iter().zip(1..);
         let mut training = Self {
             jvm: document.jvm,
-            sections: Sections::new(),
             narrowed_to,
             declared_methods: document.declared_methods,
             methods: methods.map(|(record, position)| record.into_method(position)).collect(),
@@ -44,7 +41,7 @@ impl Training {
             sources: document.sources,
             contents: document.contents,
             unavailable: document.unavailable,
-            origin: Origin::default(),
+            ..Self::empty()
         };
         if training.unavailable.contains(&Fact::Counts) {
             training.methods.iter_mut().for_each(|method| method.counts = None);

@@ -31,19 +31,29 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         },
         Expectation::Portable(_) => "no stored code can crash on an older CPU".into(),
         Expectation::MaxSize(most) => format!("the file has at most {}", bytes(most.0)),
-        Expectation::Cached(it) => format!(
-            "the cache holds classes of every jar matching {}",
-            listed(it.jars.0.iter().map(|jar| format!("`{jar}`")))
-        ),
+        Expectation::Cached(it) => {
+            let parts = [("every jar matching", &it.jars.0), ("the packages", &it.packages.0)];
+            let parts = parts.into_iter().filter(|(_, patterns)| !patterns.is_empty());
+            let parts = parts.map(|(what, patterns)| {
+                format!("of {what} {}", listed(patterns.iter().map(|it| format!("`{it}`"))))
+            });
+            format!("the cache holds classes {}", listed(parts))
+        }
         Expectation::Coverage(it, _) => {
             let parts = [
-                (it.min_classes, "cacheable classes that production loaded"),
+                (it.min_classes, "cacheable classes that production needed"),
                 (it.min_methods, "trainable methods that production compiled"),
+                (it.min_samples, "samples of production"),
             ];
             let parts = parts
                 .into_iter()
                 .filter_map(|(least, what)| Some(format!("{}% of the {what}", least?.0)));
-            format!("the cache covers at least {}", listed(parts))
+            let scope = match it.methods.patterns() {
+                [] if it.own => ", in own code".into(),
+                [] => String::new(),
+                patterns => format!(", in {}", listed(patterns)),
+            };
+            format!("the cache covers at least {}{scope}", listed(parts))
         }
         Expectation::Selected(it) => format!("every method{matching} is selected{}", at(it.level)),
         Expectation::NotSelected(it) => format!("no method{matching} is selected{}", at(it.level)),
@@ -70,8 +80,9 @@ pub(super) fn expected(expectation: &Expectation) -> String {
             }
         }
         Expectation::StillHot(it, _) => format!(
-            "all but {} of the methods{matching} that C2 compiled in {} are still hot",
+            "all but {} of the methods{matching} that C2 compiled{} in {} are still hot",
             it.max_lost(),
+            it.or_count.map(|count| format!(", or that ran {count} times,")).unwrap_or_default(),
             listed(it.snapshot.0.iter().map(|path| path.display()))
         ),
         Expectation::NotBlocked(..) => {
@@ -112,21 +123,33 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
         }
         Outcome::Launch { diagnosis, .. } => diagnosis.outcome().to_string(),
         Outcome::Size { size, .. } => format!("{} ({size} bytes)", bytes(*size)),
-        Outcome::Cached { matching, empty } => {
+        Outcome::Cached { matching: 0, packages, .. } => {
+            format!("{packages} of {} cached", counted(*packages, "package"))
+        }
+        Outcome::Cached { matching, empty, .. } => {
             format!("{} of {} cached", matching - empty.len(), counted(*matching, "jar"))
         }
-        Outcome::Coverage { classes, methods, .. } => {
+        Outcome::Coverage { classes, methods, samples, .. } => {
             let parts = [(classes, "class"), (methods, "method")]
                 .into_iter()
                 .filter_map(|(it, noun)| Some(((*it)?.0, noun)));
-            listed(parts.map(|(it, noun)| {
+            let parts = parts.map(|(it, noun)| {
                 format!(
                     "{} of {}, {}",
                     it.part,
                     counted(it.whole, noun),
                     share(it.part as u64, it.whole as u64)
                 )
-            }))
+            });
+            let sampled = samples.iter().map(|(it, _)| {
+                format!(
+                    "{} of {}, {}",
+                    it.trained,
+                    counted(it.share().whole, "sample"),
+                    it.figure()
+                )
+            });
+            listed(parts.chain(sampled))
         }
         Outcome::Portable(None) => "no such code".into(),
         Outcome::Portable(Some(_)) => "code for the training CPU".into(),
@@ -205,16 +228,17 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
                 )
             })
             .collect(),
-        Outcome::Coverage { gaps, .. } => gaps
+        Outcome::Coverage { gaps, samples, .. } => samples
             .iter()
-            .map(|gap| {
+            .flat_map(|(samples, _)| samples.why_too_low())
+            .chain(gaps.iter().map(|gap| {
                 let package = Group::of_package(gap.package.unwrap_or_default());
                 format!(
                     "{package} lacks {} and the records of {}",
                     counted(gap.classes, "class"),
                     counted(gap.methods, "method")
                 )
-            })
+            }))
             .collect(),
         Outcome::Portable(risk) => risk.iter().map(ToString::to_string).collect(),
         Outcome::Blocked { blocked, .. } => blocked.iter().map(waiting).collect(),
@@ -272,11 +296,32 @@ struct Gap {
 fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
     let (found, why) = match gap {
         NoEvidence::NoMatch(miss) => ("a pattern that matches nothing", miss.to_string()),
-        NoEvidence::NoSuchJar(pattern) => (
+        NoEvidence::NoSuchJar { pattern, has_unnamed } => (
             "a pattern that matches nothing",
             format!(
-                "`{pattern}` matches no entry of the class path, and no module with a class in the cache"
+                "`{pattern}` matches no entry of the class path, and no module with a class in the cache{}",
+                if *has_unnamed {
+                    ". The cache names no jar for a class of a custom loader: check it beside its jars, or use `packages`"
+                } else {
+                    ""
+                }
             ),
+        ),
+        NoEvidence::NoSuchPackage(pattern) => {
+            ("a package without classes", format!("the cache holds no class of `{pattern}`"))
+        }
+        NoEvidence::NoOwnCode => (
+            "no own code",
+            "the cache does not show which code is the team's own. Name it with `own` at the top of the file".into(),
+        ),
+        NoEvidence::NothingCounted => (
+            "nothing to count",
+            "production shows no such class, compile or sample. Check the patterns, or run it for longer".into(),
+        ),
+        NoEvidence::DroppedLines(count) => ("a log with gaps", wording::dropped_lines(*count)),
+        NoEvidence::LogWithoutNeeds => (
+            "a log that does not show which classes were needed",
+            format!("the JVM loads every class of this cache at its start. Log a cache with training data, and with {LOG_OPTION}"),
         ),
         NoEvidence::LogWithoutLoads => {
             ("a log that shows no class being loaded", format!("log the run with {LOG_OPTION}"))

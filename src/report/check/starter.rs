@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::analysis::check::{Obstacle, Starter};
+use crate::analysis::check::{Choice, Obstacle, Starter};
 use crate::error::{Error, Result};
 use crate::model::{Fact, Filter, Pattern, Training};
 use crate::report::json;
@@ -11,7 +11,7 @@ use crate::report::prose::{counted, listed, shell_path};
 use crate::report::render::Report;
 
 impl Starter {
-    /// Plans a gate on the methods that `only` admits, or without patterns, on the application's packages.
+    /// Plans a gate on the methods that `only` admits, or without patterns, on the team's own code.
     ///
     /// # Errors
     ///
@@ -44,12 +44,14 @@ impl Starter {
         let list = |items: &[&str]| json::to_string(&items, usize::from(items.len() > 2));
         format!(
             "format_version = 1\n\n\
-             # What C2 compiled in every good training must still be hot.\n\
+             # What {} in every good training must still be hot.\n\
              # {}\n\
-             [[still_hot]]\nsnapshot = {}methods = {}max_lost = \"{}%\"\n",
+             [[still_hot]]\nsnapshot = {}methods = {}{}max_lost = \"{}%\"\n",
+            if self.or_count.is_some() { "C2 compiled, or ran this often," } else { "C2 compiled" },
             self.spread(),
             list(baselines),
             list(&self.patterns()),
+            self.or_count.map(|count| format!("or_count = {count}\n")).unwrap_or_default(),
             self.max_lost_percent
         )
     }
@@ -91,6 +93,13 @@ impl Report for Written<'_> {
             listed(starter.methods.patterns()),
             starter.max_lost_percent
         ));
+        match starter.choice {
+            Choice::Named => {}
+            Choice::OwnCode => page.line("That is the team's own code. --own names other code as such."),
+            Choice::Application => page.line(
+                "That includes the libraries, since no own code was found to be hot. Name it with --own, or train for longer.",
+            ),
+        }
         page.line(starter.spread());
         page.gap();
         page.note(format_args!(

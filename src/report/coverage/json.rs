@@ -18,6 +18,9 @@ impl Serialize for Coverage<'_> {
             .into_iter()
             .map(|(option, adds)| json!({"option": option, "would_add": adds}));
         let mut map = serializer.serialize_map(None)?;
+        let samples = self.samples.as_ref();
+        map.serialize_entry("own", &self.own)?;
+        map.serialize_entry("samples", &samples)?;
         map.serialize_entry("classes", &loads.map(|it| json!({"loaded": it.loaded(), "from_cache": it.from_cache, "cacheable": it.cacheable()})))?;
         map.serialize_entry("methods", &compiles.map(|it| json!({"compiled": it.compiled(), "trained": it.trained, "trainable": it.trainable()})))?;
         map.serialize_entry(
@@ -29,6 +32,9 @@ impl Serialize for Coverage<'_> {
             &self.unused.as_ref().map(|it| json!({"classes": it.total, "bytes": it.bytes})),
         )?;
         map.serialize_entry("missing_logs", &Vec::from_iter(missing_logs))?;
+        map.serialize_entry("dropped_lines", &self.dropped_lines)?;
+        map.serialize_entry("own_callers", &samples.map(|it| first(&it.own_callers, rows)))?;
+        map.serialize_entry("sampled_methods", &samples.map(|it| first(&it.methods, rows)))?;
         map.serialize_entry("sources", first(&self.by_source, rows))?;
         map.serialize_entry("packages", first(&self.by_package, rows))?;
         map.serialize_entry("missed_classes", &loads.map(|it| first(&it.missed, rows)))?;

@@ -1,17 +1,19 @@
 //! Coverage as text and CSV.
 
 mod json;
+pub(super) mod samples;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, io};
 
 use super::classes::file_name;
 use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
 use super::page::{DOUBTFUL, GOOD, Page, or_dash, row};
-use super::prose::{bytes, counted, share};
+use super::prose::{bytes, counted, listed, share};
 use super::render::{Columns, Report};
-use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Missed, never_trained};
+use super::{own, wording};
+use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Loads, Missed, never_trained};
 use crate::analysis::size::Group;
 use crate::model::{LOG_OPTION, Level};
 
@@ -64,7 +66,7 @@ impl<'a> Coverage<'a> {
             (
                 self.unused.is_some() || !self.has_training_data,
                 "-Xlog:training=debug",
-                "the classes of the cache that were never initialised",
+                "which classes of the cache production needed",
             ),
         ];
         logs.into_iter()
@@ -83,7 +85,7 @@ impl<'a> Coverage<'a> {
         for missed in self.all_missed() {
             // Most reasons end with the name of another class.
             let cause = if let Cause::Skipped(_) = missed.cause {
-                Cause::Skipped("see its log")
+                Cause::Skipped("its log says why")
             } else {
                 missed.cause
             };
@@ -118,7 +120,9 @@ impl<'a> Coverage<'a> {
             page.gap();
             return page.styled(GOOD, "These logs show nothing that more training would add.");
         }
-        page.heading("To add to training: the application's first, then most first");
+        page.heading(
+            "To add to training: own code, then the rest of the application, each most first",
+        );
         self.gap_table(page, "jar or module", &self.by_source);
         page.gap();
         self.gap_table(page, "package", &self.by_package);
@@ -144,20 +148,26 @@ impl<'a> Coverage<'a> {
 }
 
 impl Report for Coverage<'_> {
-    const COLUMNS: Columns = &["what", "name", "source", "cause", "level"];
+    const COLUMNS: Columns = &["what", "name", "source", "cause", "level", "samples"];
 
     fn text(&self, page: &mut Page) {
         if !self.has_training_data {
             page.styled(DOUBTFUL, "The cache holds no training data, so no method has a record. `aotscope info` says why.");
         }
-        if let Some(loads) = &self.loads {
-            let (part, whole) = (loads.from_cache, loads.loaded());
+        if self.dropped_lines > 0 {
+            page.styled(DOUBTFUL, wording::dropped_lines(self.dropped_lines));
+        }
+        if !self.only.patterns().is_empty() {
             page.line(format_args!(
-                "{part} of the {} that production loaded came from the cache ({}).",
-                counted(whole, "class"),
-                share(part as u64, whole as u64)
+                "Only what matches {} is counted.",
+                listed(self.only.patterns())
             ));
         }
+        if let Some(samples) = &self.samples {
+            page.line(samples.headline());
+            samples.notes().for_each(|note| page.note(note));
+        }
+        self.loads.iter().for_each(|loads| page.line(loads_headline(loads)));
         if let Some(compiles) = &self.compiles {
             let (part, whole) = (compiles.trained, compiles.compiled());
             page.line(format_args!(
@@ -166,6 +176,11 @@ impl Report for Coverage<'_> {
                 share(part as u64, whole as u64)
             ));
         }
+        match &self.own {
+            Some(own) => page.note(own),
+            None => page.note(own::NOT_KNOWN),
+        }
+        self.samples.iter().for_each(|samples| samples.text(page));
         if self.loads.is_some() || self.compiles.is_some() {
             self.gaps_text(page);
         }
@@ -177,6 +192,17 @@ impl Report for Coverage<'_> {
                 [Right("classes"), Right("methods"), Left("")],
                 causes.iter().map(|(cause, classes, methods)| row![classes, methods, cause]),
             );
+        }
+        let skipped = self.all_missed().filter_map(|it| match it.cause {
+            Cause::Skipped(reason) => Some((!it.is_own, it.class, reason)),
+            _ => None,
+        });
+        let skipped = Vec::from_iter(BTreeSet::from_iter(skipped));
+        if !skipped.is_empty() {
+            page.heading("The classes that the JVM skipped, with its reason");
+            page.list(&skipped, |page, (_, class, reason)| {
+                page.line(format_args!("{class}: {reason}"))
+            });
         }
         if let Some(unused) = &self.unused {
             page.heading(format_args!(
@@ -193,7 +219,7 @@ impl Report for Coverage<'_> {
             .iter()
             .filter(|it| !it.c2.is_empty())
             .for_each(|compiles| c2_text(page, compiles));
-        if !self.missing_logs().is_empty() {
+        if self.has_log && !self.missing_logs().is_empty() {
             page.gap();
             self.missing_logs().iter().for_each(|(option, adds)| {
                 page.note(format_args!("A log of {option} would add {adds}."))
@@ -216,8 +242,31 @@ impl Report for Coverage<'_> {
                 &or_empty(it.source()),
                 &it.cause.key(),
                 &or_empty(it.compile.map(|(_, level)| level)),
+                &"",
             ])
+        })?;
+        let sampled = self.samples.iter().flat_map(|it| &it.methods);
+        let mut untrained = sampled.filter_map(|it| Some((it, it.cause?))).take(self.shown_rows);
+        untrained.try_for_each(|(it, cause)| {
+            csv.row(&[&"sampled", it.name, &"", &cause.key(), &"", &it.samples])
         })
+    }
+}
+
+/// Lambdas count on neither side, since the log does not show which cached ones were needed.
+fn loads_headline(loads: &Loads<'_>) -> String {
+    let outside = loads.missed.iter().filter(|it| it.cause != Cause::HiddenClass).count();
+    match loads.from_cache {
+        Some(cached) => format!(
+            "{cached} of the {} that production needed came from the cache ({}).",
+            counted(cached + outside, "class"),
+            share(cached as u64, (cached + outside) as u64)
+        ),
+        None => format!(
+            "Production loaded {} outside the cache. This log cannot show what share that is: the JVM loads every \
+             cached class at its start, needed or not. With training data in the cache, -Xlog:training=debug shows it.",
+            counted(outside, "class")
+        ),
     }
 }
 

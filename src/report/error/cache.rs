@@ -144,6 +144,8 @@ pub(super) fn limit(cause: &Limit) -> String {
         Limit::Manifests(most) => format!("it lists more than the limit of {most} images"),
         Limit::Layers(most) => format!("the image has more than the limit of {most} layers"),
         Limit::Expansion(most) => format!("its variables and wildcards expand to more than the limit of {} MiB", most >> 20),
+        Limit::Chunk(most) => format!("a chunk of the recording is larger than the limit of {} GiB", most >> 30),
+        Limit::RecordedNames(most) => format!("the recording's names and stacks need more than the limit of {} MiB. Record with a smaller maxchunksize, or for a shorter time", most >> 20),
         Limit::LoggedNames => "it names too many classes and methods. Give the first part of the run".into(),
     }
 }

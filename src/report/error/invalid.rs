@@ -1,7 +1,8 @@
 //! What is wrong with a typed value, a typed file, a log or a command line.
 
-use crate::error::{BadFile, BadLaunch, BadLog, BadValue, Contradiction};
+use crate::error::{BadFile, BadLaunch, BadLog, BadRecording, BadValue, Contradiction};
 use crate::model::{LOG_OPTION, Rule};
+use crate::report::wording::{DROPPED_LINES_REMEDY, HOW_TO_SAMPLE};
 
 fn no_built_in_rule(name: &str) -> String {
     let names = Vec::from_iter(Rule::built_in_names()).join(", ");
@@ -48,8 +49,11 @@ pub(super) fn bad_file(cause: &BadFile) -> String {
         BadFile::TwoRecords { method, loader } => format!("{method} has two records for the {loader} loader. Keep one"),
         BadFile::Record(method, why) => format!("the record of {method} contradicts itself: {}", contradiction(why)),
         BadFile::EmptyKey(key) => format!("`{key}` is empty, so this could never fail"),
-        BadFile::CoverageWithoutBound => "[[coverage]] has neither `min_classes` nor `min_methods`, so it could never fail".into(),
+        BadFile::CoverageWithoutBound => "[[coverage]] has none of `min_classes`, `min_methods` and `min_samples`, so it could never fail".into(),
         BadFile::NeedsLog(table) => format!("[[{table}]] needs a production run. Give it `log`"),
+        BadFile::NeedsRecording => "`min_samples` needs a flight recording. Give it `jfr`".into(),
+        BadFile::UnusedRecording => "nothing would be asked of `jfr`. Add `min_samples`".into(),
+        BadFile::OwnAndMethods => "`own` and `methods` both say what to count. Keep one".into(),
         BadFile::NeedsMissingClasses => "[[not_blocked]] must know which classes production lacks. Give it `by` or `log`".into(),
         BadFile::NoLaunch => "[[launch]] needs a `command` or an `image`".into(),
         BadFile::NoExpectation => "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`".into(),
@@ -84,6 +88,7 @@ pub(super) fn bad_log(cause: &BadLog) -> String {
         BadLog::OtherProgram { log, class } => format!("{log} is of another program: it reports classes that this cache does not hold, such as {class}"),
         BadLog::NoInitialisations => "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM then says on standard output, or it was not logged with -Xlog:training=debug".into(),
         BadLog::NoStart => "the log lacks its start, where java.lang.Object is reported, so the wrong classes would be named. Give the whole of it; if it was rotated, give every part".into(),
+        BadLog::DroppedStart => format!("the JVM dropped lines of this log, its start among them. {DROPPED_LINES_REMEDY}"),
         BadLog::TwoRuns => "the log holds two runs or more, or one run twice. A class that one of them lacked would be missed, so give the log of one run".into(),
         BadLog::CacheRejected => "this run did not use the cache: the JVM rejected it. The JVM's warning in the log says why, and -Xlog:aot says more".into(),
         BadLog::NoCompiles => format!("the log shows no compile. Run production with the cache and {LOG_OPTION}"),
@@ -92,6 +97,17 @@ pub(super) fn bad_log(cause: &BadLog) -> String {
         BadLog::PartOfPass { level, listed, total } => format!("the pass for level {level} has a total of {total}, and the log lists {listed} of its methods. Give the whole log of one assembly"),
         BadLog::UnknownLevel(name) => format!("a pass is for level `{name}`, which is not known"),
         BadLog::CacheNotUsed => "this run did not use the cache: it loaded the cache's classes from their jars and modules".into(),
+    }
+}
+
+pub(super) fn bad_recording(cause: &BadRecording) -> String {
+    match cause {
+        BadRecording::NotARecording => format!("this is not a flight recording. {HOW_TO_SAMPLE}"),
+        BadRecording::Version(major, minor) => format!("this recording has format {major}.{minor}. Only format 2 with compressed numbers is read, as JDK 11 and later write it"),
+        BadRecording::Cut => "the recording is cut short, or is still being written. `jcmd PID JFR.dump` makes a whole one of a running JVM".into(),
+        BadRecording::Damaged(chunk) => format!("chunk {chunk} of the recording is damaged"),
+        BadRecording::NoSamples => format!("the recording has no jdk.ExecutionSample event with a Java method on top. The program was idle, or its settings turn that event off. {HOW_TO_SAMPLE}"),
+        BadRecording::OtherProgram { class } => format!("the recording is of another program: none of its samples runs this application's code, and many run classes that the cache does not hold, such as {class}"),
     }
 }
 

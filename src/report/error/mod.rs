@@ -35,6 +35,7 @@ impl fmt::Display for Error {
             Cause::BadValue(cause) => invalid::bad_value(cause),
             Cause::BadFile(cause) => invalid::bad_file(cause),
             Cause::BadLog(cause) => invalid::bad_log(cause),
+            Cause::BadRecording(cause) => invalid::bad_recording(cause),
             Cause::BadLaunch(cause) => invalid::bad_launch(cause),
             Cause::BadImage(cause) => deployment::bad_image(cause, &source),
             Cause::BadProcess(cause) => deployment::bad_process(cause),

@@ -43,9 +43,11 @@ impl Report for Findings<'_> {
 
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
-            "{}, the application's first and then hottest first",
-            counted(self.findings.len(), "finding")
+            "{}: {}the application, then the JDK, each hottest first",
+            counted(self.findings.len(), "finding"),
+            if self.own.is_some() { "own code, then the rest of " } else { "" }
         ));
+        self.own.iter().for_each(|own| page.note(own));
         page.whole_table(
             [Right(""), Left("")],
             self.counts.iter().map(|(&kind, count)| row![count, label(kind)]),

@@ -57,10 +57,11 @@ pub(super) fn shared(size: &Size<'_>) -> impl Iterator<Item = (String, u64)> {
 
 fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>) -> Markup {
     let rows: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
-    let sizes: HashMap<_, _> =
-        size.iter().flat_map(|it| &it.rows).map(|row| (row.group, row.bytes)).collect();
-    let titles =
-        titles("The application's first", &["Size", "Classes", "Trained methods", "Hot", "In C2"]);
+    let mut sizes = HashMap::<_, u64>::default();
+    for class in size.iter().flat_map(|it| &it.contents.classes) {
+        *sizes.entry(Group::of_source(class.source(), class.loader)).or_default() += class.bytes;
+    }
+    let titles = titles("Own code first", &["Size", "Classes", "Trained methods", "Hot", "In C2"]);
     long_table(&titles, &rows, JARS_SHOWN, "All other jars and modules", |row| {
         let jar = row.source.group();
         let (classes, methods) =

@@ -4,11 +4,13 @@ use maud::{Markup, html};
 
 use super::links::Rows;
 use super::parts::{long_table, name, not_shown, tile, titles};
-use crate::analysis::coverage::{Cause, Coverage, Gap};
+use crate::analysis::coverage::{Cause, Coverage, Gap, Samples};
 use crate::analysis::size::Group;
 use crate::error::Result;
 use crate::report::classes::file_name;
 use crate::report::coverage::UNKNOWN_SOURCE;
+use crate::report::coverage::samples::{CALLERS_ADVICE, CALLERS_TITLE};
+use crate::report::wording;
 
 const GAPS_SHOWN: usize = 6;
 
@@ -19,7 +21,9 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>) -> Markup {
             @match coverage {
                 Err(why) => (not_shown(why)),
                 Ok(coverage) => {
-                    (tiles(coverage))
+                    @if coverage.dropped_lines > 0 { p.why { (wording::dropped_lines(coverage.dropped_lines)) } }
+                    @if let Some(samples) = &coverage.samples { (sampled(samples)) }
+                    @if coverage.has_log { (tiles(coverage)) }
                     @if !coverage.by_source.is_empty() {
                         div.pair {
                             div { (gaps(&coverage.by_source, "To add to training, by jar", "All other jars")) }
@@ -31,6 +35,31 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>) -> Markup {
                     (other_causes(coverage))
                     @for (option, adds) in coverage.missing_logs() { p.note { "A log of " code { (option) } " would add " (adds) "." } }
                 }
+            }
+        }
+    }
+}
+
+fn sampled(samples: &Samples<'_>) -> Markup {
+    let callers = titles(CALLERS_TITLE, &["Untrained", "Of samples"]);
+    let methods = titles("The hottest methods without a record", &["Samples"]);
+    html! {
+        p { (samples.headline()) }
+        @for note in samples.notes() { p.note { (note) } }
+        div.pair {
+            @if !samples.own_callers.is_empty() {
+                div {
+                    (long_table(&callers, &samples.own_callers, GAPS_SHOWN, "All other callers", |it| html! {
+                        th scope="row" { (name(it.name.without_descriptor())) }
+                        td.amount { (it.untrained_samples) } td.amount { (it.samples) }
+                    }))
+                    p.note { (CALLERS_ADVICE) }
+                }
+            }
+            div {
+                (long_table(&methods, &samples.untrained(), GAPS_SHOWN, "All other methods", |it| html! {
+                    th scope="row" { (name(it.name.without_descriptor())) } td.amount { (it.samples) }
+                }))
             }
         }
     }

@@ -9,6 +9,7 @@ mod data;
 mod explorer;
 mod links;
 mod needs;
+mod own;
 mod parts;
 mod problems;
 mod selection;
@@ -51,6 +52,7 @@ fn sections(overview: &Overview<'_>) -> Vec<(&'static str, &'static str, Markup)
     let if_trained = |section: fn(&Overview<'_>) -> Markup| is_trained.then(|| section(overview));
     let sections = [
         ("verdict", "Verdict", Some(verdict::section(overview))),
+        ("own", "Own code", if_trained(own::section)),
         ("selection", "Selection", if_trained(selection::section)),
         ("contents", "Contents", Some(contents::section(overview))),
         ("coverage", "Coverage", overview.coverage.as_ref().map(coverage::section)),

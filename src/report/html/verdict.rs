@@ -29,6 +29,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                 } @else {
                     h2 { (summary.verdict.grade()) }
                     p.reason { (reason_with_links(summary)) "." }
+                    p.note { (Printable(&summary.scope_of_grade())) }
                 }
             }
             p.source {

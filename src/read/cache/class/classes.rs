@@ -15,16 +15,16 @@ pub(crate) fn listed_class<'a>(objects: &Objects<'a>, class_info: Address) -> De
     objects.instance_class(objects.memory.resolve(Offset(offset.into())))
 }
 
+pub(crate) fn method_count(objects: &Objects<'_>, class: Object<'_>) -> Decoded<u32> {
+    let methods = objects.array(class, objects.layout.class.methods, WORD, "array of methods")?;
+    Ok((methods.len() / WORD) as u32)
+}
+
 pub(crate) fn declared_methods(
     objects: &Objects<'_>,
     class: Object<'_>,
 ) -> Decoded<DeclaredMethods> {
-    let count = || {
-        Decoded::Ok(
-            (objects.array(class, objects.layout.class.methods, WORD, "array of methods")?.len()
-                / WORD) as u32,
-        )
-    };
+    let count = || method_count(objects, class);
     Ok(match loader_of(objects, class)? {
         Loader::App => DeclaredMethods { app: count()?, custom: 0 },
         Loader::Custom => DeclaredMethods { app: 0, custom: count()? },

@@ -9,7 +9,9 @@ pub(crate) mod opcodes;
 mod pool;
 
 pub(crate) use self::bytecode::{Code, Instruction, Shape};
-pub(crate) use self::classes::{ACC_INTERFACE, declared_methods, listed_class, read_class};
+pub(crate) use self::classes::{
+    ACC_INTERFACE, declared_methods, listed_class, method_count, read_class,
+};
 pub(crate) use self::declaration::{ACC_ABSTRACT, ACC_NATIVE, Declaration};
 pub(crate) use self::lines::LineTable;
 pub(crate) use self::names::{Names, loader_of, symbol_text};

@@ -4,6 +4,8 @@ mod census;
 mod classes;
 mod heap;
 mod ledger;
+mod main_class;
+mod manifests;
 mod parts;
 mod records;
 mod sources;

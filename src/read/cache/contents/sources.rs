@@ -6,12 +6,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::census::Census;
-use crate::error::{Decoded, ensure};
+use super::main_class;
+use super::manifests::{is_from_manifest, is_run_as_jar, manifest_of};
+use crate::error::Decoded;
 use crate::model::{
-    ClassName, ClassSource, Sign, SourceKind, Sources, Training, is_named_like_the_jdks, jvm,
+    ClassName, ClassSource, Loader, Sign, SourceKind, Sources, Training, is_hidden,
+    is_named_like_the_jdks, jvm,
 };
-use crate::read::cache::layout::ContentsTable;
-use crate::read::cache::raw::{Header, Object, Objects};
+use crate::read::cache::class::method_count;
+use crate::read::cache::raw::{Header, Objects};
 use crate::read::cache::requirements::Release;
 use crate::read::manifest;
 
@@ -21,13 +24,7 @@ pub(crate) fn read(
     census: &Census<'_>,
     profiles: impl FnOnce() -> Decoded<Option<Training>>,
 ) -> Decoded<Sources> {
-    let empty = |kind, source| ClassSource {
-        source,
-        kind,
-        classes: 0,
-        trained_classes: Vec::new(),
-        signs: Vec::new(),
-    };
+    let empty = ClassSource::without_classes;
     let mut with_classes = BTreeMap::new();
     for class in &census.classes {
         let row = with_classes
@@ -35,6 +32,11 @@ pub(crate) fn read(
             .or_insert_with(|| empty(class.kind, class.source.clone()));
         row.classes += 1;
         row.trained_classes.extend((class.trained_methods > 0).then(|| class.name.clone()));
+        let is_application = class.kind != SourceKind::Runtime || class.loader == Loader::App;
+        if is_application && !is_hidden(class.name.as_str()) {
+            let methods = method_count(objects, class.object)?;
+            row.declared.get_or_insert_default().insert(class.name.clone(), methods);
+        }
     }
     let entries = census.paths.entries().map(|(kind, path, _)| {
         let source = Some(Arc::from(path));
@@ -45,7 +47,8 @@ pub(crate) fn read(
     list.extend(with_classes.into_values());
     list.iter_mut().for_each(|row| row.trained_classes.sort_unstable());
 
-    let mut sources = Sources { list, called_but_absent: Vec::new() };
+    let main = main_class::find(objects, header, census);
+    let mut sources = Sources { list, called_but_absent: Vec::new(), main };
     if sources.empty_jars().next().is_some() {
         let cached: HashSet<_> = census.classes.iter().map(|class| class.name.as_str()).collect();
         add_signs(&mut sources.list, objects, header, census, &cached)?;
@@ -70,21 +73,6 @@ pub(crate) fn read(
     Ok(sources)
 }
 
-/// The manifest follows the path, and each ends with a zero.
-pub(crate) fn manifest_of<'a>(
-    objects: &Objects<'_>,
-    keys: &ContentsTable,
-    location: Object<'a>,
-) -> Decoded<(&'a [u8], usize)> {
-    let fields = &objects.layout.class_location;
-    let start = usize::from(fields.size) + location.u32(fields.path_length)? as usize + 1;
-    let length = location.u32(keys.fields.manifest_length)? as usize;
-    objects.budget.decode(length)?;
-    let (manifest, end) = location.bytes(start, length + 1)?.split_at(length);
-    ensure!(end == [0] && !manifest.contains(&0), NoManifest(location.id(), length));
-    Ok((manifest, start + length + 1))
-}
-
 /// `list` starts with the entries of the paths.
 fn add_signs(
     list: &mut [ClassSource],
@@ -101,16 +89,8 @@ fn add_signs(
     let urls = manifests.iter().flat_map(|it| manifest::class_path_in(it));
     let absolute: Vec<_> =
         urls.filter(|url| url.starts_with('/') || url.starts_with("file:/")).collect();
-    let fields = Release::of(header).map(|release| release.class_paths);
-    let file_type = fields.as_ref().map(|it| it.file_type);
-    // With `-jar`, every other entry comes from a manifest.
-    let is_from_manifest = |location: &Object<'_>| {
-        fields.as_ref().is_some_and(|it| {
-            location.bytes(it.is_from_manifest.into(), 1).is_ok_and(|on| on != [0])
-        })
-    };
-    let is_run_as_jar =
-        census.paths.class_path.iter().skip(1).all(|(_, location)| is_from_manifest(location));
+    let file_type = Release::of(header).map(|release| release.class_paths.file_type);
+    let is_run_as_jar = is_run_as_jar(header, &census.paths);
     let first_jar = census.paths.boot_class_path.len();
 
     for (index, (row, (_, path, location))) in
@@ -124,7 +104,7 @@ fn add_signs(
         let main_class = manifest::attribute(manifests[index], "Main-Class");
         let is_missing =
             file_type.map(|at| location.u32(at)).transpose()?.is_some_and(|it| it != 0);
-        let is_escaped = is_missing && is_from_manifest(&location) && path.contains('%');
+        let is_escaped = is_missing && is_from_manifest(header, location) && path.contains('%');
         let signs = [
             (Sign::Signed, memchr::memmem::find(manifests[index], b"-Digest: ").is_some()),
             (Sign::NamedAbsolutely, is_named_absolutely),

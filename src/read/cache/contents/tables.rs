@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
-use super::sources::manifest_of;
+use super::manifests::manifest_of;
 use crate::error::{Decoded, ensure};
 use crate::model::{ObjectKind, Shared};
 use crate::read::cache::raw::{Address, END_OF_STREAM, Table, WORD};

@@ -59,6 +59,7 @@ struct Traits {
     is_native: bool,
     is_abstract: bool,
     is_application: bool,
+    is_own: bool,
     is_hot: bool,
     prediction: Prediction,
     topics: [bool; Topic::EACH.len()],
@@ -91,6 +92,7 @@ pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<
             is_native: method.traits.is_native,
             is_abstract: method.traits.is_abstract,
             is_application: training.is_application_method(method),
+            is_own: overview.summary.own.as_ref().is_some_and(|it| it.own.has_method(method)),
             is_hot: is_hot(method),
             prediction: explained.prediction,
             topics: Topic::EACH
@@ -123,7 +125,7 @@ fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group 
         .with("top", traits.top)
         .with("highest", traits.highest)
         .with("loader", traits.loader)
-        .with("code", whose(traits.is_application))
+        .with_all("code", whose(traits.is_application, traits.is_own))
         .with("hot", yes_or_no(traits.is_hot))
         .with("disqualified", yes_or_no(explained.is_disqualified))
         .with_all("current", current.iter())

@@ -19,18 +19,27 @@ pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
         .map(|contents| Classes::of(contents, |_| true).classes)
         .unwrap_or_default();
     let mut known = HashMap::default();
+    let (own, mut own_classes) = (overview.summary.own.as_ref(), HashSet::default());
     let rows = classes.into_iter().map(|class| {
         let is_application = training.is_application(class.loader, class.name());
+        // Own code counts a class once, however many loaders have it.
+        let is_own = is_application
+            && own.is_some_and(|it| it.own.has_class(class.name()))
+            && own_classes.insert(class.name());
         let is_initialised = unused.as_ref().map(|unused| !unused.contains(class.name()));
         let group = || {
             Group::default()
                 .with("loader", class.loader)
-                .with("code", whose(is_application))
+                .with_all("code", whose(is_application, is_own))
                 .with_all("initialised", is_initialised.map(yes_or_no))
         };
         Row {
             name: printable(class.name()),
-            traits: tables.group(&mut known, (class.loader, is_application, is_initialised), group),
+            traits: tables.group(
+                &mut known,
+                (class.loader, is_application, is_own, is_initialised),
+                group,
+            ),
             place: tables
                 .place(Some(size::Group::of_source(class.source(), class.loader)), class.name()),
             bytes: class.bytes,

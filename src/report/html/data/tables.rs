@@ -99,6 +99,11 @@ pub(super) fn yes_or_no(is_so: bool) -> &'static str {
     if is_so { "yes" } else { "no" }
 }
 
-pub(super) fn whose(is_application: bool) -> &'static str {
-    if is_application { "application" } else { "JDK" }
+/// Own code is part of the application.
+pub(super) fn whose(is_application: bool, is_own: bool) -> &'static [&'static str] {
+    match (is_application, is_own) {
+        (true, true) => &["application", "own"],
+        (true, false) => &["application"],
+        (false, _) => &["JDK"],
+    }
 }

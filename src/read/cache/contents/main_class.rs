@@ -1,0 +1,84 @@
+//! Finds the class that training most likely started.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::census::{Census, Class};
+use super::manifests::{is_run_as_jar, manifest_of};
+use crate::error::Decoded;
+use crate::model::{ClassName, Loader, MainClass};
+use crate::read::cache::class::Declaration;
+use crate::read::cache::raw::{Header, Objects};
+use crate::read::manifest::attribute;
+
+/// Published jars have one of these, and a team's own jar seldom does.
+const OF_LIBRARIES: [&str; 2] = ["Bundle-SymbolicName", "Automatic-Module-Name"];
+const MAIN_DESCRIPTORS: [&[u8]; 2] = [b"([Ljava/lang/String;)V", b"()V"];
+
+/// `None` also if the layout cannot read what it takes.
+pub(super) fn find(
+    objects: &Objects<'_>,
+    header: &Header,
+    census: &Census<'_>,
+) -> Option<MainClass> {
+    let by_jar = is_run_as_jar(header, &census.paths).then(|| of_first_jar(objects, census));
+    by_jar.flatten().or_else(|| by_main_methods(objects, census).ok()?)
+}
+
+fn of_first_jar(objects: &Objects<'_>, census: &Census<'_>) -> Option<MainClass> {
+    let (path, location) = census.paths.class_path.first()?;
+    let (manifest, _) = manifest_of(objects, &census.keys, *location).ok()?;
+    let class_in = |key| Some(ClassName::spelled(&attribute(manifest, key)?.replace('/', ".")));
+    let class = class_in("Main-Class")?;
+    let is_cached = census.classes.iter().any(|it| it.name == class);
+    let is_left_out = || census.classes.iter().all(|it| it.source.as_deref() != Some(path));
+    let start_class = class_in("Start-Class");
+    (is_cached || is_left_out()).then(|| MainClass {
+        class,
+        source: path.as_str().into(),
+        start_class,
+    })
+}
+
+/// Libraries have `main` methods too, so the jar's manifest and its place on the path decide between them.
+fn by_main_methods(objects: &Objects<'_>, census: &Census<'_>) -> Decoded<Option<MainClass>> {
+    let mut jars = HashMap::default();
+    for (position, (_, path, location)) in census.paths.entries().enumerate() {
+        let (manifest, _) = manifest_of(objects, &census.keys, location)?;
+        let is_library = OF_LIBRARIES.iter().any(|key| attribute(manifest, key).is_some());
+        jars.entry(path).or_insert((attribute(manifest, "Main-Class"), is_library, position));
+    }
+    let mut candidates = Vec::new();
+    for class in census.classes.iter().filter(|class| class.loader == Loader::App) {
+        if let Some(source) = &class.source
+            && declares_main(objects, class)?
+        {
+            candidates.push((class, source));
+        }
+    }
+    let likeliest = candidates.into_iter().min_by_key(|&(class, source)| {
+        let jar = jars.get(&**source);
+        let is_named = jar.is_some_and(|(named, ..)| named.as_deref() == Some(class.name.as_str()));
+        let place = jar.map_or((false, usize::MAX), |&(_, is_library, at)| (is_library, at));
+        (!is_named, place, class.name.as_str().len(), &class.name)
+    });
+    Ok(likeliest.map(|(class, source)| MainClass {
+        class: class.name.clone(),
+        source: Arc::clone(source),
+        start_class: None,
+    }))
+}
+
+fn declares_main(objects: &Objects<'_>, class: &Class<'_>) -> Decoded<bool> {
+    let methods = objects.layout.class.methods;
+    for address in objects.pointers(class.object, methods, "array of methods")? {
+        let member = Declaration::at(objects, address?)?.name_and_type(objects)?;
+        if objects.symbol(member.name)? == b"main"
+            && MAIN_DESCRIPTORS.contains(&objects.symbol(member.descriptor)?)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

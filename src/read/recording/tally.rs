@@ -1,0 +1,75 @@
+//! Adds up stacks by method, so that memory follows the size of the program and not the length of the run.
+
+use foldhash::HashMap;
+
+use super::values::{Fault, Parsed};
+use crate::model::{MethodIndex, MethodName, Recording, SampledMethod, is_core, is_hidden};
+
+/// For the whole recording, and again for one chunk.
+pub(super) const MAX_NAME_BYTES: usize = 256 << 20;
+/// About what a table and the allocator add to each entry.
+pub(super) const OVERHEAD_PER_NAME: usize = 64;
+/// They take some 35 MB.
+const MAX_ROUTES: usize = 1_800_000;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    recording: Recording,
+    indices: HashMap<MethodName, MethodIndex>,
+    /// For each method, whether it tells anything as a caller.
+    is_telling: Vec<bool>,
+    name_bytes: usize,
+}
+
+impl Tally {
+    pub fn count_sample(&mut self) {
+        self.recording.samples += 1;
+    }
+
+    pub fn method(&mut self, [class, name, descriptor]: [&str; 3]) -> Parsed<MethodIndex> {
+        let class = class_name(class);
+        let name = MethodName::spelled(&[&class, "::", name, descriptor].concat());
+        let next = MethodIndex(self.recording.methods.len() as u32);
+        let index = *self.indices.entry(name.clone()).or_insert(next);
+        if index == next {
+            self.name_bytes += name.as_str().len() + OVERHEAD_PER_NAME;
+            self.is_telling.push(!is_core(&class) && !is_hidden(&class));
+            self.recording.methods.push(SampledMethod { name, on_top: 0 });
+        }
+        if self.name_bytes > MAX_NAME_BYTES { Err(Fault::TooManyNames) } else { Ok(index) }
+    }
+
+    /// `frames` starts with the top one, and has `None` for one that is not Java's.
+    pub fn add_stack(&mut self, frames: &mut Vec<Option<MethodIndex>>, samples: u64) {
+        let Some(&Some(top)) = frames.first() else { return };
+        let Recording { methods, routes, lacks_routes, .. } = &mut self.recording;
+        methods[top.0 as usize].on_top += samples;
+        frames.retain(|frame| frame.is_some_and(|it| self.is_telling[it.0 as usize]));
+        // A method that recurses is on the stack once.
+        frames.sort_unstable();
+        frames.dedup();
+        for &caller in frames.iter().flatten() {
+            if routes.len() < MAX_ROUTES || routes.contains_key(&(top, caller)) {
+                *routes.entry((top, caller)).or_default() += samples;
+            } else {
+                *lacks_routes = true;
+            }
+        }
+    }
+
+    pub fn finish(self, name: String) -> Recording {
+        Recording { name, ..self.recording }
+    }
+}
+
+/// With dots. Each writer spells the address of a hidden class in its own way, and it differs from run to run.
+fn class_name(recorded: &str) -> String {
+    let is_address = |&(at, _): &(usize, &str)| {
+        let digits = recorded[at + 2..].bytes().take_while(u8::is_ascii_hexdigit);
+        recorded[..at].ends_with(['/', '.', '+']) && digits.count() >= 8
+    };
+    match recorded.match_indices("0x").find(is_address) {
+        Some((at, _)) => recorded[..at - 1].replace('/', ".") + "/0x*",
+        None => recorded.replace('/', "."),
+    }
+}
