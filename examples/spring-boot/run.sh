@@ -34,6 +34,10 @@ for log in target/production.log target/training.log*; do logs+=(--log "$log"); 
 "$AOTSCOPE" coverage $cache "${logs[@]}" --limit 8 | tee target/coverage.txt
 "$AOTSCOPE" report $cache "${logs[@]}" -o target/report.html
 
+echo "== The same from a flight recording, which needs no cache and no log"
+./serve.sh everything 8000 "$java" -XX:StartFlightRecording:settings=profile,filename=target/production.jfr -jar target/app/shop.jar
+"$AOTSCOPE" coverage $cache --jfr target/production.jfr --limit 8 | tee target/samples.txt
+
 echo "== The same service as a nested jar"
 ./serve.sh shopping 500 "$java" -XX:AOTCacheOutput=target/nested.aot -jar target/shop.jar
 "$AOTSCOPE" summary target/nested.aot --limit 3 | tee target/nested.txt

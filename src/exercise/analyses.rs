@@ -18,8 +18,8 @@ use crate::analysis::size::{GroupBy, Size};
 use crate::analysis::summary::Summary;
 use crate::error::Result;
 use crate::model::{
-    Expectations, FIRST_CLASS, Filter, JVM, Kind, Loader, PrecompilerLog, ProductionRun, Rule,
-    Section, Training,
+    Expectations, FIRST_CLASS, Filter, JVM, Kind, Loader, PrecompilerLog, ProductionRun, Recording,
+    Rule, Section, Training,
 };
 use crate::read::CheckOptions;
 use crate::report::directives::Directives;
@@ -46,6 +46,12 @@ pub static RUN: LazyLock<Training> = LazyLock::new(|| {
 /// An intact log, to go with a damaged run.
 pub static LOG: LazyLock<ProductionRun> =
     LazyLock::new(|| ProductionRun::open(format!("{FOLDER}/every-line.log")).unwrap());
+/// An intact recording, to go with a damaged run.
+static RECORDING: LazyLock<Recording> =
+    LazyLock::new(|| Recording::open(format!("{FOLDER}/../store/async-profiler.jfr.gz")).unwrap());
+/// The training that goes with a damaged recording.
+static STORE: LazyLock<Training> =
+    LazyLock::new(|| Training::open(format!("{FOLDER}/../store/orders.json.gz")).unwrap());
 static EXPECTATIONS: LazyLock<Expectations> = LazyLock::new(|| {
     Expectations::open(format!("{FOLDER}/../v1/expectations.toml"), &CheckOptions::default())
         .unwrap()
@@ -107,8 +113,9 @@ pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
         let contents = run.require_contents()?;
         print(&Classes::of(contents, |class| class.loader != Loader::Boot));
         for by in [GroupBy::Source, GroupBy::Package, GroupBy::Kind] {
-            print(&Size::of(contents, by, RUN.contents()));
+            print(&Size::of(contents, by, RUN.contents()).with_own_code_of(run));
         }
+        Coverage::of_only(run, None, Some(&RECORDING), &Filter::default()).iter().for_each(print);
         print(&Coverage::of(run, log)?);
         Ok(())
     },
@@ -134,6 +141,14 @@ pub fn analyse(case: Case<'_>) {
         .iter()
         .filter_map(|analysis| analysis(case).err())
         .for_each(|error| require_text(&error.to_string()));
+}
+
+/// Takes the input as a flight recording.
+pub fn recording(input: &[u8]) {
+    let printed = Recording::from_reader(input).and_then(|recording| {
+        Coverage::of_only(&STORE, None, Some(&recording), &Filter::default()).map(|it| print(&it))
+    });
+    printed.unwrap_or_else(|error| require_text(&error.to_string()));
 }
 
 /// Checks that a run comes back whole from its own snapshot.

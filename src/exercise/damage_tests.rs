@@ -292,3 +292,21 @@ fn the_fuzzers_shortened_caches_can_be_read() {
         exercise::contents(&bytes, false).unwrap();
     }
 }
+
+#[test]
+fn a_damaged_recording_gives_a_result_or_an_error() {
+    for name in ["async-profiler", "jdk25"] {
+        let packed = std::fs::File::open(format!("tests/fixtures/store/{name}.jfr.gz")).unwrap();
+        let mut whole = Vec::new();
+        std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut whole).unwrap();
+        let mut random = fastrand::Rng::with_seed(24);
+        for _ in 0..150 {
+            let mut bytes = whole.clone();
+            let at =
+                if random.bool() { random.usize(..400) } else { random.usize(..bytes.len() - 9) };
+            let length = random.usize(1..9);
+            bytes[at..at + length].fill(*random.choice(&[0, 1, 0x7f, 0xff]).unwrap());
+            super::analyses::recording(&bytes);
+        }
+    }
+}

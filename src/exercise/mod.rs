@@ -10,7 +10,7 @@ mod readers;
 #[cfg(test)]
 mod schemas;
 
-pub use self::analyses::{ANALYSES, Case, LOG, RUN, analyse, round_trip};
+pub use self::analyses::{ANALYSES, Case, LOG, RUN, analyse, recording, round_trip};
 pub use self::containers::container;
 pub use self::readers::{
     File, contents, expectations, followed, header, launch, pass_as_new_build, read, shrink,

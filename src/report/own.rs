@@ -16,7 +16,7 @@ use crate::model::package_of;
 const NAMES_SHOWN: usize = 5;
 pub(super) const NOT_KNOWN: &str =
     "The cache does not show which code is the team's own. Name it, as in --own 'com.example.*'.";
-pub(super) const WITHOUT_JARS: &str = "Its jars were not found here or near the cache, so the classes that training never loaded are not known.";
+pub(super) const WITHOUT_JARS: &str = "Its jars are not at hand, here or near the cache, so the classes that training never loaded are not known.";
 
 /// A sentence that says what was taken.
 impl fmt::Display for OwnCode<'_> {
@@ -65,12 +65,16 @@ impl Reach<'_> {
     /// What the grade does not speak of, by the broadest thing that training left out.
     pub(super) fn beside_the_grade(&self) -> Option<String> {
         let packages = Vec::from_iter(self.untouched_packages().map(Group::of_package));
+        let unrecorded = self.packages.iter().filter(|(_, it)| it.trained_methods == 0);
+        let unrecorded = Vec::from_iter(unrecorded.map(|(package, _)| Group::of_package(package)));
         Some(if self.total.classes == Some(0) {
             "The cache holds no class of own code.".into()
         } else if !packages.is_empty() {
             format!("Of own code, the cache has nothing of {}.", named(&packages, "package"))
         } else if !self.untouched_classes.is_empty() {
             format!("Of own code, the cache lacks {}.", named(&self.untouched_classes, "class"))
+        } else if !unrecorded.is_empty() {
+            format!("Of own code, no method has a record in {}.", named(&unrecorded, "package"))
         } else if !self.classes_without_record.is_empty() {
             let classes = named(&self.classes_without_record, "class");
             format!("Of own code, no method has a record in {classes}.")
@@ -106,7 +110,10 @@ impl Reach<'_> {
                 self.untouched_classes.iter().copied().filter(has_some_cached).collect();
             for (title, classes) in [
                 ("Not in the cache, though their package is:", &lacked),
-                ("In the cache, and run too little for any record:", &self.classes_without_record),
+                (
+                    "In the cache without any record, having no code or having run too little:",
+                    &self.classes_without_record,
+                ),
             ] {
                 if !classes.is_empty() {
                     page.line(title);

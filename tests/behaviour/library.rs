@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use aotscope::check::{CheckOptions, Expectations, Starter};
 use aotscope::contents::{GroupBy, Size};
-use aotscope::coverage::Coverage;
+use aotscope::coverage::{Coverage, Recording};
 use aotscope::diff::{Diff, Side};
 use aotscope::directives::{BigCallees, Directives};
 use aotscope::doctor::{Diagnosis, Site};
@@ -22,6 +22,7 @@ use aotscope::{
     Training,
 };
 
+use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
 /// The names of the commands that were compared.
@@ -61,7 +62,10 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     same.result(Diagnosis::without_launch(&needs, &files), &["doctor", path]);
     same.result(file.info(true)?, &["info", path, "--verify"]);
     same.result(Classes::of(&contents, |_| true), &["classes", path]);
-    same.result(Size::of(&contents, GroupBy::Package, None), &["size", path, "--by", "package"]);
+    same.result(
+        Size::of(&contents, GroupBy::Package, None).with_own_code_of(&whole),
+        &["size", path, "--by", "package"],
+    );
     same.result(Methods::of(&whole, |_| true), &["methods", path]);
     for topic in Topic::ALL {
         same.result(
@@ -78,6 +82,9 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     same.output(&page, &["report", path, "--log", log, "-o", "-"]);
     same.result(Summary::of(&whole, &limits)?, &["summary", path]);
     same.result(Coverage::of(&whole, &production)?, &["coverage", path, "--log", log]);
+    let (orders, recording) = (Training::open(ORDERS)?, Recording::open(RECORDING)?);
+    let sampled = Coverage::of_only(&orders, None, Some(&recording), &all)?;
+    same.result(sampled, &["coverage", ORDERS, "--jfr", RECORDING]);
     same.result(Replay::of(&whole, &all, Some(&production))?, &["replay", path, "--log", log]);
     same.result(Findings::of(&whole, Kind::ALL, &all, &limits)?, &["findings", path]);
     same.result(InlineSizes::of(&whole, &all), &["inline-sizes", path]);

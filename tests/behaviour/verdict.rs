@@ -45,7 +45,12 @@ fn a_log_decides_the_grade() {
     // Each has the one that the cache holds, and so many that it lacks.
     let loads = |missed| {
         let others = (0..missed).map(|n| format!("a.C{n} source: file:/planted.jar\n"));
-        others.chain(["java.lang.Object source: shared objects file\n".into()]).collect::<String>()
+        others
+            .chain([
+                "java.lang.Object source: shared objects file\nReplay training: java.lang.Object\n"
+                    .into(),
+            ])
+            .collect::<String>()
     };
     let compiles = |missed| {
         let others = (0..missed).map(|n| format!(" 9 9 3       a.C::m{n} (9 bytes)\n"));
@@ -95,8 +100,14 @@ fn each_counts_command_lists_exactly_what_was_counted() {
 
 #[test]
 fn a_jdk_that_drops_the_training_of_custom_loaders_is_not_taken_for_a_cold_run() {
-    assert_has(&text(&["summary", cache(26)]), &["1 hot method ran in custom class loaders"]);
-    assert_has(&text(&["summary", cache(27)]), &["3 methods of custom class loaders may be hot"]);
+    assert_has(
+        &text(&["summary", cache(26), "--all"]),
+        &["1 hot method ran in custom class loaders"],
+    );
+    assert_has(
+        &text(&["summary", cache(27), "--all"]),
+        &["3 methods of custom class loaders may be hot"],
+    );
     assert_has(
         &text(&["explain", cache(28), "Planted$Twin::hot"]),
         &["drops the records of custom loaders"],

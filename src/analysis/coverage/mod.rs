@@ -139,7 +139,7 @@ impl<'a> Coverage<'a> {
         if training.is_narrowed() {
             return Err(Unavailable::NarrowedForCoverage.into());
         }
-        let samples = recording.map(|it| Samples::of(training, it, only, own.as_ref()));
+        let samples = recording.map(|it| Samples::of(training, it, run, only, own.as_ref()));
         let coverage = Self {
             samples: samples.transpose()?,
             own,

@@ -9,8 +9,8 @@ use super::fit::require_recorded_program;
 use crate::analysis::own::OwnCode;
 use crate::error::Result;
 use crate::model::{
-    Filter, MethodIndex, MethodName, Recording, Share, SourceKind, Training, is_generated,
-    is_hidden,
+    Filter, MethodIndex, MethodName, ProductionRun, Recording, Share, SourceKind, Training,
+    is_generated, is_hidden,
 };
 
 /// With fewer samples, chance alone can move a share by more than five points.
@@ -56,12 +56,15 @@ impl<'a> Samples<'a> {
     pub(super) fn of(
         training: &'a Training,
         recording: &'a Recording,
+        log: Option<&'a ProductionRun>,
         only: &Filter,
         own: Option<&OwnCode<'_>>,
     ) -> Result<Self> {
         require_recorded_program(training, recording, own)
             .map_err(|error| error.at(&recording.name))?;
-        let dropped = classes_without_records(training);
+        let mut dropped = classes_without_records(training);
+        let skipped = log.iter().flat_map(|log| &log.skipped);
+        dropped.extend(skipped.map(|(class, reason)| (&**class, Cause::Skipped(reason))));
         let cause_of = |name: &MethodName| match name.class() {
             _ if !training.records_of(name).is_empty() => None,
             class if is_hidden(class) => Some(Cause::HiddenClass),

@@ -109,10 +109,11 @@ pub(super) fn compiled(before: &[u8]) -> Option<Event> {
     Some(Event::Compiled { method, level, is_loop: of_loop.is_some() })
 }
 
-/// `Skipping a/B: Signed JAR`
+/// `Skipping a/B: Signed JAR`, or `Skipping a/B because it is dynamically generated`
 pub(super) fn class_skipped(after: &[u8]) -> Option<Event> {
     let tail = tail(after);
-    let (class, reason) = tail.split_once(": ").filter(|(class, _)| !class.contains(' '))?;
+    let split_at = |joint| tail.split_once(joint).filter(|(class, _)| !class.contains(' '));
+    let (class, reason) = split_at(": ").or_else(|| split_at(" because "))?;
     Some(Event::ClassSkipped { class: class.replace('/', "."), reason: reason.into() })
 }
 

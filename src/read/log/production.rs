@@ -20,6 +20,8 @@ const MAX_NAME_BYTES: usize = 32 << 20;
 const MAX_OTHER_NAME_BYTES: usize = 64 << 20;
 /// About what a set and the allocator add to each name.
 const OVERHEAD_PER_NAME: usize = 56;
+/// The JVM says so of a class that it has replaced with a rewritten one, whose own reason tells more.
+const REASON_OF_A_COPY: &str = "Not in loaded state";
 
 impl ProductionRun {
     /// Reads a run's logs, gzipped or not, in constant memory: any of `-Xlog:training=debug`,
@@ -102,7 +104,10 @@ impl Gathered {
             Event::ClassSkipped { class, reason } => {
                 self.other_name_bytes += class.len() + OVERHEAD_PER_NAME;
                 let reason = self.shared(reason);
-                self.run.skipped.entry(class.into()).or_insert(reason);
+                let known = self.run.skipped.entry(class.into()).or_insert(reason.clone());
+                if **known == *REASON_OF_A_COPY {
+                    *known = reason;
+                }
             }
         }
         Ok(())

@@ -82,7 +82,9 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         Expectation::StillHot(it, _) => format!(
             "all but {} of the methods{matching} that C2 compiled{} in {} are still hot",
             it.max_lost(),
-            it.or_count.map(|count| format!(", or that ran {count} times,")).unwrap_or_default(),
+            it.or_count
+                .map(|count| format!(", or that have a profiled count of {count},"))
+                .unwrap_or_default(),
             listed(it.snapshot.0.iter().map(|path| path.display()))
         ),
         Expectation::NotBlocked(..) => {

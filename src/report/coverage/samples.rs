@@ -1,5 +1,7 @@
 //! What a flight recording shows, as text and JSON.
 
+use std::collections::BTreeMap;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -81,15 +83,15 @@ impl Samples<'_> {
                 |it| row![it.samples, it.name.short(), or_dash(it.own_caller.map(|it| it.short()))],
             );
         }
-        let causes = [Cause::HiddenClass, Cause::Generated, Cause::JarLeftOut, Cause::CustomLoader];
-        let rows = causes.map(|cause| {
-            let methods = self.methods.iter().filter(|it| it.cause == Some(cause));
-            (methods.map(|it| it.samples).sum::<u64>(), cause)
-        });
-        if rows.iter().any(|&(samples, _)| samples > 0) {
+        let mut by_cause = BTreeMap::<_, u64>::new();
+        for method in &self.methods {
+            if let Some(cause) = method.cause.filter(|&cause| cause != Cause::NeverTrained) {
+                *by_cause.entry(cause).or_default() += method.samples;
+            }
+        }
+        if !by_cause.is_empty() {
             page.heading("Samples that more training would not change");
-            let rows =
-                rows.iter().filter(|it| it.0 > 0).map(|(samples, cause)| row![samples, cause]);
+            let rows = by_cause.iter().map(|(cause, samples)| row![samples, cause]);
             page.whole_table([Right(""), Left("")], rows);
         }
     }
