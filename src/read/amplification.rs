@@ -1,7 +1,7 @@
 //! Refuses an input whose reports would be far larger than it is.
 
 use crate::error::{Limit, Result};
-use crate::model::{MethodName, Training};
+use crate::model::{MethodName, Section, Training};
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
 /// A class file's limit on a class's name, a method's name and a descriptor.
@@ -11,6 +11,9 @@ pub(super) const MAX_REPEATED_FOR_REAL_NAMES: u64 = 2 << 30;
 
 /// Reports repeat a method's name for each of its sizes and calls, where the input has it once.
 pub(super) fn refuse_amplification(training: &Training, input_size: usize) -> Result<()> {
+    if !training.has_section(Section::InlineSizes) && !training.has_section(Section::Profiles) {
+        return Ok(());
+    }
     let repeated = training.methods.iter().map(|method| {
         let calls = method.profile.as_ref().map_or(0, |profile| profile.calls.len());
         method.name().len() as u64 * (method.inline_sizes.len() + calls) as u64

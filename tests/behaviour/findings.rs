@@ -80,7 +80,8 @@ fn one_set_of_thresholds_serves_the_verdict_the_findings_and_explain() {
         assert_has(&with(&["report", cache(25), "-o", "-"]), &[&tile]);
         assert_eq!(
             usize::from(
-                with(&["summary", cache(25)]).contains(" 1 application method got inlined")
+                with(&["summary", cache(25), "--all"])
+                    .contains(" 1 application method got inlined")
             ),
             immature
         );

@@ -65,13 +65,16 @@ impl Rule {
     /// If a pass needs the counts, and they are [unavailable](Training::unavailable).
     pub fn try_select<'t>(&self, training: &'t Training) -> Result<Selection<'t>> {
         self.require_facts_of(training)?;
-        let candidates: Vec<_> =
-            training.methods.iter().filter(|method| !self.levels(method).is_empty()).collect();
-        let passes = self.passes.iter().map(|pass| {
-            let taken = candidates.iter().filter(|method| pass.takes(method));
-            let mut methods: Vec<_> = taken
-                .map(|&method| Selected { method, compile_id: pass.order.compile_id(method) })
-                .collect();
+        // One walk over the methods serves all passes, since there are too many for the CPU's cache.
+        let mut taken = vec![Vec::new(); self.passes.len()];
+        for method in training.methods.iter().filter(|method| !self.levels(method).is_empty()) {
+            for (pass, methods) in self.passes.iter().zip(&mut taken) {
+                if pass.takes(method) {
+                    methods.push(Selected { method, compile_id: pass.order.compile_id(method) });
+                }
+            }
+        }
+        let passes = self.passes.iter().zip(taken).map(|(pass, mut methods)| {
             pass.order.sort(&mut methods);
             SelectedPass { level: pass.level, pass: pass.clone(), total: methods.len(), methods }
         });

@@ -8,8 +8,33 @@ use foldhash::HashMap;
 
 use super::method::Method;
 
-pub(crate) fn in_order(mut methods: Vec<Option<Method>>) -> Vec<Method> {
-    let mut order = keys(&methods);
+/// What some of the methods are sorted by. A thread notes each as it decodes it, while the name is in the CPU's cache.
+#[derive(Default)]
+pub(crate) struct SortKeys {
+    /// Each class, with its `::`, is numbered as it is met.
+    classes: HashMap<Box<str>, u32>,
+    /// For each method: 32 bits with the number of its class, the first 8 bytes after that, and 32 bits with its position.
+    keys: Vec<u128>,
+}
+
+impl SortKeys {
+    pub fn note(&mut self, position: usize, method: &Method) {
+        let name = method.name();
+        let (class, selector) = name.split_at(name.len() - method.name.selector().len());
+        let first_bytes =
+            std::array::from_fn(|at| selector.as_bytes().get(at).copied().unwrap_or(0));
+        let number = self.classes.get(class).copied().unwrap_or_else(|| {
+            let number = self.classes.len() as u32;
+            *self.classes.entry(class.into()).or_insert(number)
+        });
+        let first_bytes = u128::from(u64::from_be_bytes(first_bytes));
+        self.keys.push(u128::from(number) << 96 | first_bytes << 32 | position as u128);
+    }
+}
+
+/// `parts` have noted each of the methods once.
+pub(crate) fn in_order(mut methods: Vec<Option<Method>>, parts: &[SortKeys]) -> Vec<Method> {
+    let mut order = with_ranks(parts);
     order.sort_unstable();
     let position = |key: &u128| *key as u32 as usize;
     for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
@@ -23,36 +48,23 @@ pub(crate) fn in_order(mut methods: Vec<Option<Method>>) -> Vec<Method> {
     sorted
 }
 
-/// For each method: 32 bits with the rank of its class, the first 8 bytes after that, and 32 bits with its position.
-fn keys(methods: &[Option<Method>]) -> Vec<u128> {
-    let mut classes = HashMap::<&str, u32>::default();
-    let mut keys = Vec::with_capacity(methods.len());
-    for (position, method) in (0u32..).zip(methods) {
-        let Some(method) = method else { continue };
-        let (class, selector) =
-            method.name().split_at(method.name().len() - method.name.selector().len());
-        let first_bytes =
-            std::array::from_fn(|at| selector.as_bytes().get(at).copied().unwrap_or(0));
-        let number = classes.len() as u32;
-        let number = *classes.entry(class).or_insert(number);
-        keys.push(
-            u128::from(number) << 96
-                | u128::from(u64::from_be_bytes(first_bytes)) << 32
-                | u128::from(position),
-        );
-    }
-    let mut classes = Vec::from_iter(classes);
+/// All the keys, with the rank of each class in place of its number.
+fn with_ranks(parts: &[SortKeys]) -> Vec<u128> {
+    let mut classes = Vec::from_iter(parts.iter().flat_map(|part| part.classes.keys()));
     classes.sort_unstable();
+    classes.dedup();
     // With colons in a class's name, the methods of two classes can mingle. Only whole names tell then.
-    let can_mingle = classes.windows(2).any(|pair| pair[1].0.starts_with(pair[0].0));
-    let mut ranks = vec![0u128; classes.len()];
-    (0..).zip(classes).for_each(|(rank, (_, number))| ranks[number as usize] = rank);
-    for key in &mut keys {
-        *key = if can_mingle {
-            *key << 96 >> 96
-        } else {
-            ranks[(*key >> 96) as usize] << 96 | *key << 32 >> 32
-        };
+    let can_mingle = classes.windows(2).any(|pair| pair[1].starts_with(&**pair[0]));
+    let mut keys = Vec::with_capacity(parts.iter().map(|part| part.keys.len()).sum());
+    for part in parts {
+        let mut ranks = vec![0; part.classes.len()];
+        for (class, &number) in &part.classes {
+            ranks[number as usize] = classes.partition_point(|&it| it < class) as u128;
+        }
+        keys.extend(part.keys.iter().map(|key| match can_mingle {
+            true => key << 96 >> 96,
+            false => ranks[(key >> 96) as usize] << 96 | key << 32 >> 32,
+        }));
     }
     keys
 }

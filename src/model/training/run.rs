@@ -2,7 +2,7 @@
 
 use super::availability::{Fact, Origin, Part};
 use super::method::Method;
-use super::order::in_order;
+use super::order::{SortKeys, in_order};
 use super::section::{Section, Sections};
 use crate::error::{Cause, Error, Result, Unavailable, Untrained};
 use crate::model::class::{Class, DeclaredMethods, Loader};
@@ -103,7 +103,9 @@ impl Training {
 
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
-        self.methods = in_order(self.methods.into_iter().map(Some).collect());
+        let mut keys = SortKeys::default();
+        self.methods.iter().enumerate().for_each(|(position, it)| keys.note(position, it));
+        self.methods = in_order(self.methods.into_iter().map(Some).collect(), &[keys]);
         self.classes.sort_by(Class::by_identity);
         self
     }

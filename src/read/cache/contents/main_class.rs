@@ -49,25 +49,21 @@ fn by_main_methods(objects: &Objects<'_>, census: &Census<'_>) -> Decoded<Option
         let is_library = OF_LIBRARIES.iter().any(|key| attribute(manifest, key).is_some());
         jars.entry(path).or_insert((attribute(manifest, "Main-Class"), is_library, position));
     }
-    let mut candidates = Vec::new();
-    for class in census.classes.iter().filter(|class| class.loader == Loader::App) {
-        if let Some(source) = &class.source
-            && declares_main(objects, class)?
-        {
-            candidates.push((class, source));
-        }
-    }
-    let likeliest = candidates.into_iter().min_by_key(|&(class, source)| {
+    let of_app = census.classes.iter().filter(|class| class.loader == Loader::App);
+    let mut candidates: Vec<_> = of_app.filter_map(|it| Some((it, it.source.as_ref()?))).collect();
+    candidates.sort_by_cached_key(|&(class, source)| {
         let jar = jars.get(&**source);
         let is_named = jar.is_some_and(|(named, ..)| named.as_deref() == Some(class.name.as_str()));
         let place = jar.map_or((false, usize::MAX), |&(_, is_library, at)| (is_library, at));
-        (!is_named, place, class.name.as_str().len(), &class.name)
+        (!is_named, place, class.name.as_str().len())
     });
-    Ok(likeliest.map(|(class, source)| MainClass {
-        class: class.name.clone(),
-        source: Arc::clone(source),
-        start_class: None,
-    }))
+    for (class, source) in candidates {
+        if declares_main(objects, class)? {
+            let (class, source) = (class.name.clone(), Arc::clone(source));
+            return Ok(Some(MainClass { class, source, start_class: None }));
+        }
+    }
+    Ok(None)
 }
 
 fn declares_main(objects: &Objects<'_>, class: &Class<'_>) -> Decoded<bool> {

@@ -8,7 +8,7 @@ use super::record_format::RecordFormat;
 use crate::error::{Decoded, Misfit, ensure};
 use crate::model::{
     Class, DeclaredMethods, Fact, Loader, Method, OpenFields, Origin, Part, Section, Sections,
-    Training, in_order, is_hidden,
+    SortKeys, Training, in_order, is_hidden,
 };
 use crate::read::cache::class::{Names, declared_methods, listed_class, loader_of, read_class};
 use crate::read::cache::layout::Field;
@@ -66,18 +66,22 @@ pub(crate) fn read_training(
 
     let records = &population.records;
     let mut methods: Vec<_> = records.iter().map(|_| None).collect();
-    let batches =
-        Mutex::new(records.chunks(prefetch::BATCH).zip(methods.chunks_mut(prefetch::BATCH)));
+    let batches = records.chunks(prefetch::BATCH).zip(methods.chunks_mut(prefetch::BATCH));
+    let batches = Mutex::new((0..).step_by(prefetch::BATCH).zip(batches));
     let ((classes, verified), shares) = with_helpers(
         if records.len() >= RECORDS_FOR_HELPERS { HELPERS } else { 0 },
         || (read_classes(objects, &plan, population), verify()),
         || read_methods(&objects.clone(), &plan, || batches.lock().ok()?.next()),
     );
+    let (mut keys, mut faults) = (Vec::new(), Vec::new());
+    for share in shares {
+        share.map_or_else(|fault| faults.push(fault), |part| keys.push(part));
+    }
     // The first in the file, whichever thread met it.
-    if let Some((_, cause)) = shares.into_iter().filter_map(Result::err).min_by_key(|(at, _)| *at) {
+    if let Some((_, cause)) = faults.into_iter().min_by_key(|(at, _)| *at) {
         return Err(cause);
     }
-    let methods = in_order(methods);
+    let methods = in_order(methods, &keys);
     if methods.is_empty() {
         return untrained(objects);
     }
@@ -109,25 +113,30 @@ fn untrained(objects: &Objects<'_>) -> Decoded<Option<Training>> {
     Ok(None)
 }
 
+/// The position of its first record, the records, and a place for each.
+type Batch<'b> = (usize, (&'b [Address], &'b mut [Option<Method>]));
+
 /// Fills the places of each batch of records that it is given. A class's record leaves its place empty.
 fn read_methods<'b>(
     objects: &Objects<'_>,
     plan: &Plan,
-    next_batch: impl FnMut() -> Option<(&'b [Address], &'b mut [Option<Method>])>,
-) -> Result<(), (Address, Box<Misfit>)> {
+    next_batch: impl FnMut() -> Option<Batch<'b>>,
+) -> Result<SortKeys, (Address, Box<Misfit>)> {
     let names = &mut Names::new(objects, !plan.sections.is_empty());
-    for (records, places) in std::iter::from_fn(next_batch) {
+    let mut keys = SortKeys::default();
+    for (first, (records, places)) in std::iter::from_fn(next_batch) {
         prefetch::method_records(objects, records);
-        for (&address, place) in records.iter().zip(places) {
+        for (position, (&address, place)) in (first..).zip(records.iter().zip(places)) {
             let mut read = || {
                 method_record(objects, address)?
                     .map(|record| method::read(names, plan, record))
                     .transpose()
             };
             *place = read().map_err(|cause| (address, cause))?;
+            place.iter().for_each(|method| keys.note(position, method));
         }
     }
-    Ok(())
+    Ok(keys)
 }
 
 fn read_classes(
