@@ -76,7 +76,7 @@ pub use self::training::{
     Section, Switch, Training, Trap, TypeCheck,
 };
 pub(crate) use self::training::{
-    Case, CompileId, Dependencies, LevelSet, OpenFields, Origin, Part, Records, Sections, SortKeys,
-    Traits, Wanted, in_order,
+    Case, CompileId, Dependencies, LevelSet, OpenFields, Origin, Part, Records, Sections, Traits,
+    Unsorted, Wanted, in_order,
 };
 pub(crate) use self::typed::{FormatVersion, Line, OneOrMore};

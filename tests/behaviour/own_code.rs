@@ -175,6 +175,13 @@ fn the_first_gate_guards_own_code_and_not_the_libraries() {
     assert_eq!(failed.code, 1);
     assert_has(&failed.stdout, &["com.example.Cart::total()I has no training record"]);
 
+    // Its count stopped when a busy C2 sent its caller to tier 2.
+    let inlined =
+        service(main, false, 640).replace(r#""highest_top_level":3"#, r#""levels_seen":[2]"#);
+    assert_eq!(run(&["check", &scratch.file("inlined.json", &inlined), "--expect", &gate]).code, 0);
+    let cold = scratch.file("cold.json", inlined.replace("[2]", "[3]"));
+    assert_eq!(run(&["check", &cold, "--expect", &gate]).code, 1);
+
     let of_health = text(&["check", "--init", &health, "--expect", &scratch.path("other.toml")]);
     assert_has(&of_health, &["`org.h2.*`", "no own code was found to be hot"]);
 }

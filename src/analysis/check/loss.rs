@@ -28,7 +28,9 @@ impl<'a> Run<'a> {
     ) -> Outcome<'a> {
         let guarded =
             guarded_in_all(&Vec::from_iter(baselines), &expected.methods, expected.or_count);
-        self.loss(&guarded, &expected.methods, expected.max_lost(), is_still_hot)
+        self.loss(&guarded, &expected.methods, expected.max_lost(), |it| {
+            is_kept(it, expected.or_count)
+        })
     }
 
     fn loss(
@@ -81,4 +83,12 @@ pub(super) fn guarded_in_all<'a>(
             && runs.iter().all(|run| run.records_of(&method.name).iter().any(qualifies))
     };
     runs.first().map(|first| Methods::of(first, is_guarded).methods).unwrap_or_default()
+}
+
+/// Tier 2 code does not count what it inlines. Whether a caller gets tier 2 or 3 depends on how busy C2 is,
+/// so a method that is guarded for its count is not lost for that.
+pub(super) fn is_kept(method: &Method, or_count: Option<u64>) -> bool {
+    let is_inlined_uncounted = method.levels_seen.contains(Level::LIMITED_PROFILE)
+        && method.compile_at(Level::LIMITED_PROFILE).is_none();
+    is_still_hot(method) || or_count.is_some() && is_inlined_uncounted
 }

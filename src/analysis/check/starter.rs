@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::loss::guarded_in_all;
+use super::loss::{guarded_in_all, is_kept};
 use crate::analysis::own::OwnCode;
-use crate::analysis::terms::{HOT_COUNT, is_still_hot};
+use crate::analysis::terms::HOT_COUNT;
 use crate::model::{Filter, Method, Pattern, StillHot, Training, percent};
 
 /// A few runs show only a part of the spread, so the tolerance is this many times the worst loss.
@@ -130,8 +130,9 @@ fn pair_losses(
     (0..runs.len()).flat_map(move |baseline| {
         let guarded = guarded_in_all(&[runs[baseline]], methods, or_count);
         (0..runs.len()).filter(move |&run| run != baseline).map(move |run| {
-            let is_lost =
-                |method: &&&Method| !runs[run].records_of(&method.name).iter().any(is_still_hot);
+            let is_lost = |method: &&&Method| {
+                !runs[run].records_of(&method.name).iter().any(|it| is_kept(it, or_count))
+            };
             PairLoss {
                 baseline,
                 run,

@@ -49,7 +49,10 @@ impl Rule {
     }
 
     pub(crate) fn levels(&self, method: &Method) -> CodeLevels {
-        // Most methods fit no pass, and that is quicker to find out than whether they are barred.
+        // The quickest tests come first.
+        if !self.top_levels.contains(method.highest_top_level()) {
+            return CodeLevels::default();
+        }
         let levels: CodeLevels =
             self.passes.iter().filter(|pass| pass.takes(method)).map(|pass| pass.level).collect();
         if levels.is_empty() || self.bar(method).is_none() { levels } else { CodeLevels::default() }

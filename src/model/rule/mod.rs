@@ -12,6 +12,7 @@ pub use self::code_level::CodeLevel;
 pub(crate) use self::code_level::CodeLevels;
 pub(crate) use self::pass::{Order, Pass};
 use super::pattern::{Filter, Pattern};
+use super::training::{Level, LevelSet};
 use super::typed::{FormatVersion, OneOrMore};
 
 /// The name and the text of each file in `formats/rules`.
@@ -46,11 +47,17 @@ pub struct Rule {
     pub(crate) description: String,
     pub(crate) exclude: Filter,
     pub(crate) passes: Vec<Pass>,
+    /// The highest top-level compiles that some pass allows.
+    pub(crate) top_levels: LevelSet,
 }
 
 impl Rule {
     pub(crate) fn new(default_name: &str, file: RuleFile) -> Self {
+        let top_levels = file.pass.iter().flat_map(|pass| {
+            pass.highest_top_level.as_ref().map_or(&Level::ALL[..], |levels| &levels.0)
+        });
         Self {
+            top_levels: top_levels.copied().collect(),
             name: file.name.unwrap_or_else(|| default_name.to_owned()),
             description: file.description,
             exclude: Filter::from(file.exclude),

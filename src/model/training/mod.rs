@@ -15,7 +15,7 @@ pub use self::level::Level;
 pub(crate) use self::level::LevelSet;
 pub use self::method::{Compile, Counts, InlineSize, Method};
 pub(crate) use self::method::{CompileId, Dependencies, Traits};
-pub(crate) use self::order::{SortKeys, in_order};
+pub(crate) use self::order::{Unsorted, in_order};
 pub(crate) use self::profile::Case;
 pub use self::profile::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 pub use self::run::Training;

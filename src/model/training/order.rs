@@ -2,71 +2,87 @@
 //!
 //! Names share long beginnings, and comparing them whole would take a quarter of the time of `select`.
 
-use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::hint::black_box;
 
 use foldhash::HashMap;
 
 use super::method::Method;
 
-/// What some of the methods are sorted by. A thread notes each as it decodes it, while the name is in the CPU's cache.
-#[derive(Default)]
-pub(crate) struct SortKeys {
-    /// Each class, with its `::`, is numbered as it is met.
-    classes: HashMap<Box<str>, u32>,
-    /// For each method: 32 bits with the number of its class, the first 8 bytes after that, and 32 bits with its position.
-    keys: Vec<u128>,
+/// Some of a run's methods, by class. Each thread fills one, while the names are still in the CPU's cache.
+pub(crate) struct Unsorted {
+    /// Each with its position in the input, which decides between equal ones.
+    methods: Vec<Option<(Method, u32)>>,
+    /// By the class with its `::`: the first 8 bytes after that, and the index in `methods`.
+    classes: HashMap<Box<str>, Vec<(u64, u32)>>,
 }
 
-impl SortKeys {
-    pub fn note(&mut self, position: usize, method: &Method) {
+impl Unsorted {
+    pub fn with_room_for(methods: usize) -> Self {
+        Self { methods: Vec::with_capacity(methods), classes: HashMap::default() }
+    }
+
+    pub fn push(&mut self, method: Method, position: usize) {
         let name = method.name();
         let (class, selector) = name.split_at(name.len() - method.name.selector().len());
         let first_bytes =
             std::array::from_fn(|at| selector.as_bytes().get(at).copied().unwrap_or(0));
-        let number = self.classes.get(class).copied().unwrap_or_else(|| {
-            let number = self.classes.len() as u32;
-            *self.classes.entry(class.into()).or_insert(number)
-        });
-        let first_bytes = u128::from(u64::from_be_bytes(first_bytes));
-        self.keys.push(u128::from(number) << 96 | first_bytes << 32 | position as u128);
+        let key = (u64::from_be_bytes(first_bytes), self.methods.len() as u32);
+        match self.classes.get_mut(class) {
+            Some(keys) => keys.push(key),
+            None => drop(self.classes.insert(class.into(), vec![key])),
+        }
+        self.methods.push(Some((method, position as u32)));
     }
 }
 
-/// `parts` have noted each of the methods once.
-pub(crate) fn in_order(mut methods: Vec<Option<Method>>, parts: &[SortKeys]) -> Vec<Method> {
-    let mut order = with_ranks(parts);
-    order.sort_unstable();
-    let position = |key: &u128| *key as u32 as usize;
-    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
-        let method = |key: &u128| methods[position(key)].as_ref();
-        tied.sort_by(|a, b| {
-            method(a).zip(method(b)).map_or(Ordering::Equal, |(a, b)| a.by_identity(b))
-        });
+/// A method among several `Unsorted`.
+#[derive(Clone, Copy)]
+struct Key {
+    first_bytes: u64,
+    part: u32,
+    index: u32,
+}
+
+pub(crate) fn in_order(mut parts: Vec<Unsorted>) -> Vec<Method> {
+    let mut sorted = Vec::with_capacity(parts.iter().map(|part| part.methods.len()).sum());
+    for mut keys in keys_by_class(&parts) {
+        let entry = |key: &Key| parts[key.part as usize].methods[key.index as usize].as_ref();
+        // Loading them all now is quicker than waiting for each in turn below.
+        keys.iter().for_each(|key| _ = black_box(entry(key).map(|it| (it.0.name().len(), it.1))));
+        keys.sort_unstable_by_key(|key| key.first_bytes);
+        for tied in keys.chunk_by_mut(|a, b| a.first_bytes == b.first_bytes) {
+            tied.sort_unstable_by(|a, b| {
+                let ((a, a_position), (b, b_position)) =
+                    entry(a).zip(entry(b)).expect("each is taken once");
+                a.by_identity(b).then(a_position.cmp(b_position))
+            });
+        }
+        let taken = keys
+            .iter()
+            .filter_map(|key| parts[key.part as usize].methods[key.index as usize].take());
+        sorted.extend(taken.map(|(method, _)| method));
     }
-    let mut sorted = Vec::with_capacity(order.len());
-    sorted.extend(order.iter().filter_map(|key| methods[position(key)].take()));
     sorted
 }
 
-/// All the keys, with the rank of each class in place of its number.
-fn with_ranks(parts: &[SortKeys]) -> Vec<u128> {
-    let mut classes = Vec::from_iter(parts.iter().flat_map(|part| part.classes.keys()));
-    classes.sort_unstable();
-    classes.dedup();
-    // With colons in a class's name, the methods of two classes can mingle. Only whole names tell then.
-    let can_mingle = classes.windows(2).any(|pair| pair[1].starts_with(&**pair[0]));
-    let mut keys = Vec::with_capacity(parts.iter().map(|part| part.keys.len()).sum());
-    for part in parts {
-        let mut ranks = vec![0; part.classes.len()];
-        for (class, &number) in &part.classes {
-            ranks[number as usize] = classes.partition_point(|&it| it < class) as u128;
+/// In the order of the classes.
+fn keys_by_class(parts: &[Unsorted]) -> Vec<Vec<Key>> {
+    let mut classes = BTreeMap::<&str, Vec<_>>::new();
+    for (part, unsorted) in (0..).zip(parts) {
+        for (class, keys) in &unsorted.classes {
+            let keys = keys.iter().map(|&(first_bytes, index)| Key { first_bytes, part, index });
+            classes.entry(class).or_default().extend(keys);
         }
-        keys.extend(part.keys.iter().map(|key| match can_mingle {
-            true => key << 96 >> 96,
-            false => ranks[(key >> 96) as usize] << 96 | key << 32 >> 32,
-        }));
     }
-    keys
+    // With colons in a class's name, the methods of two classes can mingle. Only whole names tell then.
+    let can_mingle = classes.keys().zip(classes.keys().skip(1)).any(|(a, b)| b.starts_with(a));
+    match can_mingle {
+        true => {
+            vec![classes.into_values().flatten().map(|key| Key { first_bytes: 0, ..key }).collect()]
+        }
+        false => classes.into_values().collect(),
+    }
 }
 
 #[cfg(test)]

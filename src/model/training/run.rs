@@ -2,7 +2,7 @@
 
 use super::availability::{Fact, Origin, Part};
 use super::method::Method;
-use super::order::{SortKeys, in_order};
+use super::order::{Unsorted, in_order};
 use super::section::{Section, Sections};
 use crate::error::{Cause, Error, Result, Unavailable, Untrained};
 use crate::model::class::{Class, DeclaredMethods, Loader};
@@ -103,9 +103,9 @@ impl Training {
 
     /// One order for every source, so that a cache and its snapshot give the same bytes.
     pub(crate) fn sorted(mut self) -> Self {
-        let mut keys = SortKeys::default();
-        self.methods.iter().enumerate().for_each(|(position, it)| keys.note(position, it));
-        self.methods = in_order(self.methods.into_iter().map(Some).collect(), &[keys]);
+        let mut unsorted = Unsorted::with_room_for(self.methods.len());
+        self.methods.into_iter().enumerate().for_each(|(position, it)| unsorted.push(it, position));
+        self.methods = in_order(vec![unsorted]);
         self.classes.sort_by(Class::by_identity);
         self
     }

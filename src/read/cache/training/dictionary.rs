@@ -7,8 +7,8 @@ use super::prefetch;
 use super::record_format::RecordFormat;
 use crate::error::{Decoded, Misfit, ensure};
 use crate::model::{
-    Class, DeclaredMethods, Fact, Loader, Method, OpenFields, Origin, Part, Section, Sections,
-    SortKeys, Training, in_order, is_hidden,
+    Class, DeclaredMethods, Fact, Loader, OpenFields, Origin, Part, Section, Sections, Training,
+    Unsorted, in_order, is_hidden,
 };
 use crate::read::cache::class::{Names, declared_methods, listed_class, loader_of, read_class};
 use crate::read::cache::layout::Field;
@@ -65,23 +65,21 @@ pub(crate) fn read_training(
     };
 
     let records = &population.records;
-    let mut methods: Vec<_> = records.iter().map(|_| None).collect();
-    let batches = records.chunks(prefetch::BATCH).zip(methods.chunks_mut(prefetch::BATCH));
-    let batches = Mutex::new((0..).step_by(prefetch::BATCH).zip(batches));
+    let batches = Mutex::new((0..).step_by(prefetch::BATCH).zip(records.chunks(prefetch::BATCH)));
     let ((classes, verified), shares) = with_helpers(
         if records.len() >= RECORDS_FOR_HELPERS { HELPERS } else { 0 },
         || (read_classes(objects, &plan, population), verify()),
-        || read_methods(&objects.clone(), &plan, || batches.lock().ok()?.next()),
+        || read_methods(&objects.clone(), &plan, records.len(), || batches.lock().ok()?.next()),
     );
-    let (mut keys, mut faults) = (Vec::new(), Vec::new());
+    let (mut parts, mut faults) = (Vec::new(), Vec::new());
     for share in shares {
-        share.map_or_else(|fault| faults.push(fault), |part| keys.push(part));
+        share.map_or_else(|fault| faults.push(fault), |part| parts.push(part));
     }
     // The first in the file, whichever thread met it.
     if let Some((_, cause)) = faults.into_iter().min_by_key(|(at, _)| *at) {
         return Err(cause);
     }
-    let methods = in_order(methods, &keys);
+    let methods = in_order(parts);
     if methods.is_empty() {
         return untrained(objects);
     }
@@ -113,30 +111,25 @@ fn untrained(objects: &Objects<'_>) -> Decoded<Option<Training>> {
     Ok(None)
 }
 
-/// The position of its first record, the records, and a place for each.
-type Batch<'b> = (usize, (&'b [Address], &'b mut [Option<Method>]));
-
-/// Fills the places of each batch of records that it is given. A class's record leaves its place empty.
+/// Decodes the methods in each batch of records that it is given. A batch comes with the position of its first record.
 fn read_methods<'b>(
     objects: &Objects<'_>,
     plan: &Plan,
-    next_batch: impl FnMut() -> Option<Batch<'b>>,
-) -> Result<SortKeys, (Address, Box<Misfit>)> {
+    all_records: usize,
+    next_batch: impl FnMut() -> Option<(usize, &'b [Address])>,
+) -> Result<Unsorted, (Address, Box<Misfit>)> {
     let names = &mut Names::new(objects, !plan.sections.is_empty());
-    let mut keys = SortKeys::default();
-    for (first, (records, places)) in std::iter::from_fn(next_batch) {
+    let mut methods = Unsorted::with_room_for(all_records);
+    for (first, records) in std::iter::from_fn(next_batch) {
         prefetch::method_records(objects, records);
-        for (position, (&address, place)) in (first..).zip(records.iter().zip(places)) {
-            let mut read = || {
-                method_record(objects, address)?
-                    .map(|record| method::read(names, plan, record))
-                    .transpose()
-            };
-            *place = read().map_err(|cause| (address, cause))?;
-            place.iter().for_each(|method| keys.note(position, method));
+        for (position, &address) in (first..).zip(records) {
+            let at_record = |cause| (address, cause);
+            if let Some(record) = method_record(objects, address).map_err(at_record)? {
+                methods.push(method::read(names, plan, record).map_err(at_record)?, position);
+            }
         }
     }
-    Ok(keys)
+    Ok(methods)
 }
 
 fn read_classes(
