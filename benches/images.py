@@ -10,7 +10,7 @@ import tarfile
 from pathlib import Path
 
 import jvm
-from inputs import medians
+from inputs import medians, peak_megabytes
 
 IMAGE_BYTES = 1_000_000_000
 # How skopeo writes each form, and the option with which `tar` unpacks its layers.
@@ -73,10 +73,9 @@ def main() -> None:
     for form, (destination, unpacking) in FORMS.items():
         shell(f"rm -f image.tar; skopeo --insecure-policy copy --quiet oci:layout:app {destination}")
         listing = "; ".join(f"tar -xOf image.tar {layer} | tar -t {unpacking}" for layer in layers_of("image.tar"))
-        doctor = [jvm.AOTSCOPE, "doctor", "image.tar"]
-        listed, judged = medians(shlex.join(["sh", "-ec", listing]), shlex.join(doctor))
-        measured = subprocess.run(["/usr/bin/time", "--format", "%M", *doctor], capture_output=True, check=True)
-        peak = int(measured.stderr.split()[-1]) * 1024 / 1e6
+        doctor = shlex.join([jvm.AOTSCOPE, "doctor", "image.tar"])
+        listed, judged = medians(shlex.join(["sh", "-ec", listing]), doctor, runs=3)
+        peak = peak_megabytes(doctor)
         print(f"| {form} | {Path('image.tar').stat().st_size / 1e6:.0f} | {judged / listed:.1f} | {peak:.0f} |")
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a 500 MB log and a rule with 1,000 exclusions. Run speed.py first, with the same folder."""
+"""Times a 500 MB log, a 1 GB flight recording and a rule with 1,000 exclusions. Run speed.py first, with the same folder."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jvm
 
-LOG_BYTES = 500_000_000
+LOG_BYTES, RECORDING_BYTES = 500_000_000, 1_000_000_000
 EXCLUSIONS = {
     "exact names": "Large$Generated{half}::method{parity}",
     "wildcards": "*Generated{half}::method{parity}*",
@@ -17,10 +17,29 @@ EXCLUSIONS = {
 }
 
 
-def medians(*commands: str) -> list[float]:
-    timed = ["hyperfine", "-N", "--warmup", "2", "--runs", "10", "--style", "none", "--export-json", "times.json"]
+def medians(*commands: str, runs: int = 10) -> list[float]:
+    timed = ["hyperfine", "-N", "--warmup", "1", "--runs", str(runs), "--style", "none", "--export-json", "times.json"]
     subprocess.run([*timed, *commands], check=True, stderr=subprocess.DEVNULL)
     return [result["median"] for result in json.loads(Path("times.json").read_text())["results"]]
+
+
+def peak_megabytes(command: str) -> float:
+    measured = subprocess.run(["/usr/bin/time", "--format", "%M", *shlex.split(command)], capture_output=True, check=True)
+    return int(measured.stderr.split()[-1]) * 1024 / 1e6
+
+
+def time_recording(machine: jvm.Jvm, tool: str) -> None:
+    """The long recording repeats the chunk of a real one, so it has more samples and no more methods."""
+    machine.java("-XX:StartFlightRecording:settings=profile,filename=short.jfr", *machine.javac())
+    chunk = Path("short.jfr").read_bytes()
+    with Path("long.jfr").open("wb") as long:
+        long.writelines([chunk] * (RECORDING_BYTES // len(chunk) + 1))
+    commands = [f"{tool} coverage javac.aot --jfr {name}.jfr" for name in ("short", "long")]
+    cat, read = medians("cat long.jfr", commands[1], runs=3)
+    short_peak, long_peak = map(peak_megabytes, commands)
+    print(f"1 GB recording: {read / cat:.0f} x cat, {long_peak:.0f} MB at the peak; "
+          f"{short_peak:.0f} MB for one chunk of {len(chunk) / 1e6:.1f} MB")
+    Path("long.jfr").unlink()
 
 
 def write_log(path: Path, events: list[bytes]) -> None:
@@ -41,9 +60,9 @@ def main() -> None:
     write_log(Path("big.log"), (fixtures / "production.log").read_bytes().splitlines())
     replay = f"{tool} replay {shlex.quote(str(fixtures / 'planted.aot.gz'))} --log big.log"
     cat, streamed = medians("cat big.log", replay)
-    measured = subprocess.run(["/usr/bin/time", "--format", "%M", *shlex.split(replay)], capture_output=True, check=True)
-    print(f"500 MB log: {streamed / cat:.1f} x cat, {int(measured.stderr.split()[-1]) * 1024 / 1e6:.0f} MB at the peak")
+    print(f"500 MB log: {streamed / cat:.1f} x cat, {peak_megabytes(replay):.0f} MB at the peak")
     Path("big.log").unlink()
+    time_recording(machine, tool)
 
     rule = subprocess.run([jvm.AOTSCOPE, "rules", "top-level"], capture_output=True, text=True, check=True).stdout
     for kind, pattern in EXCLUSIONS.items():
