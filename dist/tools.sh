@@ -18,6 +18,12 @@ install_cross_tools() {
     "$tools/python/bin/pip" install -q cargo-zigbuild==0.24.1 ziglang==0.17.1
   fi
   PATH=$tools/python/bin:$PATH
-  # Zig brings the C library's start files. The builder's home is of no use in a message.
-  export RUSTFLAGS="-C link-self-contained=no --remap-path-prefix=$HOME=~" RUSTC_BOOTSTRAP=1
+  export RUSTC_BOOTSTRAP=1
+  unset RUSTFLAGS
+  # The builder's home is of no use in a message. Zig brings the C library's start files, and macOS has none.
+  local target flags="--remap-path-prefix=$HOME=~"
+  for target in {X86_64,AARCH64}_UNKNOWN_LINUX_MUSL X86_64_PC_WINDOWS_GNU; do
+    export "CARGO_TARGET_${target}_RUSTFLAGS=-C link-self-contained=no $flags"
+  done
+  export "CARGO_TARGET_"{X86_64,AARCH64}"_APPLE_DARWIN_RUSTFLAGS=$flags"
 }

@@ -287,3 +287,15 @@ fn a_skipped_class_has_the_jvms_reason() {
     let said = text(&["coverage", cache(25), "--log", &log.file("log", [LOADS, lines].concat())]);
     assert_has(&said, &["shop.Old: JFR event class", "shop.Refund: it is dynamically generated"]);
 }
+
+#[test]
+fn the_code_of_method_handles_is_not_blamed_on_training() {
+    let line = " 9 9 3       java.lang.invoke.DirectMethodHandle$Holder::invokeStatic (14 bytes)\n";
+    assert_eq!(coverage(&[COMPILES, line])["methods"]["trainable"], 2);
+    for jdk in JDKS {
+        assert_has(
+            &error(&["methods", cache(jdk), "--only", "java.lang.invoke.*$Holder"]),
+            &["matches no method"],
+        );
+    }
+}

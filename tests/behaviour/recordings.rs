@@ -119,4 +119,5 @@ fn a_gate_holds_a_least_share_of_samples() {
 fn the_page_shows_the_samples() {
     let page = text(&["report", ORDERS, "--jfr", RECORDING, "-o", "-"]);
     assert_has(&page, &["Own code that led to untrained methods", "java.util.BitSet::flip"]);
+    assert!(!page.contains("Only production shows"));
 }

@@ -67,6 +67,11 @@ pub(crate) fn never_trained<'m, 'a>(
     missed.iter().filter(|it| it.cause == Cause::NeverTrained)
 }
 
+/// A hidden class, or one of those with the code of method handles, which the JVM makes anew for each cache.
+pub(super) fn keeps_no_records(class: &str) -> bool {
+    is_hidden(class) || class.starts_with("java.lang.invoke.") && class.ends_with("$Holder")
+}
+
 pub(super) struct Causes<'a> {
     training: &'a Training,
     run: &'a ProductionRun,
@@ -118,7 +123,7 @@ impl<'a> Causes<'a> {
     pub fn of_method(&self, name: &'a str, bytecode_size: u16, level: Level) -> Missed<'a> {
         let of_class = self.of_class(name.split_once("::").map_or(name, |(class, _)| class));
         let cause = match (of_class.cause, self.cached.get(of_class.class)) {
-            (Cause::HiddenClass, _) => Cause::HiddenClass,
+            _ if keeps_no_records(of_class.class) => Cause::HiddenClass,
             (_, Some(class)) if class.loader == Loader::Custom && self.drops_custom_records => {
                 Cause::CustomLoader
             }

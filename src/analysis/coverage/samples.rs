@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cause::Cause;
+use super::cause::{Cause, keeps_no_records};
 use super::fit::require_recorded_program;
 use crate::analysis::own::OwnCode;
 use crate::error::Result;
 use crate::model::{
     Filter, MethodIndex, MethodName, ProductionRun, Recording, Share, SourceKind, Training,
-    is_generated, is_hidden,
+    is_generated,
 };
 
 /// With fewer samples, chance alone can move a share by more than five points.
@@ -67,7 +67,7 @@ impl<'a> Samples<'a> {
         dropped.extend(skipped.map(|(class, reason)| (&**class, Cause::Skipped(reason))));
         let cause_of = |name: &MethodName| match name.class() {
             _ if !training.records_of(name).is_empty() => None,
-            class if is_hidden(class) => Some(Cause::HiddenClass),
+            class if keeps_no_records(class) => Some(Cause::HiddenClass),
             class if is_generated(class) => Some(Cause::Generated),
             class => Some(dropped.get(class).copied().unwrap_or(Cause::NeverTrained)),
         };

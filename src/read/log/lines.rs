@@ -113,8 +113,8 @@ pub(super) fn compiled(before: &[u8]) -> Option<Event> {
 pub(super) fn class_skipped(after: &[u8]) -> Option<Event> {
     let tail = tail(after);
     let split_at = |joint| tail.split_once(joint).filter(|(class, _)| !class.contains(' '));
-    let (class, reason) = split_at(": ").or_else(|| split_at(" because "))?;
-    Some(Event::ClassSkipped { class: class.replace('/', "."), reason: reason.into() })
+    let (class, reason) = split_at(":").or_else(|| split_at(" because "))?;
+    Some(Event::ClassSkipped { class: class.replace('/', "."), reason: reason.trim().into() })
 }
 
 fn tail(after: &[u8]) -> String {

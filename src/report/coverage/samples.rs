@@ -11,7 +11,7 @@ use crate::report::page::{Page, or_dash, row};
 use crate::report::prose::{counted, share};
 
 pub(crate) const CALLERS_TITLE: &str = "Own code that led to untrained methods";
-pub(crate) const CALLERS_ADVICE: &str = "Add to training the requests that run these.";
+pub(crate) const CALLERS_ADVICE: &str = "Add to training the requests that run these. In a service, the samples of `main` are its start-up.";
 const CALLERS_IN_A_FAILURE: usize = 5;
 
 impl Samples<'_> {

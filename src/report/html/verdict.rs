@@ -19,6 +19,9 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
         Grade::PartlyTrained => ("doubtful", "!"),
         Grade::WellTrained => ("good", "✓"),
     };
+    let has_samples = overview.coverage.iter().flatten().any(|it| it.samples.is_some());
+    let see_coverage =
+        html! { "See " a href="#coverage" { "what production needed and the cache lacked" } "." };
     html! {
         div.grade.(class) {
             span.sign aria-hidden="true" { (sign) }
@@ -44,7 +47,8 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             p.next {
                 b { "Next: " }
                 @match summary.concern() {
-                    Concern::Gaps => { "See " a href="#coverage" { "what production needed and the cache lacked" } "." }
+                    Concern::Gaps => (see_coverage),
+                    Concern::NeedsLog if has_samples => (see_coverage),
                     _ => (Printable(&next_step(summary))),
                 }
             }
