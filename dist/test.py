@@ -84,7 +84,7 @@ class Case(unittest.TestCase):
         self.succeed("java", f"-XX:AOTCacheOutput={build}/app.aot", "-jar", f"{build}/app.jar")
         self.succeed(*check)
         self.assertEqual(failed_cases(), 0)
-        self.assertIn("the JVM will use the cache", self.succeed(*doctor))
+        self.assertIn("this launch will use the cache", self.succeed(*doctor))
 
         page.unlink()
         self.build_jar(f"{build}/app.jar", HELLO.replace("args.length", "args.length + Math.PI"))
