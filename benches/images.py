@@ -16,7 +16,7 @@ IMAGE_BYTES = 1_000_000_000
 # How skopeo writes each form, and the option with which `tar` unpacks its layers.
 FORMS = {
     "gzip": ("oci-archive:image.tar", "--gzip"),
-    "zstd": ("--dest-compress-format zstd --dest-force-compress-format oci-archive:image.tar", "--zstd"),
+    "zstd": ("--dest-compress-format zstd oci-archive:image.tar", "--zstd"),
     "plain": ("docker-archive:image.tar", ""),
 }
 
@@ -74,7 +74,8 @@ def main() -> None:
         shell(f"rm -f image.tar; skopeo --insecure-policy copy --quiet oci:layout:app {destination}")
         listing = "; ".join(f"tar -xOf image.tar {layer} | tar -t {unpacking}" for layer in layers_of("image.tar"))
         doctor = shlex.join([jvm.AOTSCOPE, "doctor", "image.tar"])
-        listed, judged = medians(shlex.join(["sh", "-ec", listing]), doctor, runs=3)
+        # umoci leaves out the padding at a layer's end, of which `tar` complains once it has listed everything.
+        listed, judged = medians(shlex.join(["sh", "-c", f"{listing}; true"]), doctor, runs=3)
         peak = peak_megabytes(doctor)
         print(f"| {form} | {Path('image.tar').stat().st_size / 1e6:.0f} | {judged / listed:.1f} | {peak:.0f} |")
 

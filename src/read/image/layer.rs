@@ -2,6 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::iter;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::archive::{self, damaged};
 use super::manifests::{Layer, Stated};
@@ -9,6 +12,7 @@ use super::meter::{BUFFER_BYTES, Meter, no_temporary_file, temporary_file};
 use super::packing::Packing;
 use crate::error::{BadImage, Error, ErrorKind, Result};
 use crate::read::system::{Extent, Tree};
+use crate::read::threads::with_helpers;
 
 /// Lays layers over a tree. A file of a plain layer stays in the archive. That of a packed one goes
 /// to a temporary file, since only the last layer settles which files the launch needs.
@@ -22,17 +26,44 @@ impl<'a> Unpacker<'a> {
         Self { meter, spool: None }
     }
 
-    pub fn lay_over(&mut self, tree: &mut Tree, layer: &Layer) -> Result<()> {
-        let packing = Packing::of(&layer.bytes.head(4).map_err(Error::unreadable)?);
+    /// Hashing is most of the work for a plain layer, so other threads do that meanwhile.
+    pub fn lay_all_over(&mut self, tree: &mut Tree, layers: &[Layer]) -> Result<()> {
+        let plain = layers.iter().enumerate();
+        let plain = Vec::from_iter(plain.filter(|(_, it)| packing_of(it) == Ok(Packing::Plain)));
+        let (next, is_too_large) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let lay = || {
+            let lay_one =
+                |layer: &Layer| self.lay_over(tree, layer).map_err(|it| it.at(&layer.path));
+            let laid = layers.iter().try_for_each(lay_one);
+            is_too_large
+                .store(laid.as_ref().is_err_and(|it| it.kind() == ErrorKind::TooLarge), Relaxed);
+            laid
+        };
+        let first_wrong_digest = || {
+            let mut taken = iter::from_fn(|| plain.get(next.fetch_add(1, Relaxed)));
+            taken.find_map(|&(at, layer)| {
+                Some((at, check_digest(layer, &is_too_large).err()?.at(&layer.path)))
+            })
+        };
+        let (laid, wrong) = with_helpers(plain.len().min(HASHING_THREADS), lay, first_wrong_digest);
+        // A wrong digest explains any other damage, so it is told first.
+        match wrong.into_iter().flatten().min_by_key(|&(at, _)| at) {
+            Some((_, error)) if !is_too_large.into_inner() => Err(error),
+            _ => laid,
+        }
+    }
+
+    fn lay_over(&mut self, tree: &mut Tree, layer: &Layer) -> Result<()> {
+        let packing = packing_of(layer)?;
         let mut stored = Watched(layer.bytes.clone(), self.meter);
         match &layer.digest {
+            _ if packing == Packing::Plain => self.read(tree, &mut stored, layer, packing),
             Stated::AsStored(digest) => {
                 let mut stored = digest.checker(stored)?;
                 let read = self.read(tree, &mut unpacked(packing, &mut stored)?, layer, packing);
                 if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge) {
                     return read;
                 }
-                // A wrong digest explains any other damage, so it is told first.
                 io::copy(&mut stored, &mut io::sink()).map_err(Error::unreadable)?;
                 stored.finish().and(read)
             }
@@ -67,6 +98,19 @@ impl<'a> Unpacker<'a> {
     }
 }
 
+fn packing_of(layer: &Layer) -> Result<Packing> {
+    Ok(Packing::of(&layer.bytes.head(4).map_err(Error::unreadable)?))
+}
+
+/// Of a plain layer, whose two digests are the same.
+fn check_digest(layer: &Layer, is_needless: &AtomicBool) -> Result<()> {
+    let (Stated::AsStored(digest) | Stated::Unpacked(digest)) = &layer.digest;
+    let (mut checker, mut buffer) = (digest.checker(layer.bytes.clone())?, vec![0; BUFFER_BYTES]);
+    while checker.read(&mut buffer).map_err(Error::unreadable)? > 0 && !is_needless.load(Relaxed) {}
+    checker.finish()
+}
+
+const HASHING_THREADS: usize = 3;
 /// `tar` pads to 10 KiB by default.
 const MAX_PADDING_BYTES: u64 = 16 << 20;
 

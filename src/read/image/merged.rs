@@ -40,10 +40,7 @@ impl Image {
 
         let meter =
             Meter::new(options.show_progress, Some(layers.iter().map(|it| it.bytes.size()).sum()));
-        let mut unpacker = Unpacker::new(&meter);
-        for layer in &layers {
-            unpacker.lay_over(&mut files, layer).map_err(|error| error.at(&layer.path))?;
-        }
+        Unpacker::new(&meter).lay_all_over(&mut files, &layers)?;
         let workdir = start.working_dir.unwrap_or_default();
         files.ensure_folder(&workdir)?;
         files.run_as(&start.user.unwrap_or_default());
