@@ -27,7 +27,8 @@ class Service:
         file = self.folder / name
         if not file.exists():
             launch = ["-jar", str(self.application.class_path[0])]
-            self.application.run(self.machine, Load(requests=(traffic, requests)), [it.format(file) for it in flags], launch=launch)
+            load = Load(requests=(traffic, requests))
+            self.application.run(self.machine, load, [it.format(file) for it in flags], launch=launch)
         return file
 
     def cache(self, name: str, traffic: str) -> Path:
@@ -74,8 +75,8 @@ def measure(service: Service) -> None:
         runs = [service.configuration(f"{traffic}-{number}", traffic) for number in range(TRAININGS)]
         shares = [percent(run, recording) for run in runs]
         passed = [sum(passes(run, gate) for run in runs) for gate in (by_file, by_recording)]
-        print(f"{name}, {traffic}: of {TRAININGS}, {passed[0]} pass the gate of --init and {passed[1]} min_samples = {MIN_SAMPLES}, "
-              f"with {min(shares):.0f}% to {max(shares):.0f}%", flush=True)
+        print(f"{name}, {traffic}: of {TRAININGS}, {passed[0]} pass the gate of --init "
+              f"and {passed[1]} min_samples = {MIN_SAMPLES}, with {min(shares):.0f}% to {max(shares):.0f}%", flush=True)
 
 
 def main() -> None:
