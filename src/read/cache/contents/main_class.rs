@@ -31,7 +31,7 @@ fn of_first_jar(objects: &Objects<'_>, census: &Census<'_>) -> Option<MainClass>
     let (manifest, _) = manifest_of(objects, &census.keys, *location).ok()?;
     let class_in = |key| Some(ClassName::spelled(&attribute(manifest, key)?.replace('/', ".")));
     let class = class_in("Main-Class")?;
-    let is_cached = census.classes.iter().any(|it| it.name == class);
+    let is_cached = census.classes.iter().any(|it| it.name == class && it.loader != Loader::Custom);
     let is_left_out = || census.classes.iter().all(|it| it.source.as_deref() != Some(path));
     let start_class = class_in("Start-Class");
     (is_cached || is_left_out()).then(|| MainClass {
