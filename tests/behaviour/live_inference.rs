@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
+
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
@@ -11,12 +13,27 @@ fn assert_inferred_as_built_in(jvm: &Jvm, cache: &str) {
     unknown[8] = 99;
     let unknown = jvm.work.file("unknown.aot", unknown);
     assert_eq!(json(&["layout", &unknown])["inferred"], true);
-    assert!(
-        text(&["snapshot", &unknown, "--all"]) == text(&["snapshot", cache, "--all"]),
-        "{:?}",
-        jvm.home
-    );
+    let [mut inferred, mut built_in] = [&unknown, cache].map(|it| json(&["snapshot", it, "--all"]));
+    // A run in which C2 code hardly ever trapped cannot show where those counts lie.
+    if inferred["unavailable"] == json!(["trap-counts"]) {
+        [&mut inferred, &mut built_in].into_iter().for_each(drop_trap_counts);
+    }
+    assert!(inferred == built_in, "{:?}", jvm.home);
     assert_eq!(text(&["summary", &unknown]), text(&["summary", cache]));
+}
+
+fn drop_trap_counts(snapshot: &mut Value) {
+    snapshot["unavailable"] = Value::Null;
+    for method in snapshot["methods"].as_array_mut().unwrap() {
+        if let Some(profile) = method.get_mut("profile") {
+            (profile["decompiles"], profile["trap_counts"]) = (Value::Null, Value::Null);
+        }
+    }
+}
+
+/// Only a known build shows the sizes by which its jars are found, so they must add nothing to either side.
+fn remove_jar(jvm: &Jvm) {
+    fs::remove_file(jvm.work.path("app.jar")).unwrap();
 }
 
 /// 500 classes of 100 methods. One class in eight is hot enough for C2.
@@ -62,6 +79,7 @@ fn more_records_do_not_make_inference_harder() {
         jvm.tool("jar", &["cfe", "app.jar", "Large", "-C", "large", "."]);
         let cache = jvm.train(&["-XX:ReservedCodeCacheSize=1g"], &[]);
         assert!(json(&["info", &cache])["trained_methods"].as_u64() > Some(50_000));
+        remove_jar(&jvm);
         assert_inferred_as_built_in(&jvm, &cache);
     }
 }
@@ -71,6 +89,7 @@ fn more_records_do_not_make_inference_harder() {
 fn without_c2_inferred_sizes_are_right_or_unavailable() {
     for jvm in each_jdk("Planted") {
         let cache = jvm.train(&["-XX:TieredStopAtLevel=1"], &[]);
+        remove_jar(&jvm);
         let mut unknown = fs::read(&cache).unwrap();
         unknown[8] = 99;
         let inferred = run(&["classes", &jvm.work.file("unknown.aot", unknown), "--all"]);

@@ -101,7 +101,7 @@ fn spared_in_production(scores: &Result<[Score<'_>; 2]>) -> Markup {
             @match scores {
                 Err(why) => (not_shown(why)),
                 Ok([current, old]) => {
-                    table.rows {
+                    table.rows.unlisted {
                         tr { (titles("Tier", &["Requested", "Spared", "Left", "Unused", "Left by the old rule"])) td.track {} }
                         @for (tier, old) in current.production.iter().zip(&old.production) {
                             tr {

@@ -14,11 +14,12 @@ export function followLinks() {
   });
 
   // A whole number that stands alone is a count. The plain table has tiers, and the explorer each row's own facts.
+  // What no list holds, such as compiles and samples, is marked as unlisted.
   const unlinked = [];
   const texts = document.createTreeWalker(/** @type {Node} */ (document.querySelector("main")), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const parent = texts.currentNode.parentElement;
-    if (/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") && !parent?.closest("a, #explore")) unlinked.push(parent?.outerHTML ?? "");
+    if (/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") && !parent?.closest("a, #explore, .unlisted")) unlinked.push(parent?.outerHTML ?? "");
   }
   return { followed: links.length, wrong, unlinked };
 }
