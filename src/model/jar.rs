@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::class::Loader;
 use super::contents::Contents;
@@ -39,7 +39,12 @@ impl Jars {
                 holder.take_if(|path| **path != jar.path);
             }
         }
-        let jar_of = |class: &str| holders.get(class).copied().flatten().cloned();
+        // A jar has one row, and that of a jar on a path is for what the JVM's own loaders took from it.
+        let on_a_path: HashSet<_> =
+            sources.list.iter().filter_map(|it| it.source.clone()).collect();
+        let jar_of = |class: &str| {
+            holders.get(class).copied().flatten().filter(|&jar| !on_a_path.contains(jar)).cloned()
+        };
 
         let rest = &mut sources.list[at];
         let mut named = BTreeMap::new();
@@ -60,7 +65,11 @@ impl Jars {
         sources.list.extend(named.into_values());
 
         let classes = contents.into_iter().flat_map(|contents| &mut contents.classes);
-        for class in classes.filter(|class| class.loader == Loader::Custom) {
+        // The rows above count a name once, however many loaders have it.
+        let mut seen = HashSet::default();
+        for class in
+            classes.filter(|it| it.loader == Loader::Custom && seen.insert(it.class.clone()))
+        {
             class.source = jar_of(class.name());
         }
     }

@@ -205,6 +205,13 @@ fn a_custom_loaders_classes_go_by_package_or_by_the_jar_at_hand() {
     folder.file("copy.jar", jar(&["Planted$Twin.class"], None));
     assert_eq!(check(&path, "jars = 'plugin.jar'").0, 1);
 
+    let (_folder, in_own_jar) = deployed(&["Planted$Twin.class"], 0);
+    let rows = json(&["summary", &in_own_jar]);
+    assert_eq!(
+        items(&rows["sources"]).iter().filter(|it| it["source"] == "planted.jar").count(),
+        1
+    );
+
     assert_eq!(check(ORDERS, "packages = ['com.example.store', 'com.*']").0, 0);
     assert_eq!(check(ORDERS, "packages = 'com.example.store.refunds'").0, 1);
 
