@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Tells trainings of health checks from real ones, on two services. Needs Maven and curl.
 
-The trainings that are only gated stop at their `.aotconf`, which has the same records as the cache and takes half the time.
+The trainings that are only gated stop at their `.aotconf`, which saves assembling a cache for each.
 """
 
 import subprocess

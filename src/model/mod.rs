@@ -49,7 +49,7 @@ pub(crate) use self::info::TrainingState;
 pub(crate) use self::jar::{Jars, ListedJar};
 pub(crate) use self::limits::LeastShare;
 pub(crate) use self::name::{
-    ClassName, MethodName, Selector, is_core, is_generated, is_hidden, is_named_like_the_jdks,
+    ClassName, MethodName, Selector, is_generated, is_hidden, is_named_like_the_jdks, is_telling,
     outermost_class, package_of, without_hidden_number,
 };
 pub use self::pattern::{Filter, Pattern};

@@ -47,8 +47,13 @@ pub(crate) fn is_named_like_the_jdks(class: &str) -> bool {
     ["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|package| class.starts_with(package))
 }
 
+/// Whether a class's name says which program ran. A hidden one has another number in each build.
+pub(crate) fn is_telling(class: &str) -> bool {
+    !is_hidden(class) && !is_core(class)
+}
+
 /// Of the packages that every program uses.
-pub(crate) fn is_core(class: &str) -> bool {
+fn is_core(class: &str) -> bool {
     ["java.", "jdk.internal.", "sun."].iter().any(|package| class.starts_with(package))
 }
 

@@ -1,7 +1,11 @@
 //! Where an input comes from.
 
 use std::fmt;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use super::text;
+use crate::error::Result;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Source {
@@ -24,5 +28,14 @@ impl Source {
             Self::File(path) => Some(path),
             Self::StandardInput => None,
         }
+    }
+
+    /// Opens the input for `read`, and names it in any error.
+    pub fn stream<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+        let result = match self {
+            Self::File(path) => text::open(path).and_then(|mut file| read(&mut file)),
+            Self::StandardInput => read(&mut io::stdin().lock()),
+        };
+        result.map_err(|error| error.at(self))
     }
 }

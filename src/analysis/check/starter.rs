@@ -65,15 +65,15 @@ pub(crate) enum Obstacle {
 impl Starter {
     /// Without patterns in `only`, it guards own code, or failing that the application's packages.
     pub(crate) fn plan(runs: &[&Training], only: &Filter) -> Result<Self, Obstacle> {
-        let own = runs.first().and_then(|run| hot_own_code(runs, &OwnCode::of(run)?));
-        let (methods, choice, or_count) = match own {
-            _ if !only.patterns().is_empty() => (only.clone(), Choice::Named, None),
-            Some((methods, or_count)) => (methods, Choice::OwnCode, or_count),
-            None => {
-                let mut common = guarded_in_all(runs, only, None);
-                common.retain(|method| runs[0].is_application_method(method));
-                (families(&common), Choice::Application, None)
-            }
+        let own = || hot_own_code(runs, &OwnCode::of(runs.first()?)?);
+        let (methods, choice, or_count) = if !only.patterns().is_empty() {
+            (only.clone(), Choice::Named, None)
+        } else if let Some((methods, or_count)) = own() {
+            (methods, Choice::OwnCode, or_count)
+        } else {
+            let mut common = guarded_in_all(runs, only, None);
+            common.retain(|method| runs[0].is_application_method(method));
+            (families(&common), Choice::Application, None)
         };
         let guarded = guarded_in_all(runs, &methods, or_count);
         let idle = methods.unmatched(guarded.iter().map(|it| &it.name));

@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::cause::Causes;
 use crate::analysis::own::OwnCode;
-use crate::analysis::replay::{is_telling, known_classes};
+use crate::analysis::replay::known_classes;
 use crate::error::{BadLog, BadRecording, Error, Limit, Result};
 use crate::model::{
     FIRST_CLASS, Loader, ProductionRun, Recording, Training, is_generated, is_named_like_the_jdks,
-    outermost_class, package_of,
+    is_telling, outermost_class, package_of,
 };
 
 pub(super) fn require(run: &ProductionRun, causes: &Causes<'_>) -> Result<()> {

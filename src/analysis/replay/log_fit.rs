@@ -6,7 +6,7 @@
 use foldhash::HashSet;
 
 use crate::error::Result;
-use crate::model::{ClassName, Loader, ProductionRun, Section, Training, is_core, is_hidden};
+use crate::model::{ClassName, Loader, ProductionRun, Section, Training, is_telling};
 
 /// Every class that the training data mentions as being in the cache. Some come more than once.
 pub(crate) fn known_classes(training: &Training) -> impl Iterator<Item = (Loader, &str)> {
@@ -17,11 +17,6 @@ pub(crate) fn known_classes(training: &Training) -> impl Iterator<Item = (Loader
         classes.iter().map(ClassName::as_str).map(move |it| (loader, it))
     });
     listed.chain(trained).chain(awaited)
-}
-
-/// Whether a class's name says which program a log is of. A hidden one has another number in each build.
-pub(crate) fn is_telling(class: &str) -> bool {
-    !is_hidden(class) && !is_core(class)
 }
 
 pub(crate) fn require_same_program(training: &Training, run: &ProductionRun) -> Result<()> {

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub(crate) use self::blame::Blame;
 use self::dependency::Awaited;
 pub(crate) use self::dependency::{awaited, class_names};
-pub(crate) use self::log_fit::{is_telling, known_classes, require_same_program};
+pub(crate) use self::log_fit::{known_classes, require_same_program};
 pub use self::policy::Prediction;
 pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 pub(crate) use self::wait::{ClassState, Wait};

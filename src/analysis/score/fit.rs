@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::analysis::replay::{is_telling, known_classes, require_same_program};
+use crate::analysis::replay::{known_classes, require_same_program};
 use crate::error::{BadLog, Error, Limit, Result};
-use crate::model::{FIRST_CLASS, Loader, ProductionRun, Training};
+use crate::model::{FIRST_CLASS, Loader, ProductionRun, Training, is_telling};
 
 /// Production also compiles classes that training never loaded, so many strangers prove nothing.
 const COMPILED_STRANGERS_PER_KNOWN: usize = 4;

@@ -1,6 +1,6 @@
 //! The log of a precompiler: a line for each method, if it is verbose, and then one for the pass.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::mem;
 use std::path::Path;
 
@@ -9,7 +9,6 @@ use super::name::{Name, text_at_end_of};
 use crate::error::{BadLog, Limit, Result};
 use crate::model::{CodeLevel, LoggedPass, PrecompilerLog};
 use crate::read::source::Source;
-use crate::read::text;
 
 /// Room for some 500,000 methods.
 const MAX_BYTES: usize = 128 << 20;
@@ -59,11 +58,7 @@ impl PrecompilerLog {
     }
 
     pub(crate) fn from_source(source: &Source) -> Result<Self> {
-        let log = match source {
-            Source::File(path) => text::open(path).and_then(Self::from_reader),
-            Source::StandardInput => Self::from_reader(io::stdin().lock()),
-        };
-        log.map_err(|error| error.at(source))
+        source.stream(|log| Self::from_reader(log))
     }
 
     /// As [`open`](Self::open), from any reader.

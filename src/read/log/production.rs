@@ -1,6 +1,6 @@
 //! Gathers the events of a production run's logs.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +12,6 @@ use super::name::Name;
 use crate::error::{BadLog, Limit, Result};
 use crate::model::{FIRST_CLASS, LoggedTiers, ProductionRun};
 use crate::read::source::Source;
-use crate::read::text;
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;
@@ -59,11 +58,7 @@ impl ProductionRun {
     pub(crate) fn from_sources(sources: &[Source]) -> Result<Self> {
         let mut gathered = Gathered::default();
         for source in sources {
-            let read = match source {
-                Source::File(path) => text::open(path).and_then(|file| gathered.read(file)),
-                Source::StandardInput => gathered.read(io::stdin().lock()),
-            };
-            read.map_err(|error| error.at(source))?;
+            source.stream(|log| gathered.read(log))?;
         }
         let name = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
         gathered.finish(name.clone()).map_err(|error| error.at(name))

@@ -13,7 +13,6 @@ use crate::error::{BadRecording, Error, Limit, Result};
 use crate::model::Recording;
 use crate::read::image::Packing;
 use crate::read::source::Source;
-use crate::read::text;
 
 const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: u64 = 68;
@@ -71,11 +70,7 @@ impl Recording {
     pub(crate) fn from_sources(sources: &[Source]) -> Result<Self> {
         let mut tally = Tally::default();
         for source in sources {
-            let result = match source {
-                Source::File(path) => text::open(path).and_then(|file| read(file, &mut tally)),
-                Source::StandardInput => read(io::stdin().lock(), &mut tally),
-            };
-            result.map_err(|error| error.at(source))?;
+            source.stream(|file| read(file, &mut tally))?;
         }
         let name = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
         with_samples(tally.finish(name.clone())).map_err(|error| error.at(name))

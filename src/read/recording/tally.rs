@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::values::{Fault, Parsed};
-use crate::model::{MethodIndex, MethodName, Recording, SampledMethod, is_core, is_hidden};
+use crate::model::{MethodIndex, MethodName, Recording, SampledMethod, is_telling};
 
 /// For the whole recording, and again for one chunk.
 pub(super) const MAX_NAME_BYTES: usize = 256 << 20;
@@ -33,7 +33,7 @@ impl Tally {
         let index = *self.indices.entry(name.clone()).or_insert(next);
         if index == next {
             self.name_bytes += name.as_str().len() + OVERHEAD_PER_NAME;
-            self.is_telling.push(!is_core(&class) && !is_hidden(&class));
+            self.is_telling.push(is_telling(&class));
             self.recording.methods.push(SampledMethod { name, on_top: 0 });
         }
         if self.name_bytes > MAX_NAME_BYTES { Err(Fault::TooManyNames) } else { Ok(index) }
