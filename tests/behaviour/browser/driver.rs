@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+const MAX_STARTS: usize = 10;
+
 pub struct Browser {
     driver: Child,
     url: String,
@@ -21,17 +23,7 @@ impl Browser {
     }
 
     pub fn open(page: &str) -> Self {
-        let mut driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("chromedriver is on PATH");
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let port = lines.find_map(|line| {
-            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
-        });
-        let mut browser =
-            Self { driver, url: format!("http://127.0.0.1:{}/session", port.unwrap()) };
+        let mut browser = (0..MAX_STARTS).find_map(|_| Self::start()).expect("chromedriver starts");
 
         let mut args = vec![
             "--headless",
@@ -55,6 +47,20 @@ impl Browser {
         browser.post("/timeouts", json!({"script": 240_000}));
         browser.load(&format!("file://{page}"));
         browser
+    }
+
+    /// The driver takes a port that is free for IPv6, and exits if that port is in use for IPv4.
+    fn start() -> Option<Self> {
+        let mut command = Command::new("chromedriver");
+        let driver = command.arg("--port=0").stdout(Stdio::piped()).spawn();
+        let mut browser =
+            Self { driver: driver.expect("chromedriver is on PATH"), url: String::new() };
+        let mut lines = BufReader::new(browser.driver.stdout.as_mut()?).lines().map(Result::unwrap);
+        let port = lines.find_map(|line| {
+            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
+        })?;
+        browser.url = format!("http://127.0.0.1:{port}/session");
+        Some(browser)
     }
 
     /// Afresh, as if it were pasted into a new tab.
