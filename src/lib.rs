@@ -118,6 +118,23 @@ pub mod contents {
     pub use crate::model::{CachedClass, Contents, MappedObject};
 }
 
+/// The text that a cache gives away.
+///
+/// ```
+/// use aotscope::Cache;
+/// use aotscope::strings::{StringList, StringOrigin};
+///
+/// let strings = Cache::open("tests/fixtures/leak/leak.aot.gz")?.strings()?;
+/// let list = StringList::given_away(&strings);
+/// let token = list.strings().iter().find(|it| it.text() == "tok_live_4eC39HqLyjWD").unwrap();
+/// assert_eq!(token.origin(), StringOrigin::Training);
+/// # Ok::<(), aotscope::Error>(())
+/// ```
+pub mod strings {
+    pub use crate::analysis::listing::StringList;
+    pub use crate::model::{HeapString, StringOrigin, Strings};
+}
+
 /// What production needed that the cache lacks.
 ///
 /// ```

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::model::{CachedClass, Contents, Filter, Method, MethodName, Training};
+use crate::model::{
+    CachedClass, Contents, Filter, HeapString, Method, MethodName, StringOrigin, Strings, Training,
+};
 
 /// What `aotscope methods` lists.
 #[derive(Debug, Serialize)]
@@ -70,5 +72,38 @@ impl<'t> InlineSizes<'t> {
         }
         sizes.sort_by_key(|entry| Reverse(entry.size));
         Self { total: sizes.len(), sizes }
+    }
+}
+
+/// Some of a cache's strings, by origin and then by text.
+#[derive(Debug)]
+pub struct StringList<'a> {
+    pub(crate) whole: &'a Strings,
+    pub(crate) strings: Vec<&'a HeapString>,
+    pub(crate) is_whole: bool,
+}
+
+impl<'a> StringList<'a> {
+    /// What the training run left, and the paths of the machine that built the cache.
+    pub fn given_away(strings: &'a Strings) -> Self {
+        Self::of(strings, false)
+    }
+
+    /// Every string.
+    pub fn all(strings: &'a Strings) -> Self {
+        Self::of(strings, true)
+    }
+
+    fn of(whole: &'a Strings, is_whole: bool) -> Self {
+        let is_given_away = |it| matches!(it, StringOrigin::Training | StringOrigin::Path);
+        let mut strings: Vec<_> =
+            whole.list.iter().filter(|it| is_whole || is_given_away(it.origin)).collect();
+        strings.sort_unstable_by_key(|string| (string.origin, &string.text));
+        Self { whole, strings, is_whole }
+    }
+
+    /// Its rows.
+    pub fn strings(&self) -> &[&'a HeapString] {
+        &self.strings
     }
 }

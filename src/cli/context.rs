@@ -22,7 +22,7 @@ pub(super) struct Context {
 
 /// An input of a command. Standard input can be opened only once, so this is kept to ask it again.
 pub(super) struct Opened<'a> {
-    input: Arc<Input>,
+    pub input: Arc<Input>,
     source: &'a Source,
     pub deployment: Deployment,
 }

@@ -143,6 +143,8 @@ pub(crate) enum Unavailable {
     NarrowedForCoverage,
     NarrowedForPasses,
     ClassPath,
+    Heap,
+    Bytes,
     Requirements,
     ChecksOfBuild(String),
     ChecksOfConfiguration,
@@ -217,6 +219,9 @@ pub(crate) enum BadFile {
     NeedsMissingClasses,
     NoExpectation,
     NoLaunch,
+    NothingToSeek,
+    BadExpression { typed: String, why: String },
+    MatchesAnything(String),
 }
 
 /// How a record in a snapshot disagrees with itself. The numbers are tiers.

@@ -106,7 +106,10 @@ pub(crate) enum Misfit {
     BadAlignment(usize),
     HeapGap(usize),
     HeapEnd { end: usize, roots: usize },
-    PastHeap(ObjectId, usize),
+    PastHeap(ObjectId, u64),
+    UnclearReferences,
+    NoString(ObjectId),
+    NoStrings,
 
     // Probes and inference
     NoBuiltInLayout,

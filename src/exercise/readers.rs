@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::analyses::{FOLDER, RUN, print};
 use crate::analysis::coverage::Coverage;
 use crate::analysis::doctor::Diagnosis;
+use crate::analysis::listing::StringList;
 use crate::error::Result;
 use crate::model::{
     Contents, Expectations, Files, Launch, Records, Requirements, Runtime, Section, Thresholds,
@@ -47,6 +48,7 @@ pub fn contents(file: &File, records: bool) -> Result<Training> {
     let input = open(file)?;
     let cache = input.cache()?;
     assert!(cache.contents_by_region().iter().all(Contents::adds_up));
+    cache.strings().iter().for_each(|strings| print(&StringList::given_away(strings)));
     if records {
         print(&cache.layout()?.to_file());
         cache.object_map()?;

@@ -15,6 +15,7 @@ use super::pattern::Filter;
 use super::production::ProductionRun;
 use super::recording::Recording;
 use super::rule::{CodeLevel, Rule};
+use super::search::Search;
 use super::tolerance::Tolerance;
 use super::training::{Level, Training};
 use super::typed::{FormatVersion, Line, OneOrMore};
@@ -89,6 +90,9 @@ pub(crate) struct ExpectationsFile {
     #[serde(default)]
     #[schemars(with = "Vec<NoFinding>")]
     pub no_finding: Vec<Spanned<NoFinding>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<NoText>")]
+    pub no_text: Vec<Spanned<NoText>>,
 }
 
 /// About every trained method that matches.
@@ -179,6 +183,18 @@ pub(crate) struct NoFinding {
     pub methods: Filter,
 }
 
+/// None of these texts is anywhere in the file.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NoText {
+    /// The names of environment variables, whose values are sought. One that is unset or empty fails.
+    #[serde(default)]
+    pub env: OneOrMore<String>,
+    /// Regular expressions.
+    #[serde(default)]
+    pub matching: OneOrMore<String>,
+}
+
 /// The cache holds classes of every jar that matches, and of some package for each pattern.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -263,6 +279,7 @@ pub(crate) enum Expectation {
     StillHot(StillHot, Vec<Training>),
     NotBlocked(NotBlocked, Option<Arc<ProductionRun>>),
     NoFinding(NoFinding),
+    NoText(Vec<Search>),
 }
 
 impl Expectation {
@@ -275,6 +292,7 @@ impl Expectation {
                 | Self::MaxSize(_)
                 | Self::Cached(_)
                 | Self::Coverage(..)
+                | Self::NoText(_)
         )
     }
 
@@ -312,7 +330,8 @@ impl Expectation {
             | Self::Portable(_)
             | Self::MaxSize(_)
             | Self::Cached(_)
-            | Self::Coverage(..) => None,
+            | Self::Coverage(..)
+            | Self::NoText(_) => None,
         }
     }
 }

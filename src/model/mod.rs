@@ -17,9 +17,11 @@ mod printable;
 mod production;
 mod recording;
 mod rule;
+mod search;
 mod share;
 mod snapshot;
 mod sources;
+mod strings;
 mod thresholds;
 mod tolerance;
 mod training;
@@ -38,7 +40,7 @@ pub use self::contents::{CachedClass, Contents, MappedObject};
 pub(crate) use self::contents::{ObjectKind, Shared};
 pub use self::expectations::Expectations;
 pub(crate) use self::expectations::{
-    AtLeast, Baseline, Cached, Covers, Evidence, Expectation, ExpectationsFile, NoFinding,
+    AtLeast, Baseline, Cached, Covers, Evidence, Expectation, ExpectationsFile, NoFinding, NoText,
     NotBlocked, Selected, Spares, StillHot, Used,
 };
 pub(crate) use self::file::Inference;
@@ -63,11 +65,13 @@ pub use self::recording::Recording;
 pub(crate) use self::recording::{MethodIndex, SampledMethod};
 pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass, RuleFile};
 pub use self::rule::{CodeLevel, Rule};
+pub(crate) use self::search::{Search, SearchResult, Sought};
 pub(crate) use self::share::{Share, percent};
 pub(crate) use self::snapshot::{Document, Record, WrittenCompile, flags_of};
 pub(crate) use self::sources::{
     ClassSource, Launcher, MainClass, Sign, SourceKind, Sources, source_matcher,
 };
+pub use self::strings::{HeapString, StringOrigin, Strings};
 pub use self::thresholds::Thresholds;
 pub(crate) use self::thresholds::{JVM, ratio};
 pub(crate) use self::tolerance::Tolerance;

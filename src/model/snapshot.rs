@@ -39,6 +39,9 @@ pub(crate) struct Document<M> {
     /// The classes from `-Xbootclasspath/a`, which count as the application's.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub boot_path_classes: BTreeSet<ClassName>,
+    /// How many strings the training run left in the cache. Their text is never stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training_strings: Option<usize>,
     pub methods: Vec<M>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Class>,

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::cache::Layout;
+use super::cache::{Cache, Layout};
 use super::deployment::Deployment;
 use super::image::ImageOptions;
+use super::input::Input;
 use super::launch::{Site, words};
+use super::search::search;
 use super::source::Source;
 use super::text;
 use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
@@ -26,6 +28,8 @@ pub struct CheckOptions {
     pub(crate) log: Option<Arc<ProductionRun>>,
     pub(crate) layout: Option<Layout>,
     pub(crate) requirements: Option<Arc<Requirements>>,
+    /// The file that is checked, for a search of its bytes.
+    pub(crate) input: Option<Arc<Input>>,
     /// For confirming a launch that names no cache.
     pub(crate) cache_path: Option<PathBuf>,
     pub(crate) image: ImageOptions,
@@ -50,6 +54,12 @@ impl CheckOptions {
     #[must_use]
     pub fn with_requirements(self, requirements: Requirements) -> Self {
         Self { requirements: Some(Arc::new(requirements)), ..self }
+    }
+
+    /// The cache that is checked. `[[no_text]]` searches its bytes.
+    #[must_use]
+    pub fn with_cache(self, cache: Cache) -> Self {
+        Self { input: Some(Arc::new(Input::Cache(cache.into()))), ..self }
     }
 
     /// For baselines that are caches.
@@ -150,6 +160,13 @@ impl Expectations {
             Ok(Expectation::Spares(it, log))
         })?;
         list.add(file.no_finding, |it| Ok(Expectation::NoFinding(it)))?;
+        list.add(file.no_text, |it| {
+            if it.env.0.is_empty() && it.matching.0.is_empty() {
+                return Err(BadFile::NothingToSeek.into());
+            }
+            let cache = options.input.as_ref().and_then(|input| input.cache().ok());
+            search(&it, cache.ok_or(Unavailable::Bytes)?).map(Expectation::NoText)
+        })?;
         list.add(file.baseline, |it| {
             let run = open_run(&it.snapshot)?;
             Ok(Expectation::Baseline(it, Box::new(run)))

@@ -1,5 +1,7 @@
 //! A cache or a snapshot. The content decides what it is, never the name.
 
+use std::fmt;
+
 use super::amplification::refuse_amplification;
 use super::bytes::Bytes;
 use super::cache::{Cache, Content, Layout};
@@ -12,6 +14,15 @@ use crate::model::{Training, Wanted};
 pub(crate) enum Input {
     Cache(Box<Cache>),
     Snapshot(Bytes, Source),
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cache(cache) => cache.fmt(f),
+            Self::Snapshot(_, source) => f.debug_tuple("Snapshot").field(source).finish(),
+        }
+    }
 }
 
 impl Input {

@@ -13,6 +13,7 @@ pub(crate) mod manifest;
 mod open;
 mod recording;
 mod rule;
+mod search;
 mod snapshot;
 mod source;
 pub(crate) mod system;

@@ -32,6 +32,7 @@ mod select;
 mod size;
 mod snapshot;
 mod sources;
+mod strings;
 mod summary;
 mod verdict;
 pub(crate) mod wording;

@@ -33,6 +33,7 @@ impl Training {
             classes: self.classes,
             boot_path_classes: self.boot_path_classes,
             sources: self.sources,
+            training_strings: self.training_strings,
             contents: self.contents,
         };
         json::write(out, &document, depth)

@@ -8,7 +8,7 @@ use super::prose::{counted, listed};
 use super::render::Report;
 use super::verdict::{next_step, observations};
 use super::wording::{self, NO_STORED_CODE};
-use super::{own, sources};
+use super::{own, sources, strings};
 use crate::analysis::own::Reach;
 use crate::analysis::summary::{Grade, Reason, SelectedCount, Summary, TierCount};
 use crate::model::{CURRENT_RULE, OLD_RULE};
@@ -55,6 +55,13 @@ impl Report for Summary<'_> {
         }
         self.sources.iter().for_each(|rows| sources::table(page, rows));
         self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
+        page.heading("What the cache gives away");
+        page.indented(|page| {
+            page.line(strings::left_by_training(self.training.training_strings));
+            page.note(
+                "`aotscope strings CACHE` lists such strings, and the paths of the build machine.",
+            );
+        });
         self.selection_text(page);
         if page.shows_all() {
             self.counts_text(page);
@@ -128,7 +135,7 @@ impl Summary<'_> {
 
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Summary", 12)?;
+        let mut json = serializer.serialize_struct("Summary", 13)?;
         json.serialize_field("jvm", &self.training.jvm())?;
         json.serialize_field("narrowing", &wording::narrowing(self.training))?;
         json.serialize_field("methods", &self.methods)?;
@@ -140,6 +147,7 @@ impl Serialize for Summary<'_> {
             "called_but_absent",
             &self.training.sources.as_ref().map(|it| &it.called_but_absent),
         )?;
+        json.serialize_field("training_strings", &self.training.training_strings)?;
         json.serialize_field("tiers", &self.tiers)?;
         json.serialize_field("selection", &self.selection)?;
         json.serialize_field("disqualified", &self.disqualified)?;

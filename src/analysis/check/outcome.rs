@@ -8,7 +8,9 @@ use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::MissingClass;
 use crate::analysis::score::LeftGroup;
 use crate::analysis::size::SizeRow;
-use crate::model::{ClassName, ClassSource, LeastShare, Method, Pattern, Share};
+use crate::model::{
+    ClassName, ClassSource, LeastShare, Method, Pattern, Search, SearchResult, Share,
+};
 
 /// Lists are hottest first.
 #[derive(Debug)]
@@ -46,6 +48,7 @@ pub(crate) enum Outcome<'a> {
         diagnosis: Diagnosis<'a>,
         is_strict: bool,
     },
+    Text(&'a [Search]),
     Portable(Option<Problem<'a>>),
     Size {
         size: u64,
@@ -160,6 +163,7 @@ impl<'a> Outcome<'a> {
                 diagnosis.outcome() == doctor::Outcome::Used
                     && !(*is_strict && diagnosis.is_in_doubt())
             }
+            Self::Text(searches) => searches.iter().all(|it| it.result == SearchResult::Absent),
             Self::Portable(risk) => risk.is_none(),
             Self::Size { size, most, .. } => size <= most,
             Self::Cached { empty, .. } => empty.is_empty(),
@@ -175,6 +179,7 @@ impl<'a> Outcome<'a> {
             Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
             Self::NoEvidence(_)
             | Self::Launch { .. }
+            | Self::Text(_)
             | Self::Portable(_)
             | Self::Size { .. }
             | Self::Cached { .. }

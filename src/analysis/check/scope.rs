@@ -30,7 +30,8 @@ pub(super) fn require_enough(
         Expectation::Launch(..)
         | Expectation::Portable(_)
         | Expectation::MaxSize(_)
-        | Expectation::Cached(_) => true,
+        | Expectation::Cached(_)
+        | Expectation::NoText(_) => true,
         // A finding rests on the callers and callees of its method too.
         Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) | Expectation::Coverage(..) => {
             scope.covers(&Filter::default())

@@ -62,12 +62,14 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         log: args.log.open(source)?.map(Arc::new),
         layout: context.layout.clone(),
         requirements: None,
+        input: None,
         cache_path: source.path().map(Path::to_owned),
         image: context.image.clone(),
         deployment: None,
     };
     let input = context.open(source)?;
     options.deployment = input.deployment.copy_with_own_files();
+    options.input = Some(input.input.clone());
     input.cache().into_iter().try_for_each(|cache| cache.verify())?;
     let requirements = LazyCell::new(|| input.cache()?.stated_requirements().map(Arc::new));
     let mut expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;

@@ -20,6 +20,7 @@ mod rules;
 mod select;
 mod size;
 mod snapshot;
+mod strings;
 mod summary;
 
 use clap::Subcommand;
@@ -76,6 +77,9 @@ pub(super) enum Command {
     /// Charge every byte of the file to a jar, package, class or kind of object
     #[command(after_help = example!("size app.aot --by package", "size app.aot --baseline old.aot"))]
     Size(size::Args),
+    /// List the text that training and the build machine left in the file
+    #[command(after_help = example!("strings app.aot", "strings app.aot --all --format csv"))]
+    Strings(strings::Args),
     /// List the training record of each method, hottest first
     #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
     Methods(methods::Args),
@@ -139,6 +143,7 @@ impl Command {
             Self::Layout(args) => layout::run(args, context),
             Self::Classes(args) => classes::run(args, context),
             Self::Size(args) => size::run(args, context),
+            Self::Strings(args) => strings::run(args, context),
             Self::Coverage(args) => coverage::run(args, context),
             Self::Methods(args) => methods::run(args, context),
             Self::Select(args) => select::run(args, context),

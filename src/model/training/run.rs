@@ -30,6 +30,8 @@ pub struct Training {
     pub(crate) boot_path_classes: BTreeSet<ClassName>,
     pub(crate) sources: Option<Sources>,
     pub(crate) contents: Option<Contents>,
+    /// How many strings the training run left in the cache, if that is known.
+    pub(crate) training_strings: Option<usize>,
     /// The team's own code, if the user has named it.
     pub(crate) named_own: Filter,
     pub(crate) jars: Jars,
@@ -50,6 +52,7 @@ impl Training {
             boot_path_classes: BTreeSet::new(),
             sources: None,
             contents: None,
+            training_strings: None,
             named_own: Filter::default(),
             jars: Jars::default(),
             unavailable: BTreeSet::new(),

@@ -36,7 +36,7 @@ impl Training {
             return;
         }
         self.methods.retain(|method| filter.admits(&method.name));
-        self.declared_methods = None;
+        (self.declared_methods, self.training_strings) = (None, None);
         let kept: HashSet<_> = self.methods.iter().map(|method| method.name.class()).collect();
         for source in self.sources.iter_mut().flat_map(|sources| &mut sources.list) {
             source.declared = None;
@@ -67,6 +67,7 @@ impl Training {
             self.classes.clear();
         }
         self.sources.take_if(|_| drops(Section::Sources));
+        self.training_strings.take_if(|_| drops(Section::Sources));
         self.contents.take_if(|_| drops(Section::Contents));
         for method in &mut self.methods {
             method.inline_sizes.retain(|_| !drops(Section::InlineSizes));

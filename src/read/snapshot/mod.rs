@@ -39,6 +39,7 @@ impl Training {
             classes,
             boot_path_classes: document.boot_path_classes,
             sources: document.sources,
+            training_strings: document.training_strings,
             contents: document.contents,
             unavailable: document.unavailable,
             ..Self::empty()

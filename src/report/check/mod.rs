@@ -1,6 +1,7 @@
 //! The results of `check`.
 
 mod junit;
+mod no_text;
 mod results;
 mod sentences;
 pub(crate) mod starter;

@@ -1,5 +1,6 @@
 //! What was expected, what was found, and why it failed.
 
+use super::no_text;
 use crate::analysis::check::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 use crate::analysis::doctor::Effect;
 use crate::analysis::replay::MissingClass;
@@ -90,6 +91,7 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         Expectation::NotBlocked(..) => {
             format!("no method{matching} waits for a class that production lacks")
         }
+        Expectation::NoText(searches) => no_text::expected(searches),
         Expectation::NoFinding(it) => {
             format!("no method{matching} has a finding of kind {}", it.kind)
         }
@@ -153,6 +155,7 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
             });
             listed(parts.chain(sampled))
         }
+        Outcome::Text(searches) => no_text::found(searches),
         Outcome::Portable(None) => "no such code".into(),
         Outcome::Portable(Some(_)) => "code for the training CPU".into(),
     }
@@ -242,6 +245,7 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
                 )
             }))
             .collect(),
+        Outcome::Text(searches) => searches.iter().filter_map(no_text::why).collect(),
         Outcome::Portable(risk) => risk.iter().map(ToString::to_string).collect(),
         Outcome::Blocked { blocked, .. } => blocked.iter().map(waiting).collect(),
         Outcome::Findings(findings) => {

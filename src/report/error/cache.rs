@@ -115,6 +115,8 @@ pub(super) fn unavailable(cause: &Unavailable) -> String {
         Unavailable::NarrowedForCoverage => "coverage needs every record, and this snapshot is narrowed".into(),
         Unavailable::NarrowedForPasses => "a pass takes from every record, and this snapshot is narrowed".into(),
         Unavailable::ClassPath => "the layout does not say where its class path is".into(),
+        Unavailable::Heap => "its heap cannot be read, so the strings in it are not known. That takes a cache or configuration of JDK 25 or later, and a layout with the table `contents.Heap`".into(),
+        Unavailable::Bytes => "[[no_text]] searches the bytes of the cache, and a snapshot does not have them. Check the cache itself".into(),
         Unavailable::Requirements => "this needs the cache's requirements".into(),
         Unavailable::ChecksOfBuild(jvm) => format!("the checks of this build are not known: {jvm}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected"),
         Unavailable::ChecksOfConfiguration => "it is an AOT configuration, which no launch uses. Give the cache that -XX:AOTMode=create makes of it".into(),

@@ -56,6 +56,9 @@ pub(super) fn bad_file(cause: &BadFile) -> String {
         BadFile::OwnAndMethods => "`own` and `methods` both say what to count. Keep one".into(),
         BadFile::NeedsMissingClasses => "[[not_blocked]] must know which classes production lacks. Give it `by` or `log`".into(),
         BadFile::NoLaunch => "[[launch]] needs a `command` or an `image`".into(),
+        BadFile::NothingToSeek => "[[no_text]] has neither `env` nor `matching`, so it could never fail".into(),
+        BadFile::BadExpression { typed, why } => format!("`{typed}` is no regular expression: {why}"),
+        BadFile::MatchesAnything(typed) => format!("`{typed}` matches the empty text, so it could never pass"),
         BadFile::NoExpectation => "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`".into(),
     }
 }

@@ -81,6 +81,9 @@ impl Error {
                 ". Use the cache, or write the snapshot with `aotscope snapshot CACHE --with {}`",
                 names.join(",")
             ),
+            Cause::Unavailable(Unavailable::Heap) => {
+                ". `aotscope check` with [[no_text]] still searches its bytes for a given text"
+            }
             Cause::Limit(Limit::Tangled) => {
                 ". Look for damage with `aotscope info CACHE --verify`, or use lower thresholds"
             }

@@ -12,6 +12,7 @@ use crate::model::{Printable, Section, Sources};
 use crate::report::prose::{bytes, listed};
 use crate::report::size::UNATTRIBUTED;
 use crate::report::sources::LIKELY_REASONS;
+use crate::report::strings::left_by_training;
 
 const JARS_SHOWN: usize = 11;
 
@@ -45,6 +46,11 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                     }
                 }
             }
+        }
+        div.card #strings {
+            h2 { "What the cache gives away" }
+            p { (left_by_training(training.training_strings)) }
+            p.note { code { "aotscope strings CACHE" } " lists such strings, and the paths of the build machine. This page never holds their text." }
         }
     }
 }

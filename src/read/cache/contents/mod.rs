@@ -1,4 +1,4 @@
-//! What a file holds besides its training data: its classes, their sources, and every object's owner.
+//! What a file holds besides its training data: its classes, their sources, every object's owner, and its strings.
 
 mod census;
 mod classes;
@@ -11,4 +11,5 @@ mod records;
 mod sources;
 mod tables;
 
+pub(crate) use self::heap::read_strings;
 pub(crate) use self::parts::{Parts, contents_of_regions, finds_sources, object_map};

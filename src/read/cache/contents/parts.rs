@@ -3,10 +3,10 @@
 use super::census::Census;
 use super::ledger::{Ledger, Owner, PerKind};
 use super::{classes, heap, records, sources, tables};
-use crate::error::{Decoded, ensure, misfit};
+use crate::error::{Decoded, ensure};
 use crate::model::{
     CachedClass, ClassName, Contents, MappedObject, ObjectKind, Part, Section, Sections, Shared,
-    Sources, Training,
+    Sources, StringOrigin, Training,
 };
 use crate::read::cache::layout::ContentsTable;
 use crate::read::cache::raw::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header, Objects};
@@ -19,6 +19,7 @@ pub(crate) struct Parts {
     boot_path_classes: BTreeSet<ClassName>,
     sources: Option<Sources>,
     contents: Option<Contents>,
+    training_strings: Option<usize>,
 }
 
 impl Parts {
@@ -54,6 +55,12 @@ impl Parts {
                 .then(|| sources::read(objects, header, &census, profiles))
                 .transpose()?,
             contents,
+            // A heap that cannot be read leaves the count unknown, and `strings` tells why.
+            training_strings: wanted
+                .contains(&Section::Sources)
+                .then(|| heap::read_strings(file, &objects.clone(), header).ok()?)
+                .flatten()
+                .map(|strings| strings.count(StringOrigin::Training)),
         })
     }
 
@@ -75,6 +82,7 @@ impl Parts {
         }
         (training.boot_path_classes, training.sources, training.contents) =
             (self.boot_path_classes, self.sources, self.contents);
+        training.training_strings = self.training_strings;
     }
 }
 
@@ -120,9 +128,8 @@ fn walk<'o, 'a>(
     records::charge(&mut ledger, census)?;
     tables::charge(&mut ledger, census)?;
     ledger.require_no_gaps()?;
-    if let (Some(keys), Some(region)) = (&census.keys.heap, header.regions.get(HEAP_REGION)) {
-        let bytes = region.bytes(file).ok_or_else(|| misfit!(HeapOutsideFile))?;
-        heap::charge(&mut ledger, header, keys, bytes, region.file_offset)?;
+    if let Some(keys) = census.keys.heap.as_ref().filter(|_| header.regions.len() > HEAP_REGION) {
+        heap::charge(&mut ledger, &heap::Heap::walk(file, objects, header, keys)?)?;
     }
     for (object, shared) in outside {
         ledger.push(object, Owner::Shared(shared));

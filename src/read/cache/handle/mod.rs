@@ -5,6 +5,7 @@ mod content;
 mod fit;
 mod needs;
 mod run;
+mod text;
 
 pub use self::cache::Cache;
 pub(crate) use self::content::Content;

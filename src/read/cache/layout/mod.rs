@@ -9,6 +9,6 @@ pub(crate) use self::built_in::BuiltIn;
 pub(crate) use self::field::Field;
 pub use self::file::Layout;
 pub(crate) use self::tables::{
-    ArrayField, Body, Bytecodes, ContentsTable, Flag, HeaderTable, Heap, Profiles, RecordKind,
-    ResolvedEntry, VtableKind, Vtables,
+    ArrayField, Body, Bytecodes, ContentsTable, Flag, HeaderTable, Heap, Klass, Profiles,
+    RecordKind, ResolvedEntry, VtableKind, Vtables,
 };

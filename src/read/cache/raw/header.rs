@@ -108,6 +108,10 @@ impl Region {
         }
     }
 
+    pub fn is_damaged(&self, file: &[u8]) -> bool {
+        self.used > 0 && self.bytes(file).map(crc32fast::hash) != Some(self.crc)
+    }
+
     pub fn bytes<'a>(&self, file: &'a [u8]) -> Option<&'a [u8]> {
         let end = usize::try_from(self.file_end()).ok()?;
         file.get(end.checked_sub(usize::try_from(self.used).ok()?)?..end)
@@ -195,9 +199,7 @@ impl Header {
     /// The names of the header and the regions whose CRC does not match.
     pub fn damaged_parts(&self, file: &[u8]) -> Vec<String> {
         let regions = self.layout.header.regions.iter().zip(&self.regions);
-        let regions = regions.filter(|(_, region)| {
-            region.used > 0 && region.bytes(file).map(crc32fast::hash) != Some(region.crc)
-        });
+        let regions = regions.filter(|(_, region)| region.is_damaged(file));
         let in_header = (!self.crc_matches()).then(|| "header".to_owned());
         in_header.into_iter().chain(regions.map(|(name, _)| name.clone())).collect()
     }

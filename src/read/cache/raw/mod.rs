@@ -16,4 +16,4 @@ pub(crate) use self::header::{
 pub(crate) use self::memory::{Address, Memory, Object, Offset, WORD, non_null};
 pub(crate) use self::objects::{ARRAY_LENGTH, Objects, SYMBOL_BODY, SYMBOL_LENGTH};
 pub(crate) use self::stream::{END_OF_STREAM, END_OF_VTABLES, FIRST_VTABLE_WORD, tables_tag};
-pub(crate) use self::table::Table;
+pub(crate) use self::table::{Index, Table};

@@ -1,0 +1,26 @@
+//! `aotscope strings`
+
+use crate::analysis::listing::StringList;
+use crate::cli::args::CacheFile;
+use crate::cli::context::Context;
+use crate::cli::output::{Rows, Status};
+use crate::error::Result;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cache: CacheFile,
+    /// Also list the JDK's own strings, and the constants and names of classes
+    #[arg(long)]
+    all: bool,
+    /// Cut each list after N rows [default: none is cut]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
+    let strings = context.open(&args.cache.source)?.cache()?.strings()?;
+    let list = if args.all { StringList::all(&strings) } else { StringList::given_away(&strings) };
+    // Any row could be the secret, so none is left out unasked.
+    context.print(list, Rows { limit: args.limit, all: args.limit.is_none() })
+}
