@@ -15,7 +15,7 @@ COMMANDS = [
     "disqualified {} --format json", "explain {} java.lang.String::hashCode", "inline-sizes {} --format json",
     "snapshot {}", "snapshot {} --all", "diff {} {} --new-rule highest-level --format json", "check {} --expect expect.toml",
     "findings {} --format json", "directives {}", "replay {} --format json", "report {} -o report.html", "layout {}", "doctor {}",
-    "classes {} --format json", "size {} --by class --format json",
+    "classes {} --format json", "size {} --by class --format json", "strings {}",
 ]
 
 

@@ -6,13 +6,14 @@ use insta::assert_snapshot;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 21] = [
+const COMMANDS: [&str; 22] = [
     "summary",
     "info",
     "doctor",
     "layout",
     "classes",
     "size",
+    "strings",
     "coverage",
     "methods",
     "select",

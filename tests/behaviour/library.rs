@@ -16,6 +16,7 @@ use aotscope::html::Overview;
 use aotscope::lists::{BuiltInRules, Classes, Comparison, Disqualified, InlineSizes, Methods};
 use aotscope::replay::Replay;
 use aotscope::score::{Against, DisqualifiedInProduction, PrecompilerLog, Score};
+use aotscope::strings::StringList;
 use aotscope::summary::{Summary, Topic};
 use aotscope::{
     Cache, ErrorKind, Fact, Filter, Layout, ProductionRun, Render, Rule, Section, Thresholds,
@@ -39,7 +40,7 @@ impl Compared {
     /// In each format that the command offers.
     #[track_caller]
     fn result(&mut self, ours: impl Render, args: &[&str]) {
-        let has_rows = !["info", "rules", "layout"].contains(&args[0]);
+        let has_rows = !["info", "rules", "layout", "strings"].contains(&args[0]);
         self.output(&ours.to_text(), &[args, if has_rows { &["--all"] } else { &[] }].concat());
         self.output(&ours.to_json(), &[args, &["--format", "json"]].concat());
         let csv = run(&[args, &["--format", "csv"]].concat());
@@ -66,6 +67,7 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
         Size::of(&contents, GroupBy::Package, None).with_own_code_of(&whole),
         &["size", path, "--by", "package"],
     );
+    same.result(StringList::all(&file.strings()?), &["strings", path, "--all"]);
     same.result(Methods::of(&whole, |_| true), &["methods", path]);
     for topic in Topic::ALL {
         same.result(

@@ -35,11 +35,16 @@ pub fn each_jdk(program: &str) -> impl Iterator<Item = Jvm> {
 
 impl Jvm {
     pub fn tool(&self, name: &str, args: &[&str]) -> String {
+        self.tool_with(&[], name, args)
+    }
+
+    pub fn tool_with(&self, variables: &[(&str, &str)], name: &str, args: &[&str]) -> String {
         let mut command = Command::new(self.home.join("bin").join(name));
         let output = command
             .args(args)
             .current_dir(self.work.path(""))
             .env("LC_ALL", "C.UTF-8")
+            .envs(variables.iter().copied())
             .output()
             .unwrap();
         let printed =

@@ -47,7 +47,7 @@ fn the_manuals_files_are_valid() {
     assert_eq!(json(&["disqualified", &snapshot])["total"], 1);
 
     // Each expectation of the example holds for a good run of that application. The first run is the baseline.
-    let example = &blocks("docs/gating-a-build.md", "toml")[0];
+    let example = &blocks("docs/gating-a-build.md", "toml")[1];
     // A good service has more of them than a poor one.
     assert!(!example.contains("max_disqualified"));
     let expectations = scratch.file("training.toml", example);

@@ -71,7 +71,12 @@ pub fn run(args: &[&str]) -> Run {
 }
 
 pub fn run_with_input(args: &[&str], input: &[u8]) -> Run {
+    run_with(args, &[], input)
+}
+
+pub fn run_with(args: &[&str], variables: &[(&str, &str)], input: &[u8]) -> Run {
     let mut command = Command::new(BINARY);
+    command.envs(variables.iter().copied());
     command.args(args).env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
     let mut child = command
         .stdin(Stdio::piped())
