@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints the licence of all that is linked into the binaries of these targets. dist/build runs it, with its tools."""
+"""Prints the licence of all that is linked into the binaries of these targets. dist/build runs it, with its tools.
+
+    notices.py [--page] TARGET...
+"""
 
 import json
 import subprocess
@@ -21,8 +24,8 @@ def licences_below(folder: Path) -> list[Path]:
     return sorted(path for path in files if path.name.lower().startswith(LICENCE_NAMES))
 
 
-def of_crates(targets: list[str]) -> dict[str, list[Path]]:
-    tree = ["cargo", "tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none"]
+def of_crates(targets: list[str], features: list[str]) -> dict[str, list[Path]]:
+    tree = ["cargo", "tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none", *features]
     linked = {tuple(line.split()[:2]) for line in printed(*tree, *(f"--target={it}" for it in targets)).splitlines()}
     metadata = ["cargo", "metadata", "--locked", "--format-version=1", *(f"--filter-platform={it}" for it in targets)]
     return {
@@ -32,11 +35,11 @@ def of_crates(targets: list[str]) -> dict[str, list[Path]]:
     }
 
 
-def of_toolchain() -> dict[str, list[Path]]:
+def of_toolchain(is_page: bool) -> dict[str, list[Path]]:
     rust = Path(printed("rustc", "--print=sysroot").strip())
     zig = Path(sysconfig.get_path("purelib")) / "ziglang"
-    return {
-        "Rust's standard library (MIT OR Apache-2.0)": [rust / "share/doc/rust/licenses/MIT.txt"],
+    library = {"Rust's standard library (MIT OR Apache-2.0)": [rust / "share/doc/rust/licenses/MIT.txt"]}
+    return library if is_page else library | {
         "Zig's runtime (MIT)": [zig / "LICENSE"],
         "musl, on Linux (MIT)": [zig / "lib/libc/musl/COPYRIGHT"],
         "MinGW-w64's runtime, on Windows": [zig / "lib/libc/mingw/COPYING"],
@@ -45,8 +48,10 @@ def of_toolchain() -> dict[str, list[Path]]:
 
 
 def main() -> None:
+    is_page = sys.argv[1] == "--page"
+    crates = of_crates(sys.argv[1 + is_page:], ["--no-default-features", "--features=web"] if is_page else [])
     parts_by_text = defaultdict(list)
-    for part, files in (of_crates(sys.argv[1:]) | of_toolchain()).items():
+    for part, files in (crates | of_toolchain(is_page)).items():
         texts = {file.read_text(encoding="utf-8").strip() for file in files}
         for text in sorted(texts) or ["These name their licence, and come without its text."]:
             parts_by_text[text].append(part)

@@ -10,9 +10,13 @@ install_from_conda() {
   PATH=$folder/bin:$PATH
 }
 
+install_rust() {
+  install_from_conda rust-1.96 --no-deps {rust,rust-src,rust-std-x86_64-unknown-linux-gnu,rust-std-wasm32-unknown-unknown}=1.96.0
+}
+
 # Zig links for every system, and Rust's library is built from its source, so one machine can build for all.
 install_cross_tools() {
-  install_from_conda rust --no-deps rust=1.96.0 rust-std-x86_64-unknown-linux-gnu=1.96.0 rust-src=1.96.0
+  install_rust
   if [ ! -x "$tools/python/bin/cargo-zigbuild" ]; then
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q cargo-zigbuild==0.24.1 ziglang==0.17.1

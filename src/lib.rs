@@ -38,7 +38,7 @@
 //! # Features
 //!
 //! `cli` is the command, `html` the report as a page, `mimalloc` the command's allocator, and `zstd`
-//! reads images whose layers are packed so. A library needs none of them: depend on it with `default-features = false`.
+//! reads images whose layers are packed so. `web` is the work behind `aotscope.html`. A library needs none of them: depend on it with `default-features = false`.
 
 // Some helpers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -54,6 +54,10 @@ pub mod exercise;
 mod model;
 mod read;
 mod report;
+// Only a build for WebAssembly has the functions that lead into it.
+#[cfg(feature = "web")]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+mod web;
 
 pub use analysis::precompiler::{RuleOutcome, SelectedPass, Selection};
 pub use error::{Error, ErrorKind};

@@ -12,10 +12,11 @@ use super::replay::{self, Replay};
 use super::score::Score;
 use super::size::{GroupBy, Size};
 use super::summary::Summary;
+use super::terms::has_reached_c2;
 use crate::error::{ErrorKind, Result};
 use crate::model::{
-    Filter, Kind, Level, Method, ProductionRun, Recording, Requirements, Rule, Section, Thresholds,
-    Training,
+    Filter, Kind, Level, Method, ProductionRun, Recording, Records, Requirements, Rule, Section,
+    Thresholds, Training, Wanted,
 };
 
 const MAX_BINS: u32 = 60;
@@ -46,8 +47,10 @@ pub struct Overview<'t> {
 pub(crate) struct Baseline<'t> {
     pub name: String,
     pub diff: Diff<'t>,
-    /// If both have their contents.
-    pub size: Option<Size<'t>>,
+    /// Whether it has training data. Without any, its selection is empty and says nothing.
+    pub is_trained: bool,
+    /// By source and by class, if both have their contents.
+    pub sizes: Option<[Size<'t>; 2]>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -68,10 +71,17 @@ pub(crate) struct Timeline {
 pub(crate) struct Package<'t> {
     pub name: &'t str,
     pub methods: usize,
-    pub in_c2_code: usize,
+    pub reached_c2: usize,
 }
 
 impl<'t> Overview<'t> {
+    /// What to read of the cache.
+    pub(crate) const WANTED: Wanted<'static> =
+        Wanted { records: Records::Optional, required: &[], optional: Section::WITH_CONTENTS };
+    /// What to read of a baseline.
+    pub(crate) const WANTED_OF_BASELINE: Wanted<'static> =
+        Wanted { optional: &[Section::Contents], ..Self::WANTED };
+
     /// Runs every analysis that the run's sections allow.
     ///
     /// # Errors
@@ -83,7 +93,9 @@ impl<'t> Overview<'t> {
         thresholds: &Thresholds,
     ) -> Result<Self> {
         // Logs of loads and compiles alone say nothing of awaited classes.
-        let log = log.filter(|log| log.shows_initialisations());
+        // Nor does a cache without training data wait for any.
+        let log =
+            log.filter(|log| log.shows_initialisations() && training.origin.untrained.is_none());
         log.map_or(Ok(()), |log| replay::require_same_program(training, log))?;
         let log_for_methods = log.filter(|_| training.has_section(Section::Dependencies));
         let mut grid = [[Cell::default(); 5]; 5];
@@ -96,7 +108,6 @@ impl<'t> Overview<'t> {
         let all = Filter::default();
         Ok(Self {
             summary: Summary::of(training, thresholds)?,
-
             grid,
             timeline: timeline(&training.methods),
             packages: packages(&training.methods),
@@ -131,6 +142,18 @@ impl<'t> Overview<'t> {
         thresholds: &Thresholds,
     ) -> Result<Self> {
         log.into_iter().try_fold(Self::of(training, log, thresholds)?, Self::with_coverage)
+    }
+
+    /// With the logs and the recordings of production, as far as there are any.
+    pub(crate) fn with_production(
+        training: &'t Training,
+        log: Option<&'t ProductionRun>,
+        recording: Option<&'t Recording>,
+        thresholds: &Thresholds,
+    ) -> Result<Self> {
+        recording
+            .into_iter()
+            .try_fold(Self::with_log(training, log, thresholds)?, Self::with_recording)
     }
 
     /// What the page calls the cache, such as its file's name.
@@ -189,10 +212,10 @@ impl<'t> Overview<'t> {
         let baseline = Baseline {
             name: name.into(),
             diff: Diff::between(Side::new(old, rule), Side::new(new, rule), &Filter::default(), 0)?,
-            size: new
-                .contents()
-                .zip(old.contents())
-                .map(|(new, old)| Size::of(new, GroupBy::Source, Some(old))),
+            is_trained: old.origin.untrained.is_none(),
+            sizes: new.contents().zip(old.contents()).map(|(new, old)| {
+                [GroupBy::Source, GroupBy::Class].map(|by| Size::of(new, by, Some(old)))
+            }),
         };
         Ok(Self { baseline: Some(baseline), ..self })
     }
@@ -218,7 +241,7 @@ fn packages(methods: &[Method]) -> Vec<Package<'_>> {
         let name = method.name.package();
         let package = by_name.entry(name).or_insert(Package { name, ..Package::default() });
         package.methods += 1;
-        package.in_c2_code += usize::from(method.is_in_c2_code());
+        package.reached_c2 += usize::from(has_reached_c2(method));
     }
     let mut packages: Vec<_> = by_name.into_values().collect();
     packages.sort_by_key(|package| Reverse(package.methods));

@@ -39,6 +39,8 @@ pub struct SizeRow<'c> {
     pub(crate) group: Group<'c>,
     pub(crate) bytes: u64,
     pub(crate) baseline_bytes: u64,
+    /// The jar that it is compared with, if that has another version or folder.
+    pub(crate) baseline_name: Option<&'c str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +87,7 @@ impl SizeRow<'_> {
             group: Group::Others(rows.len()),
             bytes: rows.iter().map(|row| row.bytes).sum(),
             baseline_bytes: rows.iter().map(|row| row.baseline_bytes).sum(),
+            baseline_name: None,
         }
     }
 }
@@ -92,7 +95,10 @@ impl SizeRow<'_> {
 impl<'c> Size<'c> {
     /// Groups a file's bytes. With a baseline, the rows that changed most come first.
     pub fn of(contents: &'c Contents, by: GroupBy, baseline: Option<&'c Contents>) -> Self {
-        let rows = rows(contents, baseline, |side| parts(side, by, baseline.is_some()));
+        let mut rows = rows(contents, baseline, |side| parts(side, by, baseline.is_some()));
+        if by == GroupBy::Source {
+            join_versions(&mut rows);
+        }
         Self { by, contents, baseline, rows, own: None }
     }
 
@@ -125,13 +131,58 @@ fn rows<'c>(
     let sides = [(contents, false)].into_iter().chain(baseline.map(|it| (it, true)));
     for (side, is_baseline) in sides {
         for (group, bytes) in parts_of(side) {
-            let row = rows.entry(group).or_insert(SizeRow { group, bytes: 0, baseline_bytes: 0 });
+            let row = rows.entry(group).or_insert(SizeRow {
+                group,
+                bytes: 0,
+                baseline_bytes: 0,
+                baseline_name: None,
+            });
             *if is_baseline { &mut row.baseline_bytes } else { &mut row.bytes } += bytes;
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
-    rows.sort_by_key(|row| Reverse((row.growth().unsigned_abs(), row.bytes)));
+    most_changed_first(&mut rows);
     rows
+}
+
+fn most_changed_first(rows: &mut [SizeRow<'_>]) {
+    rows.sort_by_key(|row| Reverse((row.growth().unsigned_abs(), row.bytes)));
+}
+
+/// Makes one row of a jar that only the baseline has and its successor, if each is the only one of its library.
+fn join_versions(rows: &mut Vec<SizeRow<'_>>) {
+    let mut by_library = BTreeMap::<_, [Vec<_>; 2]>::new();
+    for (position, row) in rows.iter().enumerate() {
+        if let Group::Named(jar) = row.group
+            && let Some(library) = library_of(jar)
+            && (row.bytes == 0 || row.baseline_bytes == 0)
+        {
+            by_library.entry(library).or_default()[usize::from(row.bytes > 0)]
+                .push((position, jar));
+        }
+    }
+    for [gone, added] in by_library.into_values() {
+        if let (&[(old, old_name)], &[(new, _)]) = (&gone[..], &added[..]) {
+            rows[new].baseline_bytes = std::mem::take(&mut rows[old].baseline_bytes);
+            rows[new].baseline_name = Some(old_name);
+        }
+    }
+    rows.retain(|row| {
+        row.bytes > 0 || row.baseline_bytes > 0 || !matches!(row.group, Group::Named(_))
+    });
+    most_changed_first(rows);
+}
+
+/// `lib/h2-2.3.232.jar` is of `h2`. A version has a dot, which tells it from the `1` of `log4j-1-api`.
+fn library_of(jar: &str) -> Option<&str> {
+    let name = jar.rsplit(['/', '\\']).next()?.strip_suffix(".jar")?;
+    let starts_version = |rest: &str| {
+        let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        after_digits.len() < rest.len()
+            && (after_digits.is_empty() || after_digits.starts_with('.'))
+    };
+    let mut dashes = name.match_indices('-').map(|(at, _)| at);
+    Some(dashes.find(|&at| starts_version(&name[at + 1..])).map_or(name, |at| &name[..at]))
 }
 
 fn parts(contents: &Contents, by: GroupBy, is_compared: bool) -> Vec<(Group<'_>, u64)> {

@@ -59,3 +59,9 @@ impl Unselectable {
 pub(crate) fn is_selectable(method: &Method) -> bool {
     Unselectable::of(method).is_none()
 }
+
+/// A method has *reached C2* if C2 compiled it or inlined it. A native or abstract method can be
+/// marked so too, and has no code that could be.
+pub(crate) fn has_reached_c2(method: &Method) -> bool {
+    method.is_in_c2_code() && method.has_code()
+}

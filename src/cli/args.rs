@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::context::Context;
-use super::messages::{tell, warn_of_idle_own_code};
+use super::messages::tell;
 use super::output::Rows;
 use crate::analysis::no_match::NoMatch;
 use crate::error::{Error, Result};
 use crate::model::{Filter, Pattern, ProductionRun, Recording, Rule, Training, Wanted};
 use crate::read::Source;
-use crate::report::wording;
+use crate::report::{notes, wording};
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Self {
@@ -76,21 +76,14 @@ pub(super) struct Recordings {
 #[derive(Args)]
 pub(super) struct Own {
     /// The team's own classes, such as 'com.example.*'. Can be repeated [default: the main class's jar]
-    #[arg(id = "own", long, value_name = "PATTERN", value_parser = class_pattern)]
+    #[arg(id = "own", long, value_name = "PATTERN", value_parser = notes::own_pattern)]
     pub patterns: Vec<Pattern>,
-}
-
-fn class_pattern(typed: &str) -> Result<Pattern> {
-    let pattern = Some(typed.parse()?).filter(Pattern::can_be_class);
-    pattern.ok_or_else(|| {
-        Error::invalid("own code is named by its classes or packages, not by methods")
-    })
 }
 
 impl Own {
     pub fn name_in(&self, training: &mut Training) {
         training.name_own_code(Filter::new(self.patterns.clone()));
-        warn_of_idle_own_code(training);
+        notes::idle_own_code(training).iter().for_each(|warning| tell("warning", warning));
     }
 }
 

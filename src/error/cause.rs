@@ -144,6 +144,7 @@ pub(crate) enum Unavailable {
     NarrowedForPasses,
     ClassPath,
     Heap,
+    ImageInBrowser,
     Bytes,
     Requirements,
     ChecksOfBuild(String),
@@ -158,6 +159,7 @@ pub(crate) enum Unavailable {
 pub(crate) enum Limit {
     File(u64),
     Stream { stated: u64, most: u64 },
+    Browser { stated: u64, most: u64 },
     Memory,
     RepeatedNames,
     Tangled,

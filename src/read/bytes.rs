@@ -10,7 +10,7 @@ use super::image::{ImageOptions, Meter, Packing, is_tar};
 use super::source::Source;
 use super::system::Extent;
 use super::text;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Unavailable};
 
 /// Enough for any header, and for blank lines before a snapshot.
 pub(super) const HEAD_BYTES: usize = 1 << 16;
@@ -73,7 +73,7 @@ impl Opened {
         }
     }
 
-    fn of_stream(
+    pub fn of_stream(
         mut reader: impl Read,
         options: &ImageOptions,
         limit: impl StreamLimit,
@@ -85,6 +85,10 @@ impl Opened {
             packing.unpack(BufReader::with_capacity(HEAD_BYTES, head.as_slice().chain(reader)))?;
         let head = read_head(&mut plain).map_err(on_error)?;
         if is_tar(&head) {
+            // It would be unpacked into a temporary file.
+            if cfg!(target_family = "wasm") {
+                return Err(Unavailable::ImageInBrowser.into());
+            }
             let meter = Meter::new(options.show_progress, None);
             return meter.spool(head.as_slice().chain(plain), on_error).map(Self::Archive);
         }

@@ -33,6 +33,21 @@ impl Input {
         })
     }
 
+    /// For a file that has no path, as in a browser.
+    #[cfg(feature = "web")]
+    pub fn of_stream(file: &impl super::Stream) -> Result<Self> {
+        use super::bytes::Opened;
+        file.stream(|bytes| {
+            let limit = |head: &[u8]| Content::stream_limit(head, None);
+            match Opened::of_stream(bytes, &Default::default(), limit)? {
+                Opened::Bytes(bytes) => {
+                    Self::new(bytes, &Source::File(file.to_string().into()), None)
+                }
+                Opened::Archive(_) => Err(NotACache::Unknown.into()),
+            }
+        })
+    }
+
     pub fn read(&self, wanted: Wanted<'_>) -> Result<Training> {
         match self {
             Self::Cache(cache) => cache.read(wanted),

@@ -15,6 +15,8 @@ mod recording;
 mod rule;
 mod search;
 mod snapshot;
+#[cfg(feature = "web")]
+mod sorting;
 mod source;
 pub(crate) mod system;
 pub(crate) mod text;
@@ -23,4 +25,8 @@ mod threads;
 pub use self::deployment::Deployment;
 pub use self::expectations::CheckOptions;
 pub(crate) use self::input::Input;
+#[cfg(feature = "web")]
+pub(crate) use self::sorting::FileRole;
 pub(crate) use self::source::Source;
+#[cfg(feature = "web")]
+pub(crate) use self::source::Stream;

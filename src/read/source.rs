@@ -29,9 +29,16 @@ impl Source {
             Self::StandardInput => None,
         }
     }
+}
 
+/// An input that is read once, from its start to its end. It displays as its name.
+pub(crate) trait Stream: fmt::Display {
     /// Opens the input for `read`, and names it in any error.
-    pub fn stream<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+    fn stream<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T>;
+}
+
+impl Stream for Source {
+    fn stream<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let result = match self {
             Self::File(path) => text::open(path).and_then(|mut file| read(&mut file)),
             Self::StandardInput => read(&mut io::stdin().lock()),

@@ -41,8 +41,8 @@ pub(super) fn method_table(page: &mut Page, methods: &[&Method]) {
     });
     if !methods.is_empty() {
         page.gap();
-        page.note("top: its highest compile of its own. highest and seen: inlining included.");
-        page.note("count: profiled invocations and loops. Tiers 1 and 4 do not count, so it is no call count.");
+        page.note("top: its highest top-level compile, which is a compile of the method on its own. highest and seen: the tiers that compiled or inlined it.");
+        page.note("count: the calls and loop iterations that the JVM counted. It stops counting at tiers 1 and 4, so the method may have run far more often.");
     }
 }
 

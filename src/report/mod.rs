@@ -19,6 +19,7 @@ pub(crate) mod json;
 pub(crate) mod layout;
 mod listing;
 mod no_match;
+pub(crate) mod notes;
 mod own;
 mod page;
 mod profile;
@@ -26,6 +27,8 @@ pub(crate) mod prose;
 mod render;
 mod replay;
 mod requirements;
+#[cfg(feature = "web")]
+pub(crate) mod rule_editor;
 mod rules;
 mod score;
 mod select;

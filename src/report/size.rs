@@ -55,6 +55,14 @@ impl SizeRow<'_> {
     pub fn name(&self) -> String {
         self.group.to_string()
     }
+
+    /// Its name, with that of the baseline's jar if that is another.
+    pub(super) fn title(&self) -> String {
+        match self.baseline_name {
+            Some(old) => format!("{} (was {old})", self.group),
+            None => self.name(),
+        }
+    }
 }
 
 /// The first rows, and one for the rest, so that they still add up.
@@ -69,7 +77,7 @@ fn cut<'c>(rows: &[SizeRow<'c>], most: usize) -> Vec<SizeRow<'c>> {
 
 impl Size<'_> {
     /// With the remainder. Each has its name, its bytes and those of the baseline.
-    fn lines(&self, rows: usize) -> Vec<(String, u64, u64)> {
+    fn lines(&self, rows: usize, name: fn(&SizeRow<'_>) -> String) -> Vec<(String, u64, u64)> {
         let remainder = (
             UNATTRIBUTED.into(),
             self.contents.unattributed(),
@@ -77,7 +85,7 @@ impl Size<'_> {
         );
         cut(&self.rows, rows)
             .iter()
-            .map(|row| (row.name(), row.bytes, row.baseline_bytes))
+            .map(|row| (name(row), row.bytes, row.baseline_bytes))
             .chain([remainder])
             .collect()
     }
@@ -87,7 +95,7 @@ impl Report for Size<'_> {
     const COLUMNS: Columns = &["name", "bytes", "baseline_bytes"];
 
     fn text(&self, page: &mut Page) {
-        let (total, lines) = (self.contents.file_size, self.lines(page.limit()));
+        let (total, lines) = (self.contents.file_size, self.lines(page.limit(), |row| row.title()));
         let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
         if let Some((own, rows)) = &self.own {
             let sum = SizeRow::folded(rows);
@@ -137,7 +145,7 @@ impl Report for Size<'_> {
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        self.lines(usize::MAX).iter().try_for_each(|(name, new, old)| {
+        self.lines(usize::MAX, |row| row.name()).iter().try_for_each(|(name, new, old)| {
             csv.row(&[name, new, &or_empty(self.baseline.map(|_| old))])
         })
     }
@@ -156,6 +164,8 @@ impl Serialize for Size<'_> {
         struct Change {
             baseline_bytes: u64,
             growth: i64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            baseline_name: Option<String>,
         }
         #[derive(Serialize)]
         struct Own<'a> {
@@ -177,9 +187,11 @@ impl Serialize for Size<'_> {
         let to_json = |row: &SizeRow<'_>| Row {
             name: row.name(),
             bytes: row.bytes,
-            change: self
-                .baseline
-                .map(|_| Change { baseline_bytes: row.baseline_bytes, growth: row.growth() }),
+            change: self.baseline.map(|_| Change {
+                baseline_bytes: row.baseline_bytes,
+                growth: row.growth(),
+                baseline_name: row.baseline_name.map(String::from),
+            }),
         };
         let json = Json {
             by: self.by.to_string(),

@@ -68,17 +68,10 @@ pub(super) fn calls_of_absent_classes(sources: &Sources) -> Option<String> {
 pub(super) fn table(page: &mut Page, rows: &[SourceRow<'_>]) {
     let with_classes: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
     page.heading("Jars and modules, own code first");
-    let columns =
-        [Right("classes"), Right("trained methods"), Right("hot"), Right("in C2"), Left("")];
+    let columns = [Right("classes"), Right("trained methods"), Right("reached C2"), Left("")];
     page.indented(|page| {
         page.table(columns, &with_classes, |it| {
-            row![
-                it.classes(),
-                it.trained_methods,
-                it.hot_methods,
-                it.methods_in_c2,
-                it.source.label()
-            ]
+            row![it.classes(), it.trained_methods, it.methods_in_c2, it.source.label()]
         });
     });
 }

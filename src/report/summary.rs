@@ -6,7 +6,7 @@ use super::page::Column::{Left, Right};
 use super::page::{BAD, DOUBTFUL, GOOD, Page, joined, row};
 use super::prose::{counted, listed};
 use super::render::Report;
-use super::verdict::{next_step, observations};
+use super::verdict::{bound, next_step, observations};
 use super::wording::{self, NO_STORED_CODE};
 use super::{own, sources, strings};
 use crate::analysis::own::Reach;
@@ -43,6 +43,7 @@ impl Report for Summary<'_> {
         };
         page.gap();
         page.styled(style, format_args!("Verdict: {verdict}."));
+        page.note(bound(verdict));
         page.line(self.scope_of_grade());
         page.line(format_args!("Next: {}", next_step(self)));
 
@@ -98,8 +99,8 @@ impl Summary<'_> {
             row![title, count(none), count(t1), count(t2), count(t3), count(t4)]
         };
         let rows = [
-            by("highest compile of its own", |tier| tier.as_highest_top_level),
-            by("highest, inlining included", |tier| tier.as_highest_level),
+            by("highest top-level compile", |tier| tier.as_highest_top_level),
+            by("highest level", |tier| tier.as_highest_level),
         ];
         page.indented(|page| page.whole_table(tiers, rows));
         page.gap();
@@ -124,7 +125,7 @@ impl Summary<'_> {
         page.indented(|page| {
             page.whole_table(levels, rows);
             page.line(format_args!(
-                "The old rule drops {}; {} of them were compiled at tier 3 and inlined into tier 4.",
+                "The old rule disqualifies {}. Compiled at tier 3 and inlined into tier 4, as in the reported case: {}.",
                 counted(self.disqualified, "method"),
                 self.disqualified_reported_case
             ));

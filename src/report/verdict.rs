@@ -6,6 +6,10 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::prose::{counted, listed, plural, share};
+use crate::analysis::summary::verdict::{
+    UNDER_TRAINED_BELOW_METHODS_PERCENT, UNDER_TRAINED_BELOW_PERCENT, WELL_TRAINED_FROM_PERCENT,
+    WELL_TRAINED_FROM_RECORDED_PERCENT,
+};
 use crate::analysis::summary::{Concern, Grade, Reason, Summary, Topic, Verdict};
 use crate::analysis::terms::HOT_COUNT;
 use crate::model::{JVM, LOG_OPTION, Launcher, Share};
@@ -29,9 +33,10 @@ impl fmt::Display for Verdict {
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_by_log = matches!(self.reason, Reason::Covered { .. });
-        let mut json = serializer.serialize_struct("Verdict", 4)?;
+        let mut json = serializer.serialize_struct("Verdict", 5)?;
         json.serialize_field("grade", &self.grade())?;
         json.serialize_field("reason", &reason(self))?;
+        json.serialize_field("bound", &bound(self))?;
         json.serialize_field("basis", if is_by_log { "log" } else { "file" })?;
         json.serialize_field("observations", &observations(self))?;
         json.end()
@@ -62,6 +67,30 @@ pub(super) fn reason(verdict: &Verdict) -> String {
             format!("the cache gave production {}", listed(parts))
         }
     }
+}
+
+/// Where the grade changes, and what that rests on. docs/warm-up.md has the measurements.
+pub(super) fn bound(verdict: &Verdict) -> String {
+    let bound = match verdict.reason {
+        Reason::Recorded(_) => format!(
+            "Well trained starts at {WELL_TRAINED_FROM_RECORDED_PERCENT}%, because most methods of a library never run."
+        ),
+        Reason::Covered { classes: Some(_), methods: Some(_) } => format!(
+            "Well trained starts where the mean of the two shares is {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%."
+        ),
+        Reason::Covered { classes: None, .. } => format!(
+            "Well trained starts at {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_METHODS_PERCENT}%."
+        ),
+        Reason::Covered { methods: None, .. } => {
+            format!("Under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%.")
+        }
+        _ => format!(
+            "Well trained takes records of {WELL_TRAINED_FROM_RECORDED_PERCENT}% of the application's methods, some of which reached C2."
+        ),
+    };
+    format!(
+        "{bound} The grades were fitted to the measured warm-up of three real programs, and checked on a fourth."
+    )
 }
 
 /// The step that matters most for this file.

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use crate::imports::{Module, graph, module, on_circles, sources};
 
 /// Each floor, and the others that it may use.
-const FLOORS: [(&str, &[&str]); 7] = [
+const FLOORS: [(&str, &[&str]); 8] = [
     ("error", &[]),
     ("model", &["error"]),
     ("read", &["error", "model"]),
     ("analysis", &["error", "model"]),
     ("report", &["error", "model", "analysis"]),
     ("cli", &["error", "model", "read", "analysis", "report"]),
+    ("web", &["error", "model", "read", "analysis", "report"]),
     ("exercise", &["error", "model", "read", "analysis", "report"]),
 ];
 
@@ -28,7 +29,7 @@ const RESERVED: [(&str, &[&str]); 10] = [
     ("fs::", &["read", "cli", "exercise"]),
     ("::open(", &["read", "cli", "exercise"]),
     // An analysis has no sentence to build, and an error from below `report` holds only kinds and values.
-    ("format!", &["model", "read", "report", "cli", "exercise"]),
+    ("format!", &["model", "read", "report", "cli", "web", "exercise"]),
     ("Error::invalid", &["report", "cli"]),
     ("Error::worded", &["report", "cli"]),
     ("Cause::Worded", &["report"]),

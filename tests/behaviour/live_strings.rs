@@ -13,8 +13,6 @@ const VARIABLES: [(&str, &str); 4] = [
     ("DROPPED", "-dropped-1a2b3c4d"),
     ("VALUE", "Xq7"),
 ];
-/// Without it, the map has only the first 256 elements of an array.
-const WHOLE_ARRAYS: &str = "-XX:MaxElementPrintSize=1000000";
 const STREAMED: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+AOTStreamableObjects"];
 
 impl Jvm {
@@ -35,8 +33,7 @@ impl Jvm {
             let map =
                 format!("-Xlog:aot+map=trace,aot+map+oops=trace:file={file}.map:none:filesize=0");
             let step: Vec<_> = step.split(' ').collect();
-            let args =
-                [flags, &step, &["-XX:AOTConfiguration=app.aotconf", &map, WHOLE_ARRAYS], launch];
+            let args = [flags, &step, &["-XX:AOTConfiguration=app.aotconf", &map], launch];
             self.tool_with(&VARIABLES, "java", &args.concat());
         }
     }
@@ -49,6 +46,16 @@ impl Jvm {
     }
 }
 
+/// The map prints an object as lines of 32 bytes, in words of 4 or 8 bytes.
+fn dumped_bytes(object: &str) -> Vec<u8> {
+    let lines = object.lines().filter_map(|line| line.strip_prefix("0x")?.split_once(":   "));
+    let bytes_of = |word: &str| {
+        let bytes = u64::from_str_radix(word, 16).ok()?.to_le_bytes();
+        Some(bytes.into_iter().take(word.len() / 2))
+    };
+    lines.flat_map(|(_, words)| words.split(' ').map_while(bytes_of).flatten()).collect()
+}
+
 /// The map prints a string's text cut short and garbled, so this follows its fields to its bytes.
 fn strings_in_map(map: &str) -> Vec<String> {
     let objects = map.split(": @@ Object ").collect::<Vec<_>>();
@@ -57,17 +64,17 @@ fn strings_in_map(map: &str) -> Vec<String> {
         (1..objects.len()).map(|at| (address_of(at), objects[at])).collect();
     let strings = objects[1..].iter().filter(|it| it.contains("\n - klass: 'java/lang/String' "));
     let mut texts = Vec::from_iter(strings.map(|string| {
-        let field = |name: &str| string.split_once(name).unwrap().1.split_whitespace().nth(1);
-        let elements =
-            by_address[field("'value' '[B' ").unwrap()].split("\n -").filter_map(|line| {
-                let (index, value) = line.split_once(": ")?;
-                index.trim().parse::<usize>().ok()?;
-                Some(u32::from_str_radix(value.split(' ').next()?, 16).unwrap() as u8)
-            });
-        let bytes: Vec<_> = elements.collect();
-        match field("'coder' 'B' ").unwrap() {
-            "0" => bytes.into_iter().map(char::from).collect(),
-            _ => encoding_rs::UTF_16LE.decode_without_bom_handling(&bytes).0.into_owned(),
+        let field = |name: &str, word| {
+            string.split_once(name).unwrap().1.split_whitespace().nth(word).unwrap()
+        };
+        let array = dumped_bytes(by_address[field("'value' '[B' ", 1)]);
+        // An array has its length where a string has its first field, and then its elements.
+        let at: usize = field("'hash' 'I' @", 0).parse().unwrap();
+        let length = u32::from_le_bytes(*array[at..].first_chunk().unwrap());
+        let bytes = &array[at + 4..][..length as usize];
+        match field("'coder' 'B' ", 1) {
+            "0" => bytes.iter().copied().map(char::from).collect(),
+            _ => encoding_rs::UTF_16LE.decode_without_bom_handling(bytes).0.into_owned(),
         }
     }));
     texts.sort_unstable();

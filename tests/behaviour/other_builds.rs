@@ -131,8 +131,10 @@ fn a_new_build_behind_a_known_header_is_inferred_too() {
         "contents",
     ]);
     assert_has(&run.stderr, &["inferred"]);
-    // The contents count the header's bytes.
-    assert!(run.stdout == text(&["snapshot", DEBUG, "--all", "--without", "contents"]));
+    // The contents count the header's bytes, and only a known header vouches that no string is from training.
+    let by_own_header = text(&["snapshot", DEBUG, "--all", "--without", "contents"]);
+    let is_compared = |line: &&str| !line.contains("training_strings");
+    assert!(run.stdout.lines().filter(is_compared).eq(by_own_header.lines().filter(is_compared)));
 }
 
 #[test]

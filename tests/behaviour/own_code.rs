@@ -78,7 +78,7 @@ fn the_summary_leads_with_what_matters_and_has_the_counts_on_request() {
     let parts = ["Verdict:", "Own code:", "Jars and modules", "What the precompiler would select"];
     assert!(parts.map(|part| short.find(part).unwrap()).is_sorted());
     let all = text(&["summary", cache(25), "--all"]);
-    for count in ["reached C2", "highest compile of its own"] {
+    for count in ["reached C2, on their own", "highest top-level compile"] {
         assert!(all.contains(count) && !short.contains(count), "{count}");
     }
 }

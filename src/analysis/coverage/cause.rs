@@ -29,6 +29,8 @@ pub enum Cause<'a> {
     LoadedAgain,
     /// This JDK drops the records of custom loaders.
     CustomLoader,
+    /// The cache has no training data, so no method has a record, whatever training ran.
+    NoTrainingData,
 }
 
 /// A class that production loaded outside the cache, or a method that it compiled without a record.
@@ -124,6 +126,7 @@ impl<'a> Causes<'a> {
         let of_class = self.of_class(name.split_once("::").map_or(name, |(class, _)| class));
         let cause = match (of_class.cause, self.cached.get(of_class.class)) {
             _ if keeps_no_records(of_class.class) => Cause::HiddenClass,
+            _ if self.training.origin.untrained.is_some() => Cause::NoTrainingData,
             (_, Some(class)) if class.loader == Loader::Custom && self.drops_custom_records => {
                 Cause::CustomLoader
             }

@@ -89,7 +89,9 @@ impl Compiles<'_> {
 
     /// Those that had a record, and those that training could have given one.
     pub fn trainable(&self) -> usize {
-        self.trained + never_trained(&self.untrained).count()
+        let is_trainable =
+            |it: &&Missed<'_>| matches!(it.cause, Cause::NeverTrained | Cause::NoTrainingData);
+        self.trained + self.untrained.iter().filter(is_trainable).count()
     }
 
     pub fn reached_c2(&self) -> usize {

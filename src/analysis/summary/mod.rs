@@ -2,7 +2,7 @@
 
 mod sources;
 mod topic;
-mod verdict;
+pub(crate) mod verdict;
 
 use serde::Serialize;
 

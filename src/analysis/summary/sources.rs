@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::analysis::own::OwnCode;
-use crate::analysis::terms::is_hot;
+use crate::analysis::terms::{has_reached_c2, is_hot};
 use crate::model::{ClassSource, Method, SourceKind, Sources, Training};
 
 /// One jar or module in a summary.
@@ -60,7 +60,7 @@ pub(super) fn rows<'t>(
             row.is_application |= training.is_application_method(method);
             row.trained_methods += 1;
             row.hot_methods += usize::from(is_hot(method));
-            row.methods_in_c2 += usize::from(method.is_in_c2_code());
+            row.methods_in_c2 += usize::from(has_reached_c2(method));
         }
     }
     let own = OwnCode::of(training);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::analysis::listing::Methods;
-use crate::analysis::terms::{is_hot, is_immature};
+use crate::analysis::terms::{has_reached_c2, is_hot, is_immature};
 use crate::error::Result;
 use crate::model::{Fact, Level, Loader, Method, Thresholds, Training};
 
@@ -63,7 +63,7 @@ impl Topic {
     ) -> bool {
         let is_own = || method.has_code() && training.is_application_method(method);
         match self {
-            Self::ReachedC2 => method.is_in_c2_code() && is_own(),
+            Self::ReachedC2 => has_reached_c2(method) && is_own(),
             // Tier 1 is the last stop for a method with nothing to profile.
             Self::StoppedShort => {
                 is_hot(method)

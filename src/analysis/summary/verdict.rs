@@ -9,12 +9,12 @@ use crate::analysis::coverage::Coverage;
 use crate::model::{Filter, Level, Method, Share, Thresholds, Training};
 
 /// Of the methods that the application's classes declare, those with a record.
-const WELL_TRAINED_FROM_RECORDED_PERCENT: f64 = 4.0;
+pub(crate) const WELL_TRAINED_FROM_RECORDED_PERCENT: f64 = 4.0;
 /// Of the mean of a production run's two coverages.
-const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
-const WELL_TRAINED_FROM_PERCENT: f64 = 85.0;
+pub(crate) const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
+pub(crate) const WELL_TRAINED_FROM_PERCENT: f64 = 85.0;
 /// The bound for a log that shows only compiles. Methods are usually covered less well than classes.
-const UNDER_TRAINED_BELOW_METHODS_PERCENT: f64 = 20.0;
+pub(crate) const UNDER_TRAINED_BELOW_METHODS_PERCENT: f64 = 20.0;
 /// C2 takes a method after 600 calls at the least, unless it is forced to.
 const EMPTY_BELOW_COUNT: u64 = 100;
 /// With fewer C2 compiles, their counts prove nothing.

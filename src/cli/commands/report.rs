@@ -10,7 +10,6 @@ use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::Result;
-use crate::model::{Records, Section, Wanted};
 use crate::read::Source;
 
 #[derive(clap::Args)]
@@ -43,16 +42,16 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let input = context.open(source)?;
     // Not every file has them, and the page says so.
     let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
-    let wanted = |sections| Wanted::optional(sections).with_records(Records::Optional);
-    let training = input.read_with_jars(wanted(Section::WITH_CONTENTS))?;
+    let training = input.read_with_jars(Overview::WANTED)?;
     args.own.name_in(training);
 
-    let overview = Overview::with_log(training, log.as_ref(), &args.thresholds.thresholds());
-    let overview = overview.and_then(|it| recording.iter().try_fold(it, Overview::with_recording));
+    let thresholds = args.thresholds.thresholds();
+    let overview =
+        Overview::with_production(training, log.as_ref(), recording.as_ref(), &thresholds);
     let mut overview = overview.map_err(|error| error.at(source))?.with_name(name_of(source));
     overview.requirements = requirements;
     if let Some(baseline) = &args.baseline {
-        let old = context.open(baseline)?.read(wanted(&[Section::Contents]))?;
+        let old = context.open(baseline)?.read(Overview::WANTED_OF_BASELINE)?;
         overview = overview.with_baseline(name_of(baseline), old)?;
     }
     destination.write_text(&overview.to_html())

@@ -50,6 +50,9 @@ pub(crate) struct Location {
     /// A jar's `Class-Path` named it.
     #[serde(rename = "from_manifest")]
     pub is_from_manifest: bool,
+    /// Its manifest names a main class, so `-jar` can start it.
+    #[serde(skip)]
+    pub is_runnable: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]

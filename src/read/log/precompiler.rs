@@ -8,7 +8,7 @@ use super::events::{self, Marker};
 use super::name::{Name, text_at_end_of};
 use crate::error::{BadLog, Limit, Result};
 use crate::model::{CodeLevel, LoggedPass, PrecompilerLog};
-use crate::read::source::Source;
+use crate::read::source::{Source, Stream};
 
 /// Room for some 500,000 methods.
 const MAX_BYTES: usize = 128 << 20;

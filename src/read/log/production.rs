@@ -11,7 +11,7 @@ use super::lines::{self, Event};
 use super::name::Name;
 use crate::error::{BadLog, Limit, Result};
 use crate::model::{FIRST_CLASS, LoggedTiers, ProductionRun};
-use crate::read::source::Source;
+use crate::read::source::{Source, Stream};
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;
@@ -19,6 +19,9 @@ const MAX_NAME_BYTES: usize = 32 << 20;
 const MAX_OTHER_NAME_BYTES: usize = 64 << 20;
 /// About what a set and the allocator add to each name.
 const OVERHEAD_PER_NAME: usize = 56;
+/// With a cache that has no training data, one run reports up to some 60 of its first classes twice.
+/// A second run repeats many hundreds.
+const MAX_REPEATED_CLASSES: usize = 150;
 /// The JVM says so of a class that it has replaced with a rewritten one, whose own reason tells more.
 const REASON_OF_A_COPY: &str = "Not in loaded state";
 
@@ -55,12 +58,12 @@ impl ProductionRun {
         gathered.finish("the log".into())
     }
 
-    pub(crate) fn from_sources(sources: &[Source]) -> Result<Self> {
+    pub(crate) fn from_sources(sources: &[impl Stream]) -> Result<Self> {
         let mut gathered = Gathered::default();
         for source in sources {
             source.stream(|log| gathered.read(log))?;
         }
-        let name = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
+        let name = sources.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         gathered.finish(name.clone()).map_err(|error| error.at(name))
     }
 }
@@ -73,6 +76,8 @@ struct Gathered {
     /// Sources and reasons, which many classes share.
     texts: HashSet<Arc<str>>,
     saw_rejection: bool,
+    /// The classes that were reported again, counted from the second report of the first class.
+    repeated_classes: usize,
 }
 
 impl Gathered {
@@ -138,8 +143,9 @@ impl Gathered {
 
     fn take_initialised(&mut self, name: &Name) -> Result<()> {
         let plain = name.plain();
-        if plain == FIRST_CLASS && self.run.initialised(FIRST_CLASS) {
-            return Err(BadLog::TwoRuns.into());
+        let is_repeated = self.run.initialised(plain);
+        if is_repeated && (plain == FIRST_CLASS || self.repeated_classes > 0) {
+            self.repeated_classes += 1;
         }
         let run = &mut self.run;
         let is_longer = plain.len() < name.whole.len();
@@ -161,6 +167,9 @@ impl Gathered {
 
     fn finish(self, name: String) -> Result<ProductionRun> {
         let run = self.run;
+        if self.repeated_classes > MAX_REPEATED_CLASSES.min(run.initialised.len() / 4) {
+            return Err(BadLog::TwoRuns.into());
+        }
         match (run.shows_initialisations(), self.saw_rejection) {
             (false, true) => Err(BadLog::CacheRejected.into()),
             (true, true) => Err(BadLog::TwoRuns.into()),

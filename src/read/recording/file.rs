@@ -12,13 +12,14 @@ use super::values::Fault;
 use crate::error::{BadRecording, Error, Limit, Result};
 use crate::model::Recording;
 use crate::read::image::Packing;
-use crate::read::source::Source;
+use crate::read::source::{Source, Stream};
 
-const MAGIC: &[u8] = b"FLR\0";
+pub(crate) const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: u64 = 68;
 const COMPRESSED_NUMBERS: u8 = 1;
-/// A JDK starts a new chunk at 12 MB. A much larger one is read from a temporary file.
-const CHUNK_BYTES_IN_MEMORY: usize = 32 << 20;
+/// A JDK starts a new chunk at 12 MB. A much larger one is read from a temporary file, which a browser lacks.
+const CHUNK_BYTES_IN_MEMORY: usize =
+    if cfg!(target_family = "wasm") { usize::MAX } else { 32 << 20 };
 const MAX_CHUNK_BYTES: u64 = 4 << 30;
 
 #[derive(BinRead)]
@@ -67,12 +68,12 @@ impl Recording {
         with_samples(tally.finish("the recording".into()))
     }
 
-    pub(crate) fn from_sources(sources: &[Source]) -> Result<Self> {
+    pub(crate) fn from_sources(sources: &[impl Stream]) -> Result<Self> {
         let mut tally = Tally::default();
         for source in sources {
             source.stream(|file| read(file, &mut tally))?;
         }
-        let name = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
+        let name = sources.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         with_samples(tally.finish(name.clone())).map_err(|error| error.at(name))
     }
 }

@@ -7,3 +7,6 @@ mod file;
 mod schema;
 mod tally;
 mod values;
+
+#[cfg(feature = "web")]
+pub(super) use self::file::MAGIC;

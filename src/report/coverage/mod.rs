@@ -31,6 +31,9 @@ impl fmt::Display for Cause<'_> {
             Self::Skipped(reason) => return write!(f, "skipped by the JVM: {reason}"),
             Self::LoadedAgain => "in the cache, but loaded from elsewhere",
             Self::CustomLoader => "in custom loaders, whose records this JDK drops",
+            Self::NoTrainingData => {
+                "without a record because the cache has no training data at all"
+            }
         })
     }
 }
@@ -45,6 +48,7 @@ impl Cause<'_> {
             Self::Skipped(_) => "skipped",
             Self::LoadedAgain => "loaded-again",
             Self::CustomLoader => "custom-loader",
+            Self::NoTrainingData => "no-training-data",
         }
     }
 }
@@ -61,7 +65,7 @@ impl<'a> Coverage<'a> {
             (
                 self.compiles.is_some(),
                 "-Xlog:jit+compilation=debug",
-                "the methods that were compiled without a record, and those that reached C2",
+                "the methods that were compiled without a record, and those that C2 compiled again",
             ),
             (
                 self.unused.is_some() || !self.has_training_data,
@@ -98,7 +102,7 @@ impl<'a> Coverage<'a> {
     fn gap_table(&self, page: &mut Page, title: &'static str, gaps: &[Gap<'_>]) {
         let if_compiles = |count: usize| or_dash(self.compiles.as_ref().map(|_| count));
         page.table(
-            [Right("classes"), Right("methods"), Right("in C2"), Left(title)],
+            [Right("classes"), Right("methods"), Right("compiled by C2"), Left(title)],
             gaps,
             |gap| {
                 let source = gap.source.as_deref().map_or(UNKNOWN_SOURCE, file_name);
@@ -273,11 +277,11 @@ fn loads_headline(loads: &Loads<'_>) -> String {
 fn c2_text(page: &mut Page, compiles: &Compiles<'_>) {
     let reached = compiles.reached_c2();
     page.heading(format_args!(
-        "{reached} of the {} that C2 compiled in training had reached C2 by the log's end",
+        "{reached} of the {} that C2 compiled in training were compiled by C2 again before the log ended",
         counted(compiles.c2.len(), "method")
     ));
     page.table(
-        [Right("tier reached"), Left("not yet in C2")],
+        [Right("tier"), Left("not yet compiled by C2")],
         &compiles.c2[..compiles.c2.len() - reached],
         |it| {
             row![

@@ -117,6 +117,7 @@ pub(super) fn unavailable(cause: &Unavailable) -> String {
         Unavailable::ClassPath => "the layout does not say where its class path is".into(),
         Unavailable::Heap => "its heap cannot be read, so the strings in it are not known. That takes a cache or configuration of JDK 25 or later, and a layout with the table `contents.Heap`".into(),
         Unavailable::Bytes => "[[no_text]] searches the bytes of the cache, and a snapshot does not have them. Check the cache itself".into(),
+        Unavailable::ImageInBrowser => "it is a tar archive, such as a container image. This page cannot open one, but the command can".into(),
         Unavailable::Requirements => "this needs the cache's requirements".into(),
         Unavailable::ChecksOfBuild(jvm) => format!("the checks of this build are not known: {jvm}. Start it once with -XX:AOTMode=on, which fails if the cache is rejected"),
         Unavailable::ChecksOfConfiguration => "it is an AOT configuration, which no launch uses. Give the cache that -XX:AOTMode=create makes of it".into(),
@@ -130,6 +131,7 @@ pub(super) fn limit(cause: &Limit) -> String {
     match cause {
         Limit::File(most) => format!("larger than the limit of {} MiB for this kind of file", most >> 20),
         Limit::Stream { stated, most } => format!("its header states {stated} bytes, over the limit of {} GiB for gzip and standard input. Unpack it to a file, which has no limit", most >> 30),
+        Limit::Browser { stated, most } => format!("its header states {stated} bytes, over the limit of {} GiB for this page. The command has no such limit", most >> 30),
         Limit::Memory => "out of memory. Gzip and standard input are held in memory, and a plain file is mapped into it. Allow more memory".into(),
         Limit::RepeatedNames => "its names are so long that a report would be out of all proportion to it. No JVM writes such a file".into(),
         Limit::Tangled => "its classes or calls are too tangled to analyse".into(),

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use maud::{Markup, html};
 
+use super::empty::why_no_c2;
 use super::links::Rows;
 use super::parts::{long_table, name, not_shown, titles};
 use crate::analysis::overview::Overview;
@@ -21,9 +22,14 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
     html! {
         div.pair {
             div.card {
-                h2 { "Jars and modules" }
+                h2 { "Jars and modules, own code first" }
                 @match overview.summary.sources() {
-                    Some(rows) => (jars(rows, overview.size.as_ref().ok())),
+                    Some(rows) => {
+                        @if let Some(why) = why_no_c2(&overview.summary) {
+                            p.why { @if training.methods.is_empty() { "No method has a training record, so only sizes and classes are shown." } @else { (why) } }
+                        }
+                        (jars(rows, overview.size.as_ref().ok(), !training.methods.is_empty()))
+                    }
                     None => @if let Err(why) = training.require(&[Section::Sources]) { (not_shown(&why)) }
                 }
                 @if let Some(sources) = &training.sources { (empty_jars(sources)) }
@@ -61,13 +67,14 @@ pub(super) fn shared(size: &Size<'_>) -> impl Iterator<Item = (String, u64)> {
         .chain([(UNATTRIBUTED.into(), size.contents.unattributed())])
 }
 
-fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>) -> Markup {
+fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>, has_records: bool) -> Markup {
     let rows: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
     let mut sizes = HashMap::<_, u64>::default();
     for class in size.iter().flat_map(|it| &it.contents.classes) {
         *sizes.entry(Group::of_source(class.source(), class.loader)).or_default() += class.bytes;
     }
-    let titles = titles("Own code first", &["Size", "Classes", "Trained methods", "Hot", "In C2"]);
+    let columns = ["Size", "Classes", "Trained methods", "Reached C2"];
+    let titles = titles("Jar or module", &columns[..if has_records { 4 } else { 2 }]);
     long_table(&titles, &rows, JARS_SHOWN, "All other jars and modules", |row| {
         let jar = row.source.group();
         let (classes, methods) =
@@ -77,9 +84,10 @@ fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>) -> Markup {
             @match sizes.get(&jar) { Some(&size) => td.number { (classes.size(size)) } None => td {} }
             // Without the contents there are no classes to lead to.
             @if size.is_some() { (classes.cell(row.classes())) } @else { td.amount { (row.classes()) } }
-            (methods.cell(row.trained_methods))
-            (methods.with("hot", "yes").cell(row.hot_methods))
-            (methods.with("highest", 4).cell(row.methods_in_c2))
+            @if has_records {
+                (methods.cell(row.trained_methods))
+                (methods.with("reached-c2", "yes").cell(row.methods_in_c2))
+            }
         }
     })
 }
@@ -97,6 +105,5 @@ fn empty_jars(sources: &Sources) -> Markup {
                 p.note { (Printable(&listed(&others))) ". " (LIKELY_REASONS) }
             }
         }
-        p.note { "Hot: C2 compiled it, or the JVM counted a thousand calls and loops." }
     }
 }

@@ -3,8 +3,9 @@
 use maud::{Markup, html};
 
 use super::links::Rows;
-use super::parts::{long_table, name, not_shown, tile, titles};
+use super::parts::{counted_tile, long_table, name, not_shown, tile, titles};
 use crate::analysis::coverage::{Cause, Coverage, Gap, Samples};
+use crate::analysis::overview::Overview;
 use crate::analysis::size::Group;
 use crate::error::Result;
 use crate::report::classes::file_name;
@@ -14,13 +15,16 @@ use crate::report::wording;
 
 const GAPS_SHOWN: usize = 6;
 
-pub(super) fn section(coverage: &Result<Coverage<'_>>) -> Markup {
+pub(super) fn section(coverage: &Result<Coverage<'_>>, overview: &Overview<'_>) -> Markup {
     html! {
         div.card {
             h2 { "What production needed and the cache lacked" }
             @match coverage {
                 Err(why) => (not_shown(why)),
                 Ok(coverage) => {
+                    @if overview.summary.training.origin.untrained.is_some() {
+                        p.why { "The cache has no training data, so no method has a record, and a longer training would add none. The verdict says why." }
+                    }
                     @if coverage.dropped_lines > 0 { p.why { (wording::dropped_lines(coverage.dropped_lines)) } }
                     @if let Some(samples) = &coverage.samples { (sampled(samples)) }
                     @if coverage.has_log { (tiles(coverage)) }
@@ -30,7 +34,7 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>) -> Markup {
                             div { (gaps(&coverage.by_package, "By package", "All other packages")) }
                         }
                     } @else if coverage.loads.is_some() || coverage.compiles.is_some() {
-                        p { "These logs show nothing that more training would add." }
+                        p { "These logs show no class or method that only needs more training." }
                     }
                     (other_causes(coverage))
                     @for (option, adds) in coverage.missing_logs() { p.note { "A log of " code { (option) } " would add " (adds) "." } }
@@ -67,37 +71,49 @@ fn sampled(samples: &Samples<'_>) -> Markup {
 
 fn tiles(coverage: &Coverage<'_>) -> Markup {
     let unused = Rows::classes().with("initialised", "no");
+    let (missed, again) =
+        (|what| Rows::missed().with("what", what), |is| Rows::methods().with("c2-again", is));
     html! {
         ul.tiles {
             @if let Some(loads) = &coverage.loads {
-                (tile(Rows::missed().with("what", "class").count(loads.missed.len()), "classes were loaded outside the cache"))
+                (counted_tile(&missed("class"), loads.missed.len(), "class", "loaded from outside the cache"))
             }
             @if let Some(compiles) = &coverage.compiles {
-                (tile(Rows::missed().with("what", "method").count(compiles.untrained.len()), "methods were compiled without a record"))
-                (tile(Rows::methods().with("c2-again", "yes").count(compiles.reached_c2()), "of training's C2 methods reached C2 again"))
-                (tile(Rows::methods().with("c2-again", "no").count(compiles.c2.len() - compiles.reached_c2()), "had not by the log's end"))
+                (counted_tile(&missed("method"), compiles.untrained.len(), "method", "compiled without a record"))
+                @if !compiles.c2.is_empty() {
+                    (counted_tile(&again("yes"), compiles.reached_c2(), "method", "that C2 compiled in training, and again in production"))
+                    (counted_tile(&again("no"), compiles.c2.len() - compiles.reached_c2(), "method", "that C2 compiled in training, and not again before the log ended"))
+                }
             }
             @if let Some(classes) = &coverage.unused {
-                (tile(unused.count(classes.total), "cached classes were never initialised"))
-                (tile(unused.size(classes.bytes), "is what those classes take"))
+                (counted_tile(&unused, classes.total, "cached class", "that production never initialised"))
+                (tile(unused.size(classes.bytes), "taken by classes that production never initialised"))
             }
         }
     }
 }
 
 fn gaps(gaps: &[Gap<'_>], title: &str, others: &str) -> Markup {
-    long_table(&titles(title, &["Classes", "Methods", "In C2"]), gaps, GAPS_SHOWN, others, |gap| {
-        let (source, package) =
-            (gap.source.as_deref().unwrap_or(UNKNOWN_SOURCE), gap.package.map(Group::of_package));
-        let rows = Rows::missed().with("cause", Cause::NeverTrained.key()).with("jar", source);
-        let rows = package.map_or(rows.clone(), |package| rows.with("package", package));
-        html! {
-            th scope="row" { (package.map_or_else(|| name(file_name(source)), name)) }
-            (rows.with("what", "class").cell(gap.classes))
-            (rows.with("what", "method").cell(gap.methods))
-            (rows.with("tier", 4).cell(gap.c2_methods))
-        }
-    })
+    long_table(
+        &titles(title, &["Classes", "Methods", "Compiled by C2"]),
+        gaps,
+        GAPS_SHOWN,
+        others,
+        |gap| {
+            let (source, package) = (
+                gap.source.as_deref().unwrap_or(UNKNOWN_SOURCE),
+                gap.package.map(Group::of_package),
+            );
+            let rows = Rows::missed().with("cause", Cause::NeverTrained.key()).with("jar", source);
+            let rows = package.map_or(rows.clone(), |package| rows.with("package", package));
+            html! {
+                th scope="row" { (package.map_or_else(|| name(file_name(source)), name)) }
+                (rows.with("what", "class").cell(gap.classes))
+                (rows.with("what", "method").cell(gap.methods))
+                (rows.with("tier", 4).cell(gap.c2_methods))
+            }
+        },
+    )
 }
 
 fn other_causes(coverage: &Coverage<'_>) -> Markup {

@@ -6,7 +6,9 @@ mod changes;
 mod contents;
 mod coverage;
 mod data;
+mod empty;
 mod explorer;
+mod launch;
 mod links;
 mod needs;
 mod own;
@@ -25,7 +27,7 @@ const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// Each after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 13] = [
     include_str!("script/dom.js"),
     include_str!("script/address.js"),
     include_str!("script/spelling.js"),
@@ -36,6 +38,8 @@ const MODULES: [&str; 11] = [
     include_str!("script/table.js"),
     include_str!("script/controls.js"),
     include_str!("script/treemap.js"),
+    include_str!("script/focus.js"),
+    include_str!("script/sorting.js"),
     include_str!("script/main.js"),
 ];
 
@@ -48,18 +52,26 @@ impl Overview<'_> {
 
 /// The id, the title in the header, and the content of each section that this run has.
 fn sections(overview: &Overview<'_>) -> Vec<(&'static str, &'static str, Markup)> {
-    let is_trained = overview.summary.training.origin.untrained.is_none();
-    let if_trained = |section: fn(&Overview<'_>) -> Markup| is_trained.then(|| section(overview));
+    let if_trained = |title, section: fn(&Overview<'_>) -> Markup| {
+        Some(match overview.summary.training.origin.untrained {
+            None => section(overview),
+            Some(_) => html! { div.card { h2 { (title) } p.why { (empty::NO_TRAINING_DATA) } } },
+        })
+    };
     let sections = [
         ("verdict", "Verdict", Some(verdict::section(overview))),
-        ("own", "Own code", if_trained(own::section)),
-        ("selection", "Selection", if_trained(selection::section)),
+        ("own", "Own code", if_trained("Own code", own::section)),
+        ("selection", "Selection", if_trained(selection::TITLE, selection::section)),
         ("contents", "Contents", Some(contents::section(overview))),
-        ("coverage", "Coverage", overview.coverage.as_ref().map(coverage::section)),
-        ("changes", "Changes", overview.baseline.as_ref().map(changes::section)),
-        ("findings", "Findings", if_trained(problems::section)),
-        ("training", "Training", if_trained(training::section)),
-        ("needs", "Needs", Some(needs::section(overview.requirements.as_ref()))),
+        (
+            "coverage",
+            "Coverage",
+            overview.coverage.as_ref().map(|it| coverage::section(it, overview)),
+        ),
+        ("changes", "Changes", overview.baseline.as_ref().map(|it| changes::section(it, overview))),
+        ("findings", "Findings", if_trained(problems::TITLE, problems::section)),
+        ("training", "Training", if_trained(training::TITLE, training::section)),
+        ("needs", "Needs", Some(needs::section(overview))),
         ("explore", "Explore", Some(explorer::section(overview))),
     ];
     sections.into_iter().filter_map(|(id, title, content)| Some((id, title, content?))).collect()
@@ -77,7 +89,7 @@ fn page(overview: &Overview<'_>) -> Markup {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (name) " · aotscope" }
                 link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(include_str!("base.css"))) (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 header {
@@ -85,7 +97,7 @@ fn page(overview: &Overview<'_>) -> Markup {
                     nav aria-label="Sections" { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } }
                     button #theme type="button" hidden { "Light / dark" }
                 }
-                main { @for (id, _, content) in sections { section id=(id) { (content) } } }
+                main { @for (id, title, content) in sections { section id=(id) tabindex="-1" aria-label=(title) { (content) } } }
                 script #data type="application/json" { (data::json(overview)) }
                 script type="module" { (PreEscaped(script())) }
             }

@@ -2,29 +2,46 @@
 
 use maud::{Markup, html};
 
+use super::launch::{self, UNKNOWN_MAIN};
 use super::parts::name;
+use crate::analysis::overview::Overview;
 use crate::model::{Printable, Requirements};
 use crate::report::page::Page;
 use crate::report::requirements;
 
-pub(super) fn section(cache: Option<&Requirements>) -> Markup {
+pub(super) fn section(overview: &Overview<'_>) -> Markup {
     html! {
         div.card {
             h2 { "What it needs in order to be used" }
-            @match cache {
-                Some(cache) => (list(cache)),
-                None => p.why { "Not shown: only an AOT cache of a known JDK build tells, and no snapshot or configuration." }
+            @match &overview.requirements {
+                Some(cache) => { (whole_launch(cache, overview)) (list(cache)) }
+                None => p.why { "Not shown: this takes the AOT cache itself, from a JDK build that aotscope knows. A snapshot or an .aotconf file does not tell." }
             }
         }
+    }
+}
+
+fn whole_launch(cache: &Requirements, overview: &Overview<'_>) -> Markup {
+    let main = overview.summary.training.sources.as_ref().and_then(|it| it.main.as_ref());
+    let command = launch::command(cache, overview.name.as_deref(), main);
+    html! {
+        p { "This launch uses the cache. Start it in the folder that training ran in, with the right path for the cache:" }
+        pre #launch tabindex="0" { code { (Printable(&command)) } }
+        @if command.ends_with(UNKNOWN_MAIN) {
+            p.note { "The cache does not show which class training started, so put that in place of " code { (UNKNOWN_MAIN) } "." }
+        }
+        h3 { "What would break it" }
+        ul #breaks { @for change in launch::what_breaks_it(cache) { li { (change) } } }
+        h3 { "What must stay as it was in training" }
     }
 }
 
 fn list(cache: &Requirements) -> Markup {
     html! {
         dl.needs {
-            dt { "This very build" }
+            dt { "The JDK build" }
             dd { (Printable(&cache.jvm)) }
-            dt { "These flags" }
+            dt { "Flags" }
             dd.flags { @for flag in requirements::must_match(cache).join(" ").split(' ') { code { (Printable(flag)) } " " } }
             dt { "Module options" }
             dd { @if cache.has_linked_classes { (lines(|page| requirements::module_options(&cache.modules, page))) } @else { "any, as no classes are linked" } }
@@ -33,11 +50,11 @@ fn list(cache: &Requirements) -> Markup {
         }
         @if cache.locations.all().next().is_some() {
             details {
-                summary.more { "These jars, in this order and unchanged" }
+                summary.more { "The jars, in this order" }
                 ol.evidence { @for it in cache.locations.all() { li { (name(&it.path)) " " span.note { (requirements::file_state(it.state)) } } } }
             }
         }
-        p.note { "To test a launch: " code { "aotscope doctor CACHE -- java …" } }
+        p.note { "To test a launch of your own: " code { "aotscope doctor CACHE -- java …" } }
     }
 }
 

@@ -16,7 +16,7 @@ const PACKAGES_SHOWN: usize = 8;
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
     html! {
         div.card {
-            h2 { "Own code" }
+            h2 { "Own code, least trained first" }
             @match &overview.summary.own {
                 Some(reach) => (packages(reach, overview.size.is_ok())),
                 None => p.why { (NOT_KNOWN) }
@@ -27,7 +27,10 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
 
 /// Without the contents there are no classes to lead to.
 fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
-    let titles = titles("Least trained first", &["Classes", "Cached", "Their methods", "Trained"]);
+    let titles = titles(
+        "Package",
+        &["Classes in the jars", "Cached classes", "Their methods", "Trained methods"],
+    );
     let row = |&(package, counts): &(&str, Counts)| {
         let package = Group::of_package(package);
         let [classes, methods] = [Rows::classes(), Rows::methods()]

@@ -4,8 +4,10 @@ use std::fmt::Display;
 
 use maud::{Markup, html};
 
+use super::links::Rows;
 use crate::error::Error;
 use crate::model::{Printable, percent};
+use crate::report::prose::plural;
 
 pub(super) fn name(name: impl Display) -> Markup {
     html! { span.name { (Printable(&name.to_string())) } }
@@ -16,7 +18,7 @@ pub(super) fn bar(kind: &str, value: u64, most: u64) -> Markup {
     html! { i.bar.(kind) style=(format!("width:{:.1}%", percent(value, most))) {} }
 }
 
-/// The first rows, and the others behind a summary that needs no script to open.
+/// The first rows, and the others behind a summary that needs no script to open. The script sorts them as one.
 pub(super) fn long_table<T>(
     titles: &Markup,
     items: &[T],
@@ -27,8 +29,10 @@ pub(super) fn long_table<T>(
     let (shown, rest) = items.split_at(items.len().min(first));
     let table = |items: &[T]| html! { table.rows { tr { (titles) } @for item in items { tr { (row(item)) } } } };
     html! {
-        (table(shown))
-        @if !rest.is_empty() { details { summary.more { (others) } (table(rest)) } }
+        div.sortable {
+            (table(shown))
+            @if !rest.is_empty() { details { summary.more { (others) } (table(rest)) } }
+        }
     }
 }
 
@@ -44,4 +48,19 @@ pub(super) fn not_shown(why: &Error) -> Markup {
 /// A number, and what it counts.
 pub(super) fn tile(number: Markup, what: impl Display) -> Markup {
     html! { li { strong { (number) } " " span { (what) } } }
+}
+
+/// A count that leads to its rows, with the noun in the singular for one.
+pub(super) fn counted_tile(rows: &Rows, count: usize, noun: &str, rest: &str) -> Markup {
+    tile(rows.count(count), format_args!("{} {rest}", plural(count, noun)))
+}
+
+/// A cell with a size or a growth, which sorts by the number behind its text.
+pub(super) fn amount(text: String, value: impl Display) -> Markup {
+    html! { td.amount data-value=(value) { (text) } }
+}
+
+/// A sentence with commands between backticks.
+pub(super) fn with_code(sentence: &str) -> Markup {
+    html! { @for (index, part) in sentence.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }

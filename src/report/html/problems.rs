@@ -2,30 +2,26 @@
 
 use maud::{Markup, html};
 
+use super::empty::why_no_c2;
 use super::links::{self, Rows};
-use super::parts::{long_table, name, not_shown, titles};
-use super::selection::ONLY_TIER_1;
+use super::parts::{long_table, name, not_shown, titles, with_code};
 use crate::analysis::findings::{Finding, Findings};
 use crate::analysis::overview::Overview;
 use crate::analysis::replay::Replay;
-use crate::analysis::summary::Reason;
-use crate::model::{Kind, Level};
+use crate::model::Kind;
 use crate::report::findings::{NO_MEASURED_COST, describe, label};
 use crate::report::wording;
 
+pub(super) const TITLE: &str = "Inlining that C2 repeats at every start";
 const FINDINGS_SHOWN: usize = 10;
 const CLASSES_SHOWN: usize = 6;
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
-    let why_empty = match overview.summary.tiers[Level::C2.index()].as_highest_level {
-        _ if overview.summary.verdict.reason == Reason::OnlyTier1Ran => Some(ONLY_TIER_1),
-        0 => Some("C2 compiled nothing in training, so there is nothing to look at here."),
-        _ => None,
-    };
+    let why_empty = why_no_c2(&overview.summary);
     html! {
         div.pair {
             div.card {
-                h2 { "Inlining that C2 repeats at every start" }
+                h2 { (TITLE) }
                 @match (&overview.findings, why_empty) {
                     (Err(why), _) => (not_shown(why)),
                     (_, Some(why)) => p.why { (why) }
@@ -57,6 +53,7 @@ fn group(kind: Kind, findings: &Findings<'_>) -> Markup {
         details.finding {
             summary { strong { (rows.count(firsts.len())) } " " span { b { (label(kind)) } " " span.note { (describe(kind).summary) } } }
             p { (describe(kind).cost) }
+            p.remedy { b { "What to do: " } (with_code(describe(kind).advice)) }
             ol.evidence {
                 @for finding in firsts.iter().take(FINDINGS_SHOWN) { li { (links::method(&finding.method.name)) p.note { (finding) } } }
             }

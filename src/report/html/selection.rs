@@ -2,20 +2,21 @@
 
 use maud::{Markup, html};
 
+use super::empty::note_on_c2;
 use super::links::Rows;
 use super::parts::{bar, not_shown, titles};
 use crate::analysis::overview::Overview;
 use crate::analysis::score::Score;
-use crate::analysis::summary::{Reason, Summary};
+use crate::analysis::summary::Summary;
 use crate::error::Result;
 use crate::model::{CURRENT_RULE, Level, OLD_RULE, percent};
 use crate::report::score::{COUNTS_NOT_TIME, spared};
 use crate::report::wording::NO_STORED_CODE;
 
-pub(super) const ONLY_TIER_1: &str = "Only tier 1 ran in training, so this is empty for want of profiles and C2 compiles, and is no clean result.";
+pub(super) const TITLE: &str = "What the precompiler would select";
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
-    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } @if let Some(scores) = &overview.scores { (spared_in_production(scores)) } }
+    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } @if let Some(scores) = &overview.scores { (spared_in_production(scores, &overview.summary)) } }
 }
 
 fn levels(summary: &Summary<'_>) -> Markup {
@@ -24,9 +25,10 @@ fn levels(summary: &Summary<'_>) -> Markup {
     let most = levels().map(|level| level.current_rule).max().unwrap_or(0) as u64;
     html! {
         div.card {
-            h2 { "What the precompiler would select" }
+            h2 { (TITLE) }
+            (note_on_c2(summary))
             table.rows.levels {
-                tr { (titles("Code", &["Current rule", "Old rule", "Disqualified"])) td.track {} }
+                tr { (titles("Level", &["Current rule", "Old rule", "Disqualified"])) td.track {} }
                 @for it in levels() {
                     @let lost = it.current_rule.saturating_sub(it.old_rule);
                     tr {
@@ -44,9 +46,9 @@ fn levels(summary: &Summary<'_>) -> Markup {
                 dt { "preload" }
                 dd { "A4 code that is loaded at start, before its classes are initialised." }
                 dt { "Current rule" }
-                dd { code { (CURRENT_RULE) } " takes a method at the highest tier that compiled it on its own." }
+                dd { code { (CURRENT_RULE) } " takes a method at the tier of its highest top-level compile." }
                 dt { "Old rule" }
-                dd { code { (OLD_RULE) } " counts inlining too, and then finds no compile at that tier." }
+                dd { code { (OLD_RULE) } " goes by the highest level, which inlining raises. It then finds no compile at that tier, and skips the method." }
             }
             p.note { (NO_STORED_CODE) }
         }
@@ -61,9 +63,9 @@ fn grid(overview: &Overview<'_>) -> Markup {
     html! {
         div.card {
             h2 { "Disqualified by the old rule: " (disqualified.count(overview.summary.disqualified)) }
-            @if overview.summary.verdict.reason == Reason::OnlyTier1Ran { p.why { (ONLY_TIER_1) } }
+            (note_on_c2(&overview.summary))
             table.grid {
-                caption { "Down: own tier, the highest that compiled a method on its own. Across: highest tier, inlining included." }
+                caption { "Down: the highest top-level compile of a method. Across: its highest level, which counts inlining too." }
                 tr { td {} @for highest in Level::ALL { th scope="col" { (tier(highest)) } } }
                 @for (top, row) in Level::ALL.into_iter().zip(&overview.grid) {
                     tr {
@@ -94,10 +96,11 @@ fn grid(overview: &Overview<'_>) -> Markup {
     }
 }
 
-fn spared_in_production(scores: &Result<[Score<'_>; 2]>) -> Markup {
+fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) -> Markup {
     html! {
         div.card {
             h2 { "What each rule would have spared production’s compilers" }
+            (note_on_c2(summary))
             @match scores {
                 Err(why) => (not_shown(why)),
                 Ok([current, old]) => {

@@ -2,25 +2,29 @@
 
 use maud::{Markup, html};
 
+use super::empty::note_on_c2;
 use super::links::Rows;
 use super::parts::{bar, long_table, name, titles};
 use crate::analysis::overview::{Overview, Package, Timeline};
 use crate::analysis::size::Group;
 use crate::model::{Level, percent};
 
+pub(super) const TITLE: &str = "Compiles over the training run";
 const PACKAGES_SHOWN: usize = 9;
 const TIER_NAMES: [&str; 4] = ["C1, final", "C1, counters", "C1, profiling", "C2"];
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
-    html! { div.pair { (timeline(&overview.timeline)) (packages(&overview.packages)) } }
+    let note = note_on_c2(&overview.summary);
+    html! { div.pair { (timeline(&overview.timeline, &note)) (packages(&overview.packages, &note)) } }
 }
 
-fn timeline(timeline: &Timeline) -> Markup {
+fn timeline(timeline: &Timeline, note: &Markup) -> Markup {
     let most = timeline.bins.iter().flatten().copied().max().unwrap_or(0);
     let step = u64::from(timeline.ids_per_bin);
     html! {
         div.card {
-            h2 { "Compiles over the training run" }
+            h2 { (TITLE) }
+            (note)
             table.timeline {
                 @for ((level, tier), bins) in Level::COMPILED.into_iter().zip(TIER_NAMES).zip(&timeline.bins).rev() {
                     @let rows = Rows::methods().with("compiled", level);
@@ -45,20 +49,21 @@ fn timeline(timeline: &Timeline) -> Markup {
     }
 }
 
-fn packages(packages: &[Package<'_>]) -> Markup {
+fn packages(packages: &[Package<'_>], note: &Markup) -> Markup {
     let most = packages.first().map_or(0, |package| package.methods) as u64;
-    let titles = html! { (titles("Most first", &["In C2", "Trained"])) td.track {} };
+    let titles = html! { (titles("Package", &["Reached C2", "Trained methods"])) td.track {} };
     html! {
         div.card #packages {
             h2 { "Trained methods by package" }
+            (note)
             (long_table(&titles, packages, PACKAGES_SHOWN, "All other packages", |package| {
                 let group = Group::of_package(package.name);
                 let rows = Rows::methods().with("package", group);
                 html! {
                     th scope="row" { a href=(rows) { (name(group)) } }
-                    (rows.with("highest", 4).cell(package.in_c2_code))
+                    (rows.with("reached-c2", "yes").cell(package.reached_c2))
                     (rows.cell(package.methods))
-                    td.track { (bar("both", package.in_c2_code as u64, most)) (bar("c1", (package.methods - package.in_c2_code) as u64, most)) }
+                    td.track { (bar("both", package.reached_c2 as u64, most)) (bar("c1", (package.methods - package.reached_c2) as u64, most)) }
                 }
             }))
         }

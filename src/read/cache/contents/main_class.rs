@@ -5,11 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::census::{Census, Class};
-use super::manifests::{is_run_as_jar, manifest_of};
+use super::manifests::is_run_as_jar;
 use crate::error::Decoded;
 use crate::model::{ClassName, Loader, MainClass};
 use crate::read::cache::class::Declaration;
 use crate::read::cache::raw::{Header, Objects};
+use crate::read::cache::requirements::manifest_of;
 use crate::read::manifest::attribute;
 
 /// Published jars have one of these, and a team's own jar seldom does.

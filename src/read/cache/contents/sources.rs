@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::census::Census;
 use super::main_class;
-use super::manifests::{is_from_manifest, is_run_as_jar, manifest_of};
+use super::manifests::{is_from_manifest, is_run_as_jar};
 use crate::error::Decoded;
 use crate::model::{
     ClassName, ClassSource, Loader, Sign, SourceKind, Sources, Training, is_hidden,
@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::read::cache::class::method_count;
 use crate::read::cache::raw::{Header, Objects};
-use crate::read::cache::requirements::Release;
+use crate::read::cache::requirements::{Release, manifest_of};
 use crate::read::manifest;
 
 pub(crate) fn read(

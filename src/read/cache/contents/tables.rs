@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
-use super::manifests::manifest_of;
 use crate::error::{Decoded, ensure};
 use crate::model::{ObjectKind, Shared};
 use crate::read::cache::raw::{Address, END_OF_STREAM, Table, WORD};
+use crate::read::cache::requirements::manifest_of;
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);
 /// With compact headers a class starts at a multiple of this.

@@ -7,6 +7,8 @@ use crate::read::cache::layout::Layout;
 use crate::read::cache::raw::{find_jvm, is_big_endian, kind_of};
 
 const MAX_STREAMED_CACHE_BYTES: u64 = 8 << 30;
+/// WebAssembly has 4 GiB in all, for the cache, a baseline and the report.
+const MAX_CACHE_BYTES_IN_BROWSER: u64 = 1 << 30;
 /// The JVM pads the last region to its alignment, which is 2 MiB at most.
 const MAX_PADDING_BYTES: u64 = 16 << 20;
 
@@ -46,6 +48,9 @@ impl Content {
             (likeliest_header(head, layout)?.stated_file_size(), MAX_STREAMED_CACHE_BYTES);
         if stated > most {
             return Err(Limit::Stream { stated, most }.into());
+        }
+        if cfg!(target_family = "wasm") && stated > MAX_CACHE_BYTES_IN_BROWSER {
+            return Err(Limit::Browser { stated, most: MAX_CACHE_BYTES_IN_BROWSER }.into());
         }
         Ok((stated + MAX_PADDING_BYTES, Damage::PastStatedSize(stated).into()))
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::class_path::StoredPaths;
+use super::class_path::{StoredPaths, manifest_of};
 use super::code;
 use super::release::{ClassPathFields, Release};
 use crate::error::{Decoded, Untrained, ensure, misfit};
@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::read::cache::layout::Field;
 use crate::read::cache::raw::{END_OF_STREAM, HEAP_REGION, Header, Object, Objects, Offset, WORD};
+use crate::read::manifest::attribute;
 
 /// A JVM on Windows records a file's time as Windows does.
 const TICKS_PER_SECOND: i64 = 10_000_000;
@@ -39,7 +40,7 @@ pub(crate) fn read_requirements(
         ),
         checks: release.checks.clone(),
         flags,
-        locations: locations(&stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
+        locations: locations(objects, &stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
         modules: module_options(objects, Offset(header.number(fields.early_stream, 4)?))?,
         has_linked_classes: switch(header, fields.has_linked_classes)?,
         has_module_graph: switch(header, fields.has_module_graph)?,
@@ -125,6 +126,7 @@ fn switch(header: &Header, field: Field) -> Decoded<bool> {
 }
 
 fn locations(
+    objects: &Objects<'_>,
     stored: &StoredPaths<'_>,
     fields: &ClassPathFields,
     is_windows: bool,
@@ -152,6 +154,10 @@ fn locations(
             path: path.clone(),
             state,
             is_from_manifest: is_on(fields.is_from_manifest)?,
+            is_runnable: objects.layout.contents.as_ref().is_some_and(|keys| {
+                let manifest = manifest_of(objects, keys, *object);
+                manifest.is_ok_and(|(text, _)| attribute(text, "Main-Class").is_some())
+            }),
         })
     };
     let list = |entries: &[_]| entries.iter().map(location).collect::<Decoded<Vec<_>>>();

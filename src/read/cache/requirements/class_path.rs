@@ -2,7 +2,7 @@
 
 use crate::error::{Decoded, ensure, misfit};
 use crate::model::{ClassPaths, SourceKind};
-use crate::read::cache::layout::Field;
+use crate::read::cache::layout::{ContentsTable, Field};
 use crate::read::cache::raw::{Header, Object, Objects, Offset, WORD};
 
 /// The three paths of the training run. An entry is a path and the object that records it.
@@ -78,4 +78,19 @@ fn path_of(objects: &Objects<'_>, location: Object<'_>) -> Decoded<String> {
     let path = path.ok_or_else(|| misfit!(NoPath(location.id(), length)))?;
     objects.budget.decode(length)?;
     Ok(String::from_utf8_lossy(path).into_owned())
+}
+
+/// The manifest follows the path, and each ends with a zero.
+pub(crate) fn manifest_of<'a>(
+    objects: &Objects<'_>,
+    keys: &ContentsTable,
+    location: Object<'a>,
+) -> Decoded<(&'a [u8], usize)> {
+    let fields = &objects.layout.class_location;
+    let start = usize::from(fields.size) + location.u32(fields.path_length)? as usize + 1;
+    let length = location.u32(keys.fields.manifest_length)? as usize;
+    objects.budget.decode(length)?;
+    let (manifest, end) = location.bytes(start, length + 1)?.split_at(length);
+    ensure!(end == [0] && !manifest.contains(&0), NoManifest(location.id(), length));
+    Ok((manifest, start + length + 1))
 }

@@ -6,5 +6,5 @@ mod code;
 mod release;
 
 pub(crate) use self::checks::{read_requirements, why_untrained};
-pub(crate) use self::class_path::StoredPaths;
+pub(crate) use self::class_path::{StoredPaths, manifest_of};
 pub(crate) use self::release::Release;

@@ -11,9 +11,9 @@ use crate::analysis::findings::Finding;
 use crate::analysis::overview::Overview;
 use crate::analysis::replay::{Policy, Prediction, Wait};
 use crate::analysis::summary::Topic;
-use crate::analysis::terms::is_hot;
+use crate::analysis::terms::{has_reached_c2, is_hot};
 use crate::model::{Kind, Level, Loader, Method};
-use crate::report::findings::label;
+use crate::report::findings::{describe, label};
 use crate::report::{listing, wording};
 
 #[derive(Serialize)]
@@ -42,6 +42,8 @@ pub(super) struct MethodRow {
 struct FindingText {
     kind: String,
     evidence: String,
+    /// A position among the texts.
+    advice: usize,
 }
 
 #[derive(Serialize)]
@@ -61,6 +63,7 @@ struct Traits {
     is_application: bool,
     is_own: bool,
     is_hot: bool,
+    has_reached_c2: bool,
     prediction: Prediction,
     topics: [bool; Topic::EACH.len()],
     findings: Vec<Kind>,
@@ -94,6 +97,7 @@ pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<
             is_application: training.is_application_method(method),
             is_own: overview.summary.own.as_ref().is_some_and(|it| it.own.has_method(method)),
             is_hot: is_hot(method),
+            has_reached_c2: has_reached_c2(method),
             prediction: explained.prediction,
             topics: Topic::EACH
                 .map(|topic| topic.counts(method, training, &overview.summary.verdict.thresholds)),
@@ -127,6 +131,7 @@ fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group 
         .with("loader", traits.loader)
         .with_all("code", whose(traits.is_application, traits.is_own))
         .with("hot", yes_or_no(traits.is_hot))
+        .with("reached-c2", yes_or_no(traits.has_reached_c2))
         .with("disqualified", yes_or_no(explained.is_disqualified))
         .with_all("current", current.iter())
         .with_all("old", old.iter())
@@ -152,8 +157,10 @@ fn with_explanation(
 ) -> MethodRow {
     let finding = |it: &&Finding<'_>| FindingText {
         kind: label(it.kind()),
+        advice: tables.text(describe(it.kind()).advice),
         evidence: it.place().map_or_else(|| it.to_string(), |place| format!("At {place}. {it}")),
     };
+    let findings = findings.iter().map(finding).collect();
     let callees = explained.inline_sizes.unwrap_or_default().iter();
     MethodRow {
         row,
@@ -181,7 +188,7 @@ fn with_explanation(
             .flat_map(Wait::blamed)
             .map(|it| tables.text(it.class.as_str()))
             .collect(),
-        findings: findings.iter().map(finding).collect(),
+        findings,
         callees: callees
             .map(|it| SeenSize {
                 method: tables.text(it.callee().unwrap_or(listing::LEFT_OUT)),

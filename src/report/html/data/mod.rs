@@ -17,6 +17,8 @@ struct Data {
     groups: Vec<Group>,
     lists: Lists,
     shared: Vec<SharedBytes>,
+    /// Whether the cache has training data.
+    trained: bool,
 }
 
 #[derive(Serialize)]
@@ -46,7 +48,13 @@ pub(super) fn json(overview: &Overview<'_>) -> Markup {
         .iter()
         .flat_map(contents::shared)
         .map(|(name, bytes)| SharedBytes { name, bytes });
-    let data = Data { texts: tables.texts, groups: tables.groups, lists, shared: shared.collect() };
+    let data = Data {
+        texts: tables.texts,
+        groups: tables.groups,
+        lists,
+        shared: shared.collect(),
+        trained: overview.summary.training.origin.untrained.is_none(),
+    };
     // Inside a script element, only `<` can start markup.
     PreEscaped(
         serde_json::to_string(&data)

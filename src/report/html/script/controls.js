@@ -70,7 +70,7 @@ export function updateControls(view, rows, change) {
 
   const bytes = list === "classes" ? rows.reduce((sum, row) => sum + (row.bytes ?? 0), 0) : 0;
   const status = byId("shown");
-  status.textContent = `${rows.length} of ${data.lists[list].length} match${bytes ? `, with ${inUnits(bytes)}` : ""}. Order: ${order}.`;
+  status.textContent = `${rows.length} of ${data.lists[list].length} shown${bytes ? `, with ${inUnits(bytes)}` : ""}. Order: ${order}.`;
   status.dataset.bytes = String(bytes);
   byId("scroller").ariaRowCount = String(rows.length + 1);
 

@@ -1,6 +1,6 @@
 // An opened row: what `aotscope explain` says of it.
 
-/** @import { ListName, Row, SeenSize } from "./types.js" */
+/** @import { Finding, ListName, Row, SeenSize } from "./types.js" */
 import { toAddress } from "./address.js";
 import { element } from "./dom.js";
 import { FILTER_TITLES, data, facet } from "./lists.js";
@@ -35,6 +35,14 @@ function seenSize({ method, size }) {
 }
 
 /**
+ * @param {Finding} found
+ * @returns {(Node | string)[]}
+ */
+function finding({ kind, evidence, advice }) {
+  return [element("b", {}, `${kind}: `), evidence, paragraph(`What to do: ${data.texts[advice]}`)];
+}
+
+/**
  * @param {Row} row
  * @returns {HTMLElement[]}
  */
@@ -45,8 +53,8 @@ function ofMethod(row) {
     ...(bug ? [element("p", { className: "loss" }, `Disqualified: ${bug}.`)] : []),
     ...(row.log === undefined ? [] : [element("p", {}, data.texts[row.log])]),
     element("p", {}, `In production: ${production}.`),
-    element("p", {}, `${row.bytes} bytes of bytecode, and a profiled count of ${row.count}. Profile: ${row.profile ?? "none stored"}.`),
-    ...titledList("Findings", (row.findings ?? []).map(({ kind, evidence }) => [element("b", {}, `${kind}: `), evidence])),
+    element("p", {}, `${row.bytes} ${row.bytes === 1 ? "byte" : "bytes"} of bytecode, and a profiled count of ${row.count}. Profile: ${row.profile ?? "none stored"}.`),
+    ...titledList("Findings", (row.findings ?? []).map(finding)),
     ...titledList("Classes that its early C2 compile waits for", (row.awaited ?? []).map((text) => [element("code", {}, data.texts[text])])),
     ...titledList("Callee sizes that its C2 compile saw", (row.callees ?? []).map(seenSize)),
     ...titledList("Its size as other C2 compiles saw it", (row.callers ?? []).map(seenSize)),

@@ -33,10 +33,11 @@ export function facet(row, key) {
 
 /** @type {Record<string, string | undefined>} */
 export const FILTER_TITLES = {
-  jar: "Jar or module", package: "Package", loader: "Loader", top: "Own tier", highest: "Highest tier", finding: "Finding",
+  jar: "Jar or module", package: "Package", loader: "Loader", top: "Top-level compile", highest: "Highest level", finding: "Finding",
   topic: "Summary count", disqualified: "Disqualified", current: "Current rule", old: "Old rule", lost: "Disqualified at",
   code: "Whose code", hot: "Hot", compiled: "Compiled at tier", ids: "Compile ids", waits: "Waits for", lacked: "Lacked",
-  "c2-again": "In C2 again", initialised: "Initialised", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
+  "reached-c2": "Reached C2", "c2-again": "Compiled by C2 again",
+  initialised: "Initialised", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
   joined: "Joined", left: "Left", class: "Class", method: "Method",
 };
 
@@ -51,12 +52,14 @@ const JAR_COLUMN = { key: "jar", title: "Jar or module", isMinor: true, value: (
 export const LISTS = {
   methods: {
     title: "Methods",
-    order: "hottest first: by highest tier, then own tier, then profiled count",
-    scope: "This list holds only the methods with a training record: those that training compiled, inlined or considered.",
+    order: "hottest first: by highest level, then top-level compile, then profiled count",
+    scope: data.trained
+      ? "This list holds only the methods with a training record: those that training compiled, inlined or considered."
+      : "The cache has no training data, so no method has a record.",
     filters: ["code", "jar", "package", "loader", "top", "highest", "disqualified", "finding"],
     columns: [
-      tierColumn("top", "Own tier"),
-      tierColumn("highest", "Highest tier", true),
+      tierColumn("top", "Top-level compile"),
+      tierColumn("highest", "Highest level", true),
       { key: "count", title: "Profiled count", isMinor: true, value: (row) => row.count ?? 0 },
       { key: "bytes", title: "Bytecode bytes", isMinor: true, value: (row) => row.bytes ?? 0 },
       facetColumn("current", "Current rule", true),

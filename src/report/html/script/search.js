@@ -49,7 +49,7 @@ function matchesWhole(text, parts) {
 }
 
 /**
- * A whole name finds what `aotscope explain` does, and anything else is part of a name.
+ * A whole name finds what `aotscope explain` does, and anything else is one or more parts of a name.
  * Parameter types are never searched.
  * @param {Row[]} rows All of a list, so that a name means the same under any filter.
  * @param {string} typed
@@ -70,6 +70,6 @@ export function search(rows, typed) {
     const found = named(prefix);
     if (found.length > 0) return found;
   }
-  const parts = `*${heads[0]}*`.split("*");
-  return rows.filter((row) => matchesWhole(keysOf(row).head, parts) && fits(keysOf(row).descriptor));
+  const words = heads[0].split(/\s+/).map((word) => `*${word}*`.split("*"));
+  return rows.filter((row) => words.every((parts) => matchesWhole(keysOf(row).head, parts)) && fits(keysOf(row).descriptor));
 }

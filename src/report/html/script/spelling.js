@@ -36,30 +36,34 @@ export function splitDescriptor(name) {
 export function readSpelling(typed) {
   const line = withoutDecoration(typed.trim());
   const open = line.indexOf("(");
-  const before = open < 0 ? line : line.slice(0, open);
-  // Modifiers and a return type come before the name.
-  const head = (before.trim().split(/\s+/).pop() ?? "").replaceAll('"', "").replace(/:$/, "");
-  const key = searchKey(head);
+  const before = (open < 0 ? line : line.slice(0, open)).trim();
+  // In a declaration, modifiers and a return type come before the name.
+  const name = open < 0 ? before : (before.split(/\s+/).pop() ?? "");
+  // A stack trace puts a loader and a module first: `app//a.B.m`, `java.base@25/a.B.m`.
+  const head = name.replace(/^(?:\S*\/\/|\S*[.@][^\s/]*\/|[^\s/]+\/(?=[^/]*\.[^/]*\.))(?!0x)(?=[^/]*\.)/, "").replaceAll('"', "").replace(/(?<!:):\d*$/, "");
+  // `Type::` asks for every method of the class.
+  const key = searchKey(head.replace(/(::|#)$/, "::*"));
   const parts = key.split(".");
   // A constructor is spelled `B::new`, `B#B(…)`, or only as its class.
   const isNamedTwice = parts.at(-1) === "new" || parts.at(-1) === parts.at(-2);
   const constructor = [...(isNamedTwice ? parts.slice(0, -1) : parts), CONSTRUCTOR].join(".");
-  const heads = [key, searchKey(before.trim()), ...(isNamedTwice || open >= 0 ? [constructor] : [])];
+  const heads = [key, searchKey(before), ...(isNamedTwice || open >= 0 ? [constructor] : [])];
   return { heads, fits: open < 0 ? () => true : parameterTest(line.slice(open)) };
 }
 
 /**
- * @param {string} line From a stack trace, a profiler, javap or a log of compiles.
+ * @param {string} line From a stack trace, a profiler, javap, a log of compiles or IntelliJ's debugger.
  * @returns {string}
  */
 function withoutDecoration(line) {
   return line
     .replace(/^.*?(\S+::.+?)( @ \d+)? \((\d+ bytes|native)\).*$/, "$1")
     .replace(/^.*\/\/ (Interface)?Method /, "")
-    .replace(/^at (?:[^\s(]*\/)?([^\s/(]+\.[^(]*\(.*?\)).*$/, "$1")
+    .replace(/^(at|\[ *\d+\])\s+/, "")
+    .replace(/^([\w$<>]+):-?\d+, ([\w$]+)(?: \(([\w.]*)\))?.*$/, (_, method, type, inPackage) => `${inPackage ? `${inPackage}.` : ""}${type}::${method}`)
     .replace(/(:\d+)?_\[\w\]$/, "")
     .replace(/@\w+(\([^)]*\))? /g, "")
-    .replace(/^static \{\};$/, "\u003cclinit>");
+    .replace(/^static \{\};?$/, "\u003cclinit>");
 }
 
 /**

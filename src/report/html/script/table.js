@@ -5,7 +5,7 @@
 import { byId, element } from "./dom.js";
 import { splitDescriptor } from "./spelling.js";
 
-/** Rows that are kept beyond each edge, so that the Tab key always has one to go to. */
+/** Rows that are kept beyond each edge, so that scrolling shows no gap. */
 const SPARE_ROWS = 6;
 
 export class Table {
@@ -17,6 +17,8 @@ export class Table {
   openName;
   /** @type {Map<number, HTMLElement>} The rows in the document, by position. */
   drawn = new Map();
+  /** The position of the one row that the Tab key stops at. */
+  current = 0;
 
   /** @param {(row: Row) => void} onChoose */
   constructor(onChoose) {
@@ -24,7 +26,32 @@ export class Table {
     this.scroller = byId("scroller");
     this.body = byId("rows");
     this.scroller.addEventListener("scroll", () => this.draw());
+    this.scroller.addEventListener("keydown", (event) => this.moveByKey(event));
     addEventListener("resize", () => this.draw());
+  }
+
+  /** @param {KeyboardEvent} event */
+  moveByKey(event) {
+    const page = Math.max(1, Math.floor(this.scroller.clientHeight / this.rowHeight()) - 1);
+    /** @type {Record<string, number | undefined>} */
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
+    const step = steps[event.key];
+    if (step === undefined || this.rows.length === 0) return;
+    event.preventDefault();
+    const position = Math.min(Math.max(this.current + step, 0), this.rows.length - 1);
+    const [top, bottom] = [position * this.rowHeight(), (position + 1) * this.rowHeight() + byId("titles").offsetHeight];
+    this.scrollTo(Math.max(Math.min(this.scroller.scrollTop, top), bottom - this.scroller.clientHeight));
+    this.makeCurrent(position)?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {number} position
+   * @returns {HTMLButtonElement | undefined} Its button, if it is drawn.
+   */
+  makeCurrent(position) {
+    this.current = position;
+    for (const [other, node] of this.drawn) node.querySelector("button")?.setAttribute("tabindex", other === position ? "0" : "-1");
+    return this.drawn.get(position)?.querySelector("button") ?? undefined;
   }
 
   /** @returns {number} In pixels. The style sheet sets it for each width of window. */
@@ -37,7 +64,7 @@ export class Table {
    * @param {Column[]} columns
    */
   show(rows, columns) {
-    Object.assign(this, { rows, columns });
+    Object.assign(this, { rows, columns, current: 0 });
     this.drawn.clear();
     this.body.replaceChildren();
     this.scrollTo(0);
@@ -71,6 +98,7 @@ export class Table {
     const end = Math.min(this.rows.length, first + Math.ceil(this.scroller.clientHeight / height) + 2 * SPARE_ROWS);
     for (const [position, node] of this.drawn) {
       if (position < first || position >= end) {
+        if (node.contains(document.activeElement)) this.scroller.focus({ preventScroll: true });
         node.remove();
         this.drawn.delete(position);
       }
@@ -83,6 +111,7 @@ export class Table {
         this.drawn.set(position, node);
       }
     }
+    this.makeCurrent(this.drawn.has(this.current) ? this.current : Math.floor(this.scroller.scrollTop / height));
   }
 
   /**
@@ -104,7 +133,10 @@ export class Table {
     const node = element("div", { role: "row", className: "row" }, element("span", { role: "cell" }, button), ...cells);
     node.style.top = `calc(${position} * var(--row))`;
     node.ariaRowIndex = String(position + 2);
-    node.addEventListener("click", () => this.onChoose(row));
+    node.addEventListener("click", () => {
+      this.makeCurrent(position);
+      this.onChoose(row);
+    });
     this.mark(node, row);
     return node;
   }

@@ -67,25 +67,43 @@ function layOut(tiles, box) {
 }
 
 /**
+ * @param {Tile[]} tiles
+ * @param {(tile: Tile) => boolean} isZoom
+ * @param {boolean} open
+ * @returns {HTMLElement}
+ */
+function listOfTiles(tiles, isZoom, open) {
+  const rows = tiles.map((tile) => {
+    const className = isZoom(tile) ? "name zoom" : "name";
+    const name = tile.target ? element("a", { className, href: toAddress(tile.target) }, tile.label) : element("span", { className }, tile.label);
+    const key = element("i", { className: `key ${tile.kind}` });
+    return element("tr", {}, element("th", { scope: "row" }, key, name), element("td", { className: "amount" }, inUnits(tile.bytes)));
+  });
+  return element("details", { open }, element("summary", { className: "more" }, "The same as a list"), element("table", { className: "rows" }, ...rows));
+}
+
+/**
  * @param {HTMLElement} frame
  * @param {View} view
  */
 export function drawTreemap(frame, view) {
   const [jar, inPackage] = [view["zoom-jar"], view["zoom-package"]];
   const crumb = (/** @type {string} */ label, /** @type {View} */ zoom) => element("a", { className: "zoom", href: toAddress({ ...view, ...zoom }) }, label);
-  const path = element("p", { className: "crumbs" }, crumb("The whole file", { "zoom-jar": "", "zoom-package": "" }));
+  const path = element("p", { className: "crumbs", tabIndex: -1 }, crumb("The whole file", { "zoom-jar": "", "zoom-package": "" }));
   if (jar) path.append(" › ", crumb(fileName(jar), { "zoom-package": "" }));
   if (inPackage) path.append(" › ", inPackage);
-  const area = element("div", { className: "area" });
-  frame.replaceChildren(path, area);
+  // The list has the same links, with whole names, so the keyboard and a screen reader skip the picture.
+  const area = element("div", { className: "area", ariaHidden: "true" });
+  const tiles = tilesOf(view);
+  const isZoom = (/** @type {Tile} */ tile) => tile.kind !== "shared" && !inPackage;
+  frame.replaceChildren(path, area, listOfTiles(tiles, isZoom, frame.querySelector("details")?.open ?? false));
   frame.hidden = false;
 
   const whole = { x: 0, y: 0, width: area.clientWidth, height: area.clientHeight };
-  for (const { tile, box } of layOut(tilesOf(view), whole)) {
+  for (const { tile, box } of layOut(tiles, whole)) {
     const { label, bytes, kind, target } = tile;
-    const isZoom = kind !== "shared" && !inPackage;
-    const node = target ? element("a", { href: toAddress(target) }) : element("span", {});
-    Object.assign(node, { className: `tile ${kind} ${isZoom ? "zoom" : ""}`, title: `${label}: ${inUnits(bytes)}` });
+    const node = target ? element("a", { href: toAddress(target), tabIndex: -1 }) : element("span", {});
+    Object.assign(node, { className: `tile ${kind} ${isZoom(tile) ? "zoom" : ""}`, title: `${label}: ${inUnits(bytes)}` });
     const lines = Math.ceil((label.length * CHARACTER_PIXELS) / (box.width - CHARACTER_PIXELS * 2)) + 1;
     const hasRoom = box.width > MIN_LABEL_PIXELS && box.height > (lines + 0.5) * LINE_PIXELS;
     if (hasRoom) node.append(element("span", {}, element("b", {}, label), inUnits(bytes)));

@@ -1,4 +1,4 @@
-// The shape of the data that `data.rs` writes into the page.
+// The shape of the data that `data/mod.rs` writes into the page.
 
 /**
  * What rows are filtered by. A link such as `#top=3&highest=4` asks for the rows that have each value.
@@ -18,6 +18,7 @@
  * @typedef {object} Finding
  * @property {string} kind
  * @property {string} evidence
+ * @property {number} advice A position in `texts`.
  *
  * @typedef {object} Row A method, a class, something that production missed, or a change.
  * @property {string} name
@@ -41,6 +42,7 @@
  * @property {string[]} texts
  * @property {Group[]} groups
  * @property {Record<ListName, Row[]>} lists
+ * @property {boolean} trained Whether the cache has training data.
  * @property {{name: string, bytes: number}[]} shared The bytes that belong to no class.
  */
 export {};

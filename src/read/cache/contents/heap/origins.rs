@@ -6,10 +6,9 @@ use super::symbols::Symbols;
 use super::walk::{Heap, Shape};
 use crate::error::Decoded;
 use crate::model::{HeapString, StringOrigin, jvm};
-use crate::read::cache::contents::manifests::manifest_of;
 use crate::read::cache::layout::ContentsTable;
 use crate::read::cache::raw::{Header, Objects};
-use crate::read::cache::requirements::StoredPaths;
+use crate::read::cache::requirements::{StoredPaths, manifest_of};
 
 /// In stock builds before it, a training run writes no heap, so none of its strings can reach the cache.
 const FIRST_JDK_THAT_CARRIES_STRINGS_OVER: u32 = 27;
