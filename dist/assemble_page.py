@@ -48,6 +48,7 @@ def main() -> None:
         "STYLE": read(REPORT / "base.css") + read(PAGE / "app.css"),
         "SCRIPT": joined([REPORT / "script/dom.js", *(PAGE / f"{name}.js" for name in MODULES)]),
         "WORKER": joined([PAGE / "worker.js"]),
+        "RELAY": joined([PAGE / "relay.js"]),
         "NOTICES": html.escape(read(ROOT / "LICENSE") + "\n" + read(notices)),
         "VERSION": printed("--version").decode().split()[-1],
     }

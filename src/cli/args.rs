@@ -37,7 +37,7 @@ pub(super) struct CacheFile {
 
 #[derive(Args)]
 pub(super) struct Only {
-    /// Keep to methods that match; * is the wildcard. Can be repeated
+    /// Take only methods that match; * is the wildcard. Can be repeated
     #[arg(long = "only", value_name = "PATTERN")]
     pub patterns: Vec<Pattern>,
 }
@@ -61,7 +61,7 @@ pub(super) struct Output {
 
 #[derive(Args)]
 pub(super) struct Log {
-    /// A production run's log, plain or gzipped; - for standard input. Repeat it for several logs of one run, or their parts
+    /// A log of a production run, plain or gzipped; - for standard input. Repeat it if one run wrote several files
     #[arg(id = "log", long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub sources: Vec<Source>,
 }

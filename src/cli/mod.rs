@@ -29,7 +29,15 @@ use crate::read::image::ImageOptions;
     bin_name = "aotscope",
     version,
     max_term_width = 100,
-    after_help = "Example:\n  aotscope summary app.aot"
+    after_help = "Terms:
+  Tier         How a method is compiled. The quick compiler, C1, has tiers 1 to 3: tier 3 also
+               collects a profile. The optimising compiler, C2, is tier 4
+  Inlined      Compiled as a part of its caller. A top-level compile is one of the method on its own
+  Precompiler  Project Leyden's compiler, which stores code in the cache. A rule says which methods
+               it selects, and at which level: A1 to A4 is code like that of tiers 1 to 4
+
+Example:
+  aotscope summary app.aot"
 )]
 struct Cli {
     #[command(subcommand)]

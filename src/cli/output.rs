@@ -33,10 +33,10 @@ pub(super) enum Format {
 
 #[derive(Args, Clone, Copy, Default)]
 pub(super) struct Rows {
-    /// Cut each list after N rows [default: 20 in text, else none]
+    /// Show at most N rows of each list [default: 20 in text, and all in JSON and CSV]
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
-    /// Cut no list
+    /// Show every row of each list
     #[arg(long, conflicts_with = "limit")]
     pub all: bool,
 }

@@ -16,7 +16,8 @@ use crate::model::package_of;
 const NAMES_SHOWN: usize = 5;
 pub(super) const NOT_KNOWN: &str =
     "The cache does not show which code is the team's own. Name it, as in --own 'com.example.*'.";
-pub(super) const WITHOUT_JARS: &str = "Its jars are not at hand, here or near the cache, so the classes that training never loaded are not known.";
+pub(super) const WITHOUT_JARS: &str =
+    "Its jars were not found, so the classes that training never loaded are not known.";
 
 /// A sentence that says what was taken.
 impl fmt::Display for OwnCode<'_> {
@@ -37,7 +38,10 @@ impl fmt::Display for OwnCode<'_> {
             Basis::QuarkusJar(jar) => format!("Quarkus's application jar {}", file_name(jar)),
             Basis::FirstJar(jar) => format!("{}, the first jar", file_name(jar)),
         };
-        write!(f, "Own code is taken to be {patterns}, from {taken}. --own names it otherwise.")
+        write!(
+            f,
+            "Own code is taken to be {patterns}, from {taken}. If that is wrong, name it with --own."
+        )
     }
 }
 

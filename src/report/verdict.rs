@@ -129,8 +129,8 @@ pub(super) fn next_step(summary: &Summary<'_>) -> String {
                 .into()
         }
         Concern::NeedsLog => format!(
-            "Only production shows what training missed. With a flight recording of it: aotscope coverage CACHE --jfr production.jfr. \
-             Or run it with {LOG_OPTION}, then: aotscope coverage CACHE --log production.log"
+            "Only production can show what training missed. If you have a flight recording of production, run: aotscope coverage CACHE --jfr production.jfr. \
+             Or start production with {LOG_OPTION}, and then run: aotscope coverage CACHE --log production.log"
         ),
     }
 }

@@ -78,9 +78,9 @@ pub(crate) fn the_bug(method: &Method) -> String {
 pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
     let first = match prediction.first_level {
         None if policy.delays_profiling => {
-            "left to the standard policy, and on JDK 25 interpreted far longer than without a record"
+            "compiled by the JVM's usual rules, but on JDK 25 far later than it would be without a record"
         }
-        None => "left to the standard policy",
+        None => "compiled by the JVM's usual rules",
         Some(Level::SIMPLE) => return "compiled at tier 1, where it stays".into(),
         Some(Level::FULL_PROFILE) => {
             return "compiled at tier 3 first, because it has no stored profile".into();
@@ -146,7 +146,8 @@ pub(crate) fn narrowing(training: &Training) -> Option<String> {
     training.is_narrowed().then(|| format!("This snapshot holds only {}.", Printable(&patterns)))
 }
 
-pub(super) const NO_STORED_CODE: &str = "Stock JDKs 25 to 27 store no compiled methods: selection is what a Leyden or JEP 544 build would do.";
+pub(super) const NO_STORED_CODE: &str =
+    "JDK 25 to 27 have no precompiler. This is what a build of Leyden or of JEP 544 would select.";
 
 pub(super) const HOW_TO_SAMPLE: &str =
     "Run production with -XX:StartFlightRecording:settings=profile,filename=production.jfr";

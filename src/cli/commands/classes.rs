@@ -12,13 +12,13 @@ use crate::model::{CachedClass, Loader, Pattern, Records, Section, Wanted, sourc
 pub(crate) struct Args {
     #[command(flatten)]
     cache: Input,
-    /// Keep to classes that match; * is the wildcard. Can be repeated
+    /// Take only classes that match; * is the wildcard. Can be repeated
     #[arg(long, value_name = "PATTERN")]
     only: Vec<Pattern>,
-    /// Keep to the classes of these jars or modules; * is the wildcard. Can be repeated
+    /// Take only the classes of these jars or modules; * is the wildcard. Can be repeated
     #[arg(long = "source", value_name = "JAR")]
     jars: Vec<String>,
-    /// Keep to classes of these loaders: app, custom, platform, boot
+    /// Take only classes of these loaders: app, custom, platform, boot
     #[arg(long, value_delimiter = ',', value_parser = loader)]
     loader: Vec<Loader>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     cache: Input,
     /// A method such as java.lang.String::indexOf, or a line from a stack trace, profile or javap; * is the wildcard
     pattern: Pattern,
-    /// A built-in rule or a rule file to ask besides highest-level and top-level. Can be repeated
+    /// A built-in rule or a rule file to apply too, besides highest-level and top-level. Can be repeated
     #[arg(long)]
     rule: Vec<PathBuf>,
     #[command(flatten)]

@@ -16,7 +16,7 @@ pub(crate) struct Args {
     listing: Listing,
     #[command(flatten)]
     own: Own,
-    /// Keep to these kinds
+    /// Take only these kinds
     #[arg(long, value_delimiter = ',', value_parser = kinds())]
     kind: Vec<Kind>,
     #[command(flatten)]

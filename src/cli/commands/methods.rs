@@ -16,16 +16,16 @@ use crate::model::{Loader, Method, Wanted};
 pub(crate) struct Args {
     #[command(flatten)]
     listing: Listing,
-    /// Keep to methods of these loaders: app, custom, platform, boot
+    /// Take only methods of these loaders: app, custom, platform, boot
     #[arg(long, value_delimiter = ',', value_parser = loader)]
     loader: Vec<Loader>,
-    /// Keep to methods whose highest compile of their own is at one of these tiers
+    /// Take only methods whose highest top-level compile is at one of these tiers
     #[arg(long, value_name = "TIER", value_delimiter = ',', value_parser = value_parser!(u8).range(0..=4))]
     top: Vec<u8>,
-    /// Keep to methods whose highest level, inlining included, is one of these tiers
+    /// Take only methods whose highest level, inlining included, is one of these tiers
     #[arg(long, value_name = "TIER", value_delimiter = ',', value_parser = value_parser!(u8).range(0..=4))]
     highest: Vec<u8>,
-    /// Keep to the methods that `summary` counts under this topic
+    /// Take only the methods that `summary` counts under this topic
     #[arg(long, value_parser = topics())]
     topic: Option<Topic>,
     #[command(flatten)]

@@ -38,7 +38,7 @@ const QUESTIONS: [(&str, &str); 6] = [
     ("Will it be used?", "doctor"),
     ("What is in it?", "classes"),
     ("Was the training good?", "summary"),
-    ("What would the precompiler take?", "select"),
+    ("What would the precompiler select?", "select"),
     ("How do I gate it?", "check"),
     ("Other", "layout"),
 ];
@@ -65,7 +65,7 @@ pub(super) fn by_question(program: &clap::Command) -> String {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(super) enum Command {
-    /// Say whether a launch will use the cache, and if not, every reason
+    /// Say whether a launch will use the cache, and give every reason against it
     #[command(after_help = example!("doctor image.tar --env JAVA_TOOL_OPTIONS=-Xmx2g", "doctor --pid 4711", "doctor app.aot -- java -Xmx2g -XX:AOTCache=app.aot -jar app.jar"))]
     Doctor(doctor::Args),
     /// Describe the file: its kind, JVM, flags, regions and class path
@@ -74,43 +74,43 @@ pub(super) enum Command {
     /// List every class, with its jar, its bytes and its trained methods
     #[command(after_help = example!("classes app.aot --source 'jackson-*.jar'"))]
     Classes(classes::Args),
-    /// Charge every byte of the file to a jar, package, class or kind of object
+    /// Show what takes the space, by jar, package, class or kind of object
     #[command(after_help = example!("size app.aot --by package", "size app.aot --baseline old.aot"))]
     Size(size::Args),
     /// List the text that training and the build machine left in the file
     #[command(after_help = example!("strings app.aot", "strings app.aot --all --format csv"))]
     Strings(strings::Args),
-    /// List the training record of each method, hottest first
+    /// List what training recorded of each method, hottest first
     #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
     Methods(methods::Args),
-    /// Tell all that is known of a method, and why each rule takes or leaves it
+    /// Show all that is known of a method, and why each rule selects it or not
     #[command(after_help = example!("explain app.aot java.lang.String::hashCode"))]
     Explain(explain::Args),
     /// Write everything as one self-contained HTML page
     #[command(after_help = example!("report app.aot --log production.log -o report.html"))]
     Report(report::Args),
-    /// Judge the training run, and count what each rule would select
+    /// Grade the training run, and count what each rule would select
     #[command(after_help = example!("summary app.aot --own 'com.example.*'", "summary app.aot --log production.log"))]
     Summary(summary::Args),
-    /// List what production ran that training missed, from a flight recording or logs
+    /// List what production ran and training did not, from a recording or logs
     #[command(after_help = example!("coverage app.aot --jfr production.jfr", "coverage app.aot --log production.log"))]
     Coverage(coverage::Args),
-    /// Predict what a stock JDK does with each method in production
+    /// Predict how an ordinary JDK will compile each method in production
     #[command(after_help = example!("replay app.aot --log production.log"))]
     Replay(replay::Args),
     /// List the inlining problems that the cache carries into production
     #[command(after_help = example!("findings app.aot --kind polluted-bimorphic"))]
     Findings(findings::Args),
-    /// List the callee sizes that each method's last C2 compile saw
+    /// List how big the called methods were when C2 last compiled each method
     #[command(after_help = example!("inline-sizes app.aot --only 'java.util.HashMap::*'"))]
     InlineSizes(inline_sizes::Args),
-    /// Write compiler directives that keep C2 from inlining big callees
+    /// Write compiler directives that keep C2 from inlining big methods
     #[command(after_help = example!("directives app.aot -o directives.json"))]
     Directives(directives::Args),
-    /// List what each precompiler pass would take, or what that spares production
+    /// List the methods that the precompiler would compile ahead of time
     #[command(after_help = example!("select app.aot --rule highest-level --level 2", "select app.aot --rule mine.toml --log production.log", "select app.aot --against assembly.log"))]
     Select(select::Args),
-    /// List the methods that the old rule drops because they were inlined
+    /// List the methods that the old rule skips because they were inlined
     #[command(after_help = example!("disqualified app.aot --format csv"))]
     Disqualified(disqualified::Args),
     /// List the built-in rules, or print the file of one
@@ -122,10 +122,10 @@ pub(super) enum Command {
     /// Test a cache against an expectations file; exit with 1 if one fails
     #[command(after_help = example!("check --init run1.aot run2.aot run3.aot", "check app.aot --expect training.toml"))]
     Check(check::Args),
-    /// Write the training data as JSON, which stands in for the cache
+    /// Write the training data as JSON, which other commands take in place of the cache
     #[command(after_help = example!("snapshot app.aot --only 'com.example.*' -o baseline.json"))]
     Snapshot(snapshot::Args),
-    /// Print the layout that reads the file, as a file for --layout
+    /// Print where this JDK build keeps each field, as a file for --layout
     #[command(after_help = example!("layout app.aot -o mine.toml"))]
     Layout(layout::Args),
     /// Print shell completions

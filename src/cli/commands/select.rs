@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// A built-in rule or a rule file
     #[arg(long, default_value = CURRENT_RULE)]
     rule: PathBuf,
-    /// Keep to the passes that log this level; 5 is preload code
+    /// Take only the passes of this level: 1 to 4 for A1 to A4, or 5 for preload code
     #[arg(long, value_name = "N")]
     level: Option<CodeLevel>,
     #[command(flatten)]

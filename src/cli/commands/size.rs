@@ -17,7 +17,7 @@ use crate::report::error::untrained;
 pub(crate) struct Args {
     #[command(flatten)]
     cache: Input,
-    /// What the rows are
+    /// What to group the bytes by
     #[arg(long, default_value = "source", value_parser = groupings())]
     by: GroupBy,
     /// Show what grew since this cache, or this snapshot written --with contents

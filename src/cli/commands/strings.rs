@@ -10,10 +10,10 @@ use crate::error::Result;
 pub(crate) struct Args {
     #[command(flatten)]
     cache: CacheFile,
-    /// Also list the JDK's own strings, and the constants and names of classes
+    /// Also list the strings that the classes, the manifests and the JDK's own set-up explain
     #[arg(long)]
     all: bool,
-    /// Cut each list after N rows [default: none is cut]
+    /// Show at most N rows of each list [default: all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }

@@ -125,7 +125,7 @@ impl<'a> Coverage<'a> {
             return page.styled(GOOD, "These logs show nothing that more training would add.");
         }
         page.heading(
-            "To add to training: own code, then the rest of the application, each most first",
+            "To add to training. Own code comes first, and then the rest of the application",
         );
         self.gap_table(page, "jar or module", &self.by_source);
         page.gap();
@@ -135,7 +135,7 @@ impl<'a> Coverage<'a> {
             page.heading("Those classes");
             page.list(&Vec::from_iter(never_trained(classes)), |page, class| page.line(class.name));
             if !self.knows_skipped_classes {
-                page.note("Training may have loaded some, and the JVM skipped them. Its -Xlog:aot output, as one more --log, tells.");
+                page.note("Training may have loaded some of these, and the JVM may have skipped them. To find out, give training's -Xlog:aot output as one more --log.");
             }
         }
         if let Some(methods) =

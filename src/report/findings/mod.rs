@@ -43,7 +43,7 @@ impl Report for Findings<'_> {
 
     fn text(&self, page: &mut Page) {
         page.heading(format_args!(
-            "{}: {}the application, then the JDK, each hottest first",
+            "{}, in this order: {}the application, then the JDK",
             counted(self.findings.len(), "finding"),
             if self.own.is_some() { "own code, then the rest of " } else { "" }
         ));

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::links::Rows;
-use super::parts::{long_table, name, titles};
+use super::parts::{long_table, name, titles, with_code};
 use crate::analysis::overview::Overview;
 use crate::analysis::own::{Counts, Reach};
 use crate::analysis::size::Group;
@@ -48,7 +48,7 @@ fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
     };
     html! {
         p.note {
-            (Printable(&reach.own.to_string()))
+            (with_code(&Printable(&reach.own.to_string()).to_string()))
             @if reach.total.classes_in_jars.is_none() { " " (WITHOUT_JARS) }
         }
         (long_table(&titles, &reach.least_reached_first(), PACKAGES_SHOWN, "All other packages", row))

@@ -105,7 +105,7 @@ fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) 
                 Err(why) => (not_shown(why)),
                 Ok([current, old]) => {
                     table.rows.unlisted {
-                        tr { (titles("Tier", &["Requested", "Spared", "Left", "Unused", "Left by the old rule"])) td.track {} }
+                        tr { (titles("Tier", &["Requested", "Spared", "Left to compile", "Unused code", "Left by the old rule"])) td.track {} }
                         @for (tier, old) in current.production.iter().zip(&old.production) {
                             tr {
                                 th scope="row" { "tier " (tier.level) }
@@ -121,7 +121,7 @@ fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) 
                             }
                         }
                     }
-                    p.note { "Spared, left and unused are those of the current rule. " (COUNTS_NOT_TIME) " " code { "aotscope select --log" } " lists what is left, and why." }
+                    p.note { "Requested: the compiles that production asked for. The next three columns are for the current rule. " (COUNTS_NOT_TIME) " " code { "aotscope select --log" } " lists what is left, and why." }
                 }
             }
         }

@@ -53,8 +53,7 @@ async function makeReport(next) {
   ownBox.value = chosen.own.join(" ");
   showChosen(chosen, (changed) => choose(() => changed));
   showNotes(hasCache && chosen.cache[0] === sampleCache ? [SAMPLE_NOTE, ...notes] : notes);
-  const loaded = await showReport(report);
-  if (loaded) listenForDrops(loaded, addFiles);
+  await showReport(report);
 }
 
 /**
@@ -106,4 +105,4 @@ byId("own-form").addEventListener("submit", (event) => {
   choose(() => ({ ...chosen, own }));
 });
 listenForPicks(addFiles);
-listenForDrops(document, addFiles);
+listenForDrops(addFiles);

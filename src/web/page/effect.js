@@ -39,7 +39,7 @@ export function effectOf({ levels, score, warnings }, base, showAll) {
   const counts = levels.map((level) => [level.name, level.before, level.after, level.joined.count, level.left.count]);
   const lists = levels.flatMap(({ name, joined, left }) => [...listOfMethods(`Joined ${name}`, joined, showAll), ...listOfMethods(`Left ${name}`, left, showAll)]);
   const scored = score
-    ? [tableOf("score", ["Tier", "Compiles in production", `Spared by ${base}`, "Spared by your rule", "Left", "Unused"], score.rows), element("p", { className: "note" }, score.note)]
+    ? [tableOf("score", ["Tier", "Compiles in production", `Spared by ${base}`, "Spared by your rule", "Left to compile", "Unused code"], score.rows), element("p", { className: "note" }, score.note)]
     : [element("p", { className: "note" }, "Add a log of production’s compiles under Files, to see how many of them the rule would spare.")];
   return [
     element("h2", {}, "The methods that it selects"),

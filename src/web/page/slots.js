@@ -23,18 +23,18 @@ export function listenForPicks(onFiles) {
   }
 }
 
-/**
- * @param {Document} target The page, or the report inside it.
- * @param {OnFiles} onFiles
- */
-export function listenForDrops(target, onFiles) {
-  target.addEventListener("dragover", (event) => {
+/** @param {OnFiles} onFiles */
+export function listenForDrops(onFiles) {
+  addEventListener("message", ({ source, data }) => {
+    if (source === document.querySelector("iframe")?.contentWindow) onFiles(data.files, undefined);
+  });
+  addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.add("dragging");
   });
-  target.addEventListener("dragleave", () => document.body.classList.remove("dragging"));
-  target.addEventListener("drop", (event) => {
+  addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+  addEventListener("drop", (event) => {
     document.body.classList.remove("dragging");
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;

@@ -13,24 +13,27 @@ export function showView(shown) {
     byId(view).hidden = view !== shown;
     byId(`show-${view}`).ariaCurrent = String(view === shown);
   }
+  byId("notes").hidden = shown !== "report";
+  document.querySelector("main")?.scrollTo(0, 0);
   byId(shown).focus({ preventScroll: true });
 }
 
 /**
  * Shows a report in a new frame, in place of the last one.
  * @param {Blob | undefined} report
- * @returns {Promise<Document | null>} The report, once it has loaded.
+ * @returns {Promise<unknown>} Settles when it has loaded.
  */
 export function showReport(report) {
   URL.revokeObjectURL(byId("report").querySelector("iframe")?.src ?? "");
   byId("report").replaceChildren();
   for (const id of ["show-report", "show-rule", "save-report"]) /** @type {HTMLButtonElement} */ (byId(id)).disabled = !report;
-  if (!report) return Promise.resolve(null);
-  const frame = element("iframe", { title: "The report", src: URL.createObjectURL(new Blob([report], { type: "text/html" })) });
+  if (!report) return Promise.resolve();
+  const relay = `\u003cscript>${byId("relay").textContent}\u003c/script>`;
+  const frame = element("iframe", { title: "The report", src: URL.createObjectURL(new Blob([report, relay], { type: "text/html" })) });
   // The report measures its own width as it loads, so it must be in sight by then.
   showView("report");
   byId("report").append(frame);
-  return new Promise((resolve) => frame.addEventListener("load", () => resolve(frame.contentDocument), { once: true }));
+  return new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
 }
 
 /**

@@ -2,12 +2,23 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 const MAX_STARTS: usize = 10;
+
+#[track_caller]
+pub fn wait_for<T>(mut result: impl FnMut() -> Option<T>) -> T {
+    let tries = (0..6000).map(|_| {
+        thread::sleep(Duration::from_millis(20));
+        result()
+    });
+    tries.flatten().next().expect("it happens within two minutes")
+}
 
 pub struct Browser {
     driver: Child,
@@ -69,6 +80,31 @@ impl Browser {
         self.post("/url", json!({"url": address}));
     }
 
+    /// A command of Chromium's own protocol.
+    pub fn devtools(&self, command: &str, params: Value) {
+        self.post("/goog/cdp/execute", json!({"cmd": command, "params": params}));
+    }
+
+    /// To whatever has the focus.
+    pub fn type_keys(&self, keys: &str) {
+        let strokes = keys
+            .chars()
+            .flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({"type": it, "value": key})));
+        let keyboard = json!({"type": "key", "id": "keyboard", "actions": Vec::from_iter(strokes)});
+        self.post("/actions", json!({"actions": [keyboard]}));
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn wait_until(&self, condition: &str) {
+        wait_for(|| (self.evaluate(&format!("Boolean({condition})")) == true).then_some(()));
+    }
+
+    /// Whether the element that has the focus matches.
+    pub fn has_focus_on(&self, selector: &str) -> bool {
+        self.evaluate(&format!("document.activeElement.matches({selector:?})")) == true
+    }
+
     pub fn go_back(&self) {
         self.post("/back", json!({}));
         self.settle();
@@ -84,10 +120,7 @@ impl Browser {
     pub fn set_width(&self, pixels: u32) {
         let params =
             json!({"width": pixels, "height": 844, "deviceScaleFactor": 1, "mobile": false});
-        self.post(
-            "/goog/cdp/execute",
-            json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": params}),
-        );
+        self.devtools("Emulation.setDeviceMetricsOverride", params);
         self.settle();
     }
 

@@ -1,6 +1,8 @@
 //! The report in a browser, tried as a new user would.
 
 mod driver;
+mod dropped;
+mod new_user;
 
 use std::{env, fs};
 
@@ -206,6 +208,18 @@ fn the_search_takes_the_spellings_that_explain_does() {
         "812  170 %  4  Planted$Inlined::caller @ 4 (20 bytes)",
         "Planted.Service#handle(final Request request)",
         "java.lang.Object::new",
+        "java.base/java.lang.String.charAt(String.java:1555)",
+        "java.base@25.0.2/java.lang.String.charAt(String.java:1555)",
+        "app//Planted$Service.handle(Planted.java:11)",
+        "java.lang.String#charAt(int)",
+        "java.lang.StringBuilder#append(java.lang.String)",
+        "Planted.Service#handle",
+        "Planted$Service.handle:11",
+        "[ 3] Planted$Service.handle",
+        "Service.handle(Request)  (Planted)",
+        "new java.lang.Object()",
+        "java/lang/String.charAt",
+        "java/lang/String",
     ] {
         browser.search(spelling);
         let explained = json(&["explain", cache(25), spelling]);
@@ -282,7 +296,10 @@ fn what_is_empty_says_why() {
 fn the_page_explains_its_terms_and_names_its_cache_and_its_order() {
     let scratch = Scratch::new();
     let browser = whole_report(cache(25), &scratch);
-    assert_eq!(browser.texts(".terms dt"), ["A1, A2, A4", "preload", "Current rule", "Old rule"]);
+    assert_eq!(
+        browser.texts("#selection .terms dt"),
+        ["A1, A2, A4", "preload", "Current rule", "Old rule"]
+    );
     assert_has(
         &browser.texts("title, h1").join("|"),
         &["planted-25.aot · aotscope", "aotscope planted-25.aot"],
