@@ -154,3 +154,27 @@ pub(super) fn if_trained<T>(result: Result<T>) -> Result<Result<T, Untrained>> {
         _ => Err(error),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counters_that_equal_the_address_of_a_vtable_are_no_object() {
+        for build in ["jdk25", "jdk26", "jdk27", "jdk28", "windows", "ppc64le"] {
+            let cache = Cache::open(format!("tests/fixtures/{build}/planted.aot.gz")).unwrap();
+            let header = &cache.headers.first;
+            let edit = cache.decode(header, |objects| {
+                let (layout, (start, _)) = (&objects.layout, objects.memory.regions[0]);
+                let first = |kind| objects.scan().of(&[kind]).next().unwrap();
+                let counters = first(layout.vtables.method_counters).0 - start.0;
+                let at = header.regions[0].file_offset + counters;
+                let vtable = objects.memory.peek(first(layout.vtables.instance_klasses[0]));
+                Ok((at as usize + usize::from(layout.counters.invocation_counter), vtable))
+            });
+            let ((at, vtable), mut bytes) = (edit.unwrap(), cache.bytes.to_vec());
+            bytes[at..at + 8].copy_from_slice(&vtable.to_le_bytes());
+            assert!(Cache::from_bytes(bytes).unwrap().contents() == cache.contents(), "{build}");
+        }
+    }
+}

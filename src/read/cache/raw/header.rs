@@ -94,6 +94,10 @@ pub(crate) struct Region {
     pub file_offset: u64,
     pub mapping_offset: u64,
     pub used: u64,
+    /// Where in the region of bitmaps its pointers are marked.
+    #[br(pad_before = 16)]
+    pub pointer_map_offset: u64,
+    pub pointer_map_bits: u64,
 }
 
 impl Region {

@@ -4,6 +4,7 @@ mod budget;
 mod header;
 mod memory;
 mod objects;
+mod pointer_map;
 mod stream;
 mod table;
 #[cfg(any(test, fuzzing))]

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::budget::Budget;
 use super::header::Header;
 use super::memory::{Address, Memory, Object, Offset, WORD, non_null};
+use super::pointer_map::PointerMap;
 use super::stream::Stream;
 use crate::error::{Decoded, ensure, misfit};
 use crate::read::cache::layout::{Body, Field, VtableKind};
@@ -31,6 +32,7 @@ pub(crate) struct Objects<'a> {
     pub memory: Memory<'a>,
     pub stream: Stream,
     pub budget: Budget,
+    pointer_map: PointerMap<'a>,
     scanned: Arc<OnceLock<ByKind>>,
 }
 
@@ -42,7 +44,8 @@ impl<'a> Objects<'a> {
         let stream = Stream::read(&memory, &layout, start)?;
         let budget =
             Budget::for_size(memory.regions.iter().map(|(_, bytes)| bytes.len() as u64).sum());
-        Ok(Self { layout, memory, stream, budget, scanned: Arc::default() })
+        let pointer_map = PointerMap::of(file, header);
+        Ok(Self { layout, memory, stream, budget, pointer_map, scanned: Arc::default() })
     }
 
     fn vtable_pointer(&self, kind: VtableKind) -> Option<Address> {
@@ -87,6 +90,7 @@ impl<'a> Objects<'a> {
                 found[kind].push(Address(start.0.wrapping_add(index * WORD as u64)));
             }
         }
+        self.pointer_map.remove_look_alikes(&self.memory, &mut found);
         ByKind(found)
     }
 
