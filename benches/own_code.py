@@ -58,7 +58,8 @@ def measure(service: Service) -> None:
     name, recording = service.application.name, service.recording()
     health, real = service.cache("health", "health"), service.cache("real", "shopping")
     callers = jvm.aotscope("coverage", health, "--jfr", recording)["own_callers"]
-    pointed_to = callers[0]["method"].split("(")[0]
+    # The samples of `main` are the start, which is no request.
+    pointed_to = next(name for it in callers if (name := it["method"].split("(")[0]).split("::")[1] in PATHS)
     added = service.cache("added", PATHS[pointed_to.split("::")[1]])
     for training, cache in [("health checks", health), (f"and the request of `{pointed_to}`", added), ("real", real)]:
         summary = jvm.aotscope("summary", cache)

@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -53,20 +55,27 @@ def measure(session: str, page: Path) -> None:
         print(f"| {name} | {median(taken):.0f} ({min(taken):.0f} to {max(taken):.0f}) | {ratio:.2f} |")
 
 
-def main() -> None:
-    starting = ["chromedriver", "--port=0"]
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(starting, stdout=subprocess.PIPE, text=True) as driver:
-        page = Path(folder) / "report.html"
-        subprocess.run([jvm.AOTSCOPE, "report", sys.argv[1], "-o", page], check=True)
+@contextmanager
+def browser() -> Iterator[str]:
+    """The address of a session of Chromium."""
+    with subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:
         port = next(line for line in driver.stdout or [] if "successfully" in line).split()[-1].rstrip(".")
         # Chromium will not start as root with its sandbox on.
-        flags = ["--headless", "--window-size=1400,1000", *(["--no-sandbox"] if os.getuid() == 0 else [])]
+        flags = ["--headless", "--window-size=1400,1000", "--disable-background-networking", "--disable-component-update",
+                 *(["--no-sandbox"] if os.getuid() == 0 else [])]
         base = f"http://127.0.0.1:{port}"
         session = post(f"{base}/session", {"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}})
         try:
-            measure(f"{base}/session/{session['sessionId']}", page)
+            yield f"{base}/session/{session['sessionId']}"
         finally:
             post(f"{base}/shutdown", {})
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, browser() as session:
+        page = Path(folder) / "report.html"
+        subprocess.run([jvm.AOTSCOPE, "report", sys.argv[1], "-o", page], check=True)
+        measure(session, page)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,11 @@ Word = str | Path
 Done = subprocess.CompletedProcess[str]
 
 
+def from_manual(language: str) -> str:
+    """The example in that language."""
+    return (ROOT / "docs/installing.md").read_text(encoding="utf-8").split(f"```{language}\n")[1].split("```")[0]
+
+
 class Case(unittest.TestCase):
     """Has a folder outside the checkout, and a path without Rust."""
 
@@ -169,10 +174,7 @@ class Maven(Case):
         (self.folder / "pom.xml").write_text(f"""<project>
           <modelVersion>4.0.0</modelVersion>
           <groupId>example</groupId><artifactId>app</artifactId><version>1</version><packaging>pom</packaging>
-          <build><plugins><plugin>
-            <groupId>local.aotscope</groupId><artifactId>aotscope-maven-plugin</artifactId><version>{VERSION}</version>
-            <executions><execution><goals><goal>check</goal><goal>report</goal></goals></execution></executions>
-          </plugin></plugins></build>
+          <build><plugins>{from_manual("xml")}</plugins></build>
         </project>""")
         maven = ["mvn", "--batch-mode", "--offline"]
         doctor = [*maven, "aotscope:doctor", "-Daotscope.launch=java,-XX:AOTCache=target/app.aot,-jar,target/app.jar"]
@@ -186,9 +188,7 @@ class Gradle(Case):
         for name in ("aotscope.gradle", f"aotscope-{VERSION}.jar"):
             shutil.copy(DIST / name, self.folder / "gradle")
         (self.folder / "settings.gradle").write_text("rootProject.name = 'app'")
-        (self.folder / "build.gradle").write_text("""
-            apply from: 'gradle/aotscope.gradle'
-            aotscopeDoctor { launch = ['java', '-XX:AOTCache=build/app.aot', '-jar', 'build/app.jar'] }""")
+        (self.folder / "build.gradle").write_text("tasks.register('train')\n" + from_manual("groovy"))
         gradle = ["gradle", "--offline", "--configuration-cache"]
         self.addCleanup(self.start, "gradle", "--stop")
         check = [*gradle, "aotscopeCheck", "aotscopeReport"]

@@ -348,3 +348,8 @@ pub mod doctor {
 pub mod html {
     pub use crate::analysis::overview::Overview;
 }
+
+/// Runs the Rust example of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rules.md")]
+struct Manual;

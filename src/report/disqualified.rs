@@ -33,7 +33,7 @@ impl Report for Disqualified<'_> {
 
 fn cases(page: &mut Page, total: usize, cases: &[Case]) {
     page.heading(format_args!(
-        "{} that `{CURRENT_RULE}` takes and `{OLD_RULE}` drops",
+        "{} that `{CURRENT_RULE}` selects and `{OLD_RULE}` does not",
         counted(total, "method")
     ));
     let cases = cases.iter().map(|case| {

@@ -42,7 +42,7 @@ impl Report for Explanations<'_> {
             ));
             page.indented(|page| {
                 page.line(
-                    "No rule takes such a method, and in production the standard policy decides.",
+                    "No rule selects such a method, and production compiles it by the JVM's usual rules.",
                 );
                 page.table([Left("loader"), Left("why"), Left("method")], &self.untrained, |it| {
                     row![it.loader, why_untrained(it.reason), it.method]

@@ -56,7 +56,7 @@ impl Report for Replay<'_> {
 
 impl Replay<'_> {
     fn predicted(&self, page: &mut Page) {
-        page.heading("What a stock JDK does with each method once production runs it");
+        page.heading("What an ordinary JDK does with each method once production runs it");
         let mut counts = BTreeMap::new();
         for prediction in self.methods.iter().map(|method| method.prediction) {
             *counts

@@ -25,7 +25,7 @@ impl Report for Comparison<'_> {
         page.heading(format_args!("Rule `{}`{description}", rule.name()));
         page.line(NO_STORED_CODE);
         page.line(format_args!(
-            "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` takes.",
+            "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` selects.",
             other_rule
         ));
 
@@ -34,7 +34,7 @@ impl Report for Comparison<'_> {
             let missed = &compared.only_under_other;
             if !missed.is_empty() {
                 page.heading(format_args!(
-                    "Not taken at level {}: {} that `{}` takes",
+                    "Not selected at level {}: {} that `{}` selects",
                     pass.level.number(),
                     counted(missed.len(), "method"),
                     other_rule
@@ -75,7 +75,7 @@ fn pass_text(page: &mut Page, pass: &SelectedPass<'_>, compared: &ComparedPass<'
     if marked > 0 {
         heading += &format!(", {marked} marked +");
     }
-    page.heading(format_args!("{heading} [takes {}]", condition(&pass.pass)));
+    page.heading(format_args!("{heading} [selects {}]", condition(&pass.pass)));
     let rows: Vec<_> = pass.methods.iter().zip(&compared.is_left_out_by_other).collect();
     page.table(
         [Left(""), Right("id"), Right("top"), Right("highest"), Left("method")],

@@ -85,7 +85,7 @@ pub(super) fn bound(verdict: &Verdict) -> String {
             format!("Under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%.")
         }
         _ => format!(
-            "Well trained takes records of {WELL_TRAINED_FROM_RECORDED_PERCENT}% of the application's methods, some of which reached C2."
+            "Well trained needs records of {WELL_TRAINED_FROM_RECORDED_PERCENT}% of the application's methods, some of which reached C2."
         ),
     };
     format!(
@@ -117,7 +117,7 @@ pub(super) fn next_step(summary: &Summary<'_>) -> String {
             let drops = summary.training.drops_custom_records();
             format!(
                 "Most of the application is in {loader}. Their classes are not linked ahead of time, {}\
-                 and no precompiler takes their methods.{advice}",
+                 and no precompiler selects their methods.{advice}",
                 if drops { "this JDK drops their profiles, " } else { "" }
             )
         }

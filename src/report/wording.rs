@@ -24,17 +24,17 @@ pub(crate) fn history(method: &Method) -> String {
     }
 }
 
-/// ``, so `highest-level` takes it in no pass and `top-level` takes it at A2``
+/// ``, so `highest-level` selects it in no pass and `top-level` selects it at A2``
 pub(crate) fn consequence(outcomes: &[RuleOutcome<'_>]) -> String {
     if let Some(bar @ Bar::Unselectable(_)) = outcomes.first().and_then(|outcome| outcome.bar) {
-        return format!(", but {}, so no rule takes it", barred(bar));
+        return format!(", but {}, so no rule selects it", barred(bar));
     }
     let alike = |a: &RuleOutcome<'_>, b: &RuleOutcome<'_>| {
         a.bar.or(b.bar).is_none() && a.levels == b.levels
     };
     let groups = outcomes.chunk_by(alike).map(|group| match group {
         [first, _, ..] => format!(
-            "{} take it {}",
+            "{} select it {}",
             listed(group.iter().map(|outcome| format!("`{}`", outcome.rule))),
             passes(first.levels)
         ),
@@ -43,11 +43,11 @@ pub(crate) fn consequence(outcomes: &[RuleOutcome<'_>]) -> String {
     format!(", so {}", listed(groups))
 }
 
-/// `` `top-level` takes it at A2``
+/// `` `top-level` selects it at A2``
 pub(crate) fn outcome(RuleOutcome { rule, levels, bar }: &RuleOutcome<'_>) -> String {
     match *bar {
         Some(bar) => format!("`{rule}` leaves it out because {}", barred(bar)),
-        None => format!("`{rule}` takes it {}", passes(*levels)),
+        None => format!("`{rule}` selects it {}", passes(*levels)),
     }
 }
 
@@ -89,7 +89,7 @@ pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
     };
     let then = match (prediction.early_c2, prediction.skips_tier_3) {
         (true, _) => ", then early by C2 from its stored profile, without tier 3",
-        (false, true) => "; if it gets hot, C2 takes it by its stored profile, without tier 3",
+        (false, true) => "; if it gets hot, C2 compiles it by its stored profile, without tier 3",
         (false, false) => "; it has no stored profile",
     };
     format!("{first}{then}")

@@ -103,7 +103,7 @@ fn explain_tells_each_case_apart() {
     assert_has(
         &explain("Planted$Inlined::lostAtA2"),
         &[
-            "), inlined into tier 4 code, so `highest-level` takes it in no pass and `top-level` takes it at A2.",
+            "), inlined into tier 4 code, so `highest-level` selects it in no pass and `top-level` selects it at A2.",
         ],
     );
     assert_has(

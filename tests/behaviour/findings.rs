@@ -76,7 +76,8 @@ fn one_set_of_thresholds_serves_the_verdict_the_findings_and_explain() {
     for (percentage, immature) in [("20", 1), ("5", 0)] {
         let with =
             |args: &[&str]| text(&[args, &["--profile-maturity-percentage", percentage]].concat());
-        let tile = format!(">{immature}</a></strong> <span>application methods were inlined");
+        let noun = if immature == 1 { "method" } else { "methods" };
+        let tile = format!(">{immature}</a></strong> <span>application {noun} got inlined");
         assert_has(&with(&["report", cache(25), "-o", "-"]), &[&tile]);
         assert_eq!(
             usize::from(
@@ -185,6 +186,6 @@ fn the_applications_findings_come_first_and_real_calls_are_no_stray() {
     assert_eq!(strings(&found["findings"], "loader"), ["app", "boot"]);
 
     let said = text(&["findings", STRAY_COUNT]);
-    assert_has(&said, &["If production makes the other calls too, they belong in training"]);
+    assert_has(&said, &["If production makes them too, the profile is right"]);
     assert!(!said.contains("stray"), "{said}");
 }

@@ -1,33 +1,38 @@
 //! Runs the `console` examples of the README and the manual, and compares their output.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap();
     let fence = format!("```{language}\n");
     text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
 }
 
+pub fn pages() -> Vec<String> {
+    let files = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().file_name());
+    let mut pages = Vec::from_iter(files.map(|name| format!("docs/{}", name.display())));
+    pages.retain(|page| page.ends_with(".md"));
+    pages.sort();
+    [vec!["README.md".into(), "examples/spring-boot/README.md".into()], pages].concat()
+}
+
 #[test]
 fn examples_print_what_the_manual_shows() {
-    let pages = fs::read_dir("docs")
-        .unwrap()
-        .map(|entry| entry.unwrap().path().to_str().unwrap().to_owned());
     let mut examples = 0;
-    for page in pages.filter(|page| page.ends_with(".md")).chain(["README.md".into()]) {
+    for page in pages() {
         for block in blocks(&page, "console") {
             let (command, shown) = block.split_once('\n').unwrap();
             let args = command
                 .strip_prefix("$ cargo run --release -- ")
-                .or(command.strip_prefix("$ aotscope "))
-                .unwrap();
-            let args = shlex::split(args).unwrap();
+                .or(command.strip_prefix("$ aotscope "));
+            let args = shlex::split(args.unwrap()).unwrap();
             assert_eq!(
-                text(&args.iter().map(String::as_str).collect::<Vec<_>>()),
+                text(&Vec::from_iter(args.iter().map(String::as_str))),
                 shown,
                 "{page}: {command}"
             );
@@ -35,6 +40,63 @@ fn examples_print_what_the_manual_shows() {
         }
     }
     assert!(examples >= 4, "only {examples} examples");
+}
+
+/// `console` is run above, and `sh`, `toml`, `dockerfile` and `yaml` in `live_manual`.
+#[test]
+fn every_example_is_of_a_kind_that_some_test_runs() {
+    let mut others = Vec::new();
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let languages = text.lines().filter_map(|line| line.strip_prefix("```")).step_by(2);
+        let is_other =
+            |it: &&str| !["console", "sh", "toml", "dockerfile", "yaml", "text"].contains(it);
+        others.extend(languages.filter(is_other).map(|language| format!("{page} {language}")));
+    }
+    // The first two are run by dist/test.py, the third below, and the last as a doctest.
+    let known = [
+        "docs/installing.md xml",
+        "docs/installing.md groovy",
+        "docs/rules.md json",
+        "docs/rules.md rust",
+    ];
+    assert_eq!(others, known);
+}
+
+#[test]
+fn each_question_starts_with_a_command_and_its_output() {
+    for page in
+        ["will-it-be-used", "what-is-in-it", "was-the-training-good", "rules", "gating-a-build"]
+    {
+        let text = fs::read_to_string(format!("docs/{page}.md")).unwrap();
+        assert_eq!(text.lines().nth(2), Some("```console"), "{page}");
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("https:")) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() {
+                page.clone().into()
+            } else {
+                Path::new(&page).with_file_name(file)
+            };
+            assert!(path.exists(), "{page}: {target}");
+            let is_it = |line: &str| {
+                let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                line.starts_with('#')
+                    && title.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+            };
+            assert!(
+                anchor.is_empty() || fs::read_to_string(path).unwrap().lines().any(is_it),
+                "{page}: {target}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn each_jdk_is_said_to_do_what_it_was_seen_to_do() {
             !said.contains("never come") && !said.contains("as it would without a cache"),
             "{said}"
         );
-        assert_eq!(said.contains("interpreted far longer"), jdk == 25);
+        assert_eq!(said.contains("on JDK 25 far later"), jdk == 25);
         assert_eq!(json(&["replay", cache(jdk)])["missing_class_effect"], effect);
         let checked = text(&["check", cache(jdk), "--expect", &expect]);
         assert_eq!(checked.contains("guards nothing"), effect == "no-effect", "{checked}");

@@ -15,7 +15,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             h2 { "What it needs in order to be used" }
             @match &overview.requirements {
                 Some(cache) => { (whole_launch(cache, overview)) (list(cache)) }
-                None => p.why { "Not shown: this takes the AOT cache itself, from a JDK build that aotscope knows. A snapshot or an .aotconf file does not tell." }
+                None => p.why { "Not shown: this needs the AOT cache itself, from a JDK build that aotscope knows. A snapshot or an .aotconf file does not tell." }
             }
         }
     }

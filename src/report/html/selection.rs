@@ -46,7 +46,7 @@ fn levels(summary: &Summary<'_>) -> Markup {
                 dt { "preload" }
                 dd { "A4 code that is loaded at start, before its classes are initialised." }
                 dt { "Current rule" }
-                dd { code { (CURRENT_RULE) } " takes a method at the tier of its highest top-level compile." }
+                dd { code { (CURRENT_RULE) } " selects a method at the tier of its highest top-level compile." }
                 dt { "Old rule" }
                 dd { code { (OLD_RULE) } " goes by the highest level, which inlining raises. It then finds no compile at that tier, and skips the method." }
             }

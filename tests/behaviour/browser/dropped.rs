@@ -237,7 +237,7 @@ fn an_edited_rule_selects_and_scores_as_its_saved_file_does() {
     assert_eq!(page.browser.evaluate("base.value"), "highest-level");
     let edited = text(&["rules", "highest-level"])
         .replace("highest_level = 3", "highest_top_level = 3")
-        .replacen("[[pass]]", "exclude = ['java.lang.String', 'no.such.*']\n[[pass]]", 1);
+        .replace("exclude = []", "exclude = ['java.lang.String', 'no.such.*']");
     page.edit(&edited);
 
     assert_eq!(page.saved("#save-rule", "my-rule.toml"), edited);
