@@ -60,7 +60,8 @@ class Lab:
             return cache.read_bytes() if cache.exists() else b""
 
     def launch_words(self, options: Sequence[str]) -> list[str]:
-        log = "-Xlog:class+load,aot+codecache+init:file=lab.log"
+        # JDK 25 to 27 say only at the level debug that they drop the stored code.
+        log = "-Xlog:class+load,aot+codecache+init=debug:file=lab.log"
         return [f"-XX:AOTCache={self.cache}", *options, log, *self.program, "halt"]
 
     def launch(self, options: Sequence[str], variable: str | None = None) -> tuple[str, str]:

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
-const LOG: &str = "-Xlog:class+load,aot+codecache+init:file=launch.log::filecount=0";
+const LOG: &str = "-Xlog:class+load,aot+codecache+init=debug:file=launch.log::filecount=0";
 const UNLOCK: &str = "-XX:+UnlockDiagnosticVMOptions";
 
 struct Lab {
@@ -513,6 +513,7 @@ fn confirm_gives_the_jvms_answer_and_never_runs_main() {
                 "used",
                 "exclude",
             ),
+            (&*with("-XX:+UseParallelGC"), "used", "used", "AOT Code Cache disabled"),
             (&*with("-Xmx40g"), "rejected", "rejected", "UseCompressedOops"),
             (&*with("-XX:CompilationMode=nonsense"), "used", "rejected", "nonsense"),
         ] {

@@ -59,10 +59,11 @@ impl Launch {
         }
         let folder = tempfile::tempdir().map_err(Error::unreadable)?;
         let (printed, log) = (folder.path().join("printed"), folder.path().join("log"));
+        // JDK 25 to 27 say only at the level debug that they drop the stored code.
         // The JVM reads this variable last, so no option of the launch can turn the log off.
         let own = self.start.variables.get("_JAVA_OPTIONS").map_or("", String::as_str);
         let last = format!(
-            "{own} '-Xlog:class+load,aot+codecache+init:file=\"{}\"::filecount=0'",
+            "{own} '-Xlog:class+load,aot+codecache+init=debug:file=\"{}\"::filecount=0'",
             log.display()
         );
         command.args(&self.start.arguments).current_dir(workdir);
