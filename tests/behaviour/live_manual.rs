@@ -13,6 +13,8 @@ use crate::support::*;
 
 /// Makes the files that the examples name.
 const SET_UP: &str = r#"
+# umoci rounds the time of a file to a second.
+touch -d 2025-01-01 app.jar
 java -XX:AOTCacheOutput=old.aot -jar app.jar
 "$EXAMPLE/base.sh" "$JAVA_HOME" root
 java -Xbatch -XX:AOTCacheOutput=app.aot -jar app.jar
@@ -66,7 +68,8 @@ fn commands_in(file: &str) -> String {
     let commands = joined.lines().filter_map(|line| {
         let command = line.trim_start_matches(['-', ' ']);
         let command = command.strip_prefix("RUN ").or(command.strip_prefix("run: "))?;
-        let start = ["java ", "aotscope "].iter().filter_map(|it| command.find(it)).max()?;
+        // What comes before is a mount, or a script that puts load on the service.
+        let start = command.rfind("aotscope ").or(command.find("java "))?;
         Some(&command[start..])
     });
     Vec::from_iter(commands).join("\n")
@@ -78,7 +81,7 @@ fn every_command_and_typed_file_of_the_manual_works() {
     let jvm = each_jdk("Planted").next().unwrap();
     jvm.work.file("cases.json", &blocks("docs/rules.md", "json")[0]);
     succeed(&jvm, SET_UP);
-    // Planted takes no arguments, and is no nested jar: a link stands for its unpacked form.
+    // Planted is no nested jar, so links stand for its unpacked form.
     symlink("..", jvm.work.path("target/app")).unwrap();
     symlink("app.jar", jvm.work.path("shop.jar")).unwrap();
     symlink("../app.jar", jvm.work.path("target/shop.jar")).unwrap();
@@ -91,7 +94,8 @@ fn every_command_and_typed_file_of_the_manual_works() {
         scripts.extend(files.iter().map(|file| commands_in(file)));
         for script in scripts {
             assert!(!script.is_empty(), "{page}");
-            // A new training would vary, and the examples that compare trainings would fail now and then.
+            // Trainings must be alike, or the examples that compare them would fail.
+            let script = script.replace(" --training-load", "");
             succeed(&jvm, &script.replace("-XX:AOTCacheOutput", "-Xbatch -XX:AOTCacheOutput"));
             examples += 1;
         }
