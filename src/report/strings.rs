@@ -30,7 +30,7 @@ const REMEDY: &str = "To keep what training interned out of the file, train and 
 pub(super) fn left_by_training(count: Option<usize>) -> String {
     match count {
         None => "How many strings training left in the cache is not known.".into(),
-        Some(0) => "Training left no string in the cache.".into(),
+        Some(0) => "Training left no Java string in the cache.".into(),
         Some(count) => format!(
             "Training left {} in the cache, which anyone who has the file can read.",
             counted(count, "string")

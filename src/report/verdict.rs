@@ -72,9 +72,9 @@ pub(super) fn reason(verdict: &Verdict) -> String {
 /// Where the grade changes, and what that rests on. docs/warm-up.md has the measurements.
 pub(super) fn bound(verdict: &Verdict) -> String {
     let bound = match verdict.reason {
-        Reason::Recorded(_) => format!(
-            "Well trained starts at {WELL_TRAINED_FROM_RECORDED_PERCENT}%, because most methods of a library never run."
-        ),
+        Reason::Recorded(_) => {
+            format!("Well trained starts at {WELL_TRAINED_FROM_RECORDED_PERCENT}%.")
+        }
         Reason::Covered { classes: Some(_), methods: Some(_) } => format!(
             "Well trained starts where the mean of the two shares is {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%."
         ),

@@ -73,7 +73,7 @@ fn awaited(replay: &Replay<'_>) -> Markup {
         @if replay.classes.is_empty() {
             p { @if replay.log.is_some() { "Production initialised every class that matters." } @else { "No method is due an early C2 compile." } }
         } @else {
-            @let first = if replay.log.is_some() { "Never initialised in production" } else { "The application's first" };
+            @let first = if replay.log.is_some() { "Never initialised in production" } else { "Class, with the application's first" };
             (long_table(&titles(first, &["Methods"]), &replay.classes, CLASSES_SHOWN, "All other classes", |class| html! {
                 th scope="row" { (name(class.name())) br; span.note { "hottest waiting: " (links::method(class.hottest_waiting)) } }
                 (Rows::methods().with(key, class.name()).cell(class.waiting_methods))

@@ -13,16 +13,19 @@ use crate::read::cache::requirements::{StoredPaths, manifest_of};
 /// In stock builds before it, a training run writes no heap, so none of its strings can reach the cache.
 const FIRST_JDK_THAT_CARRIES_STRINGS_OVER: u32 = 27;
 
+pub(super) fn may_carry_strings_over(header: &Header) -> bool {
+    let jdk = jvm::feature_release(&header.jvm).filter(|_| header.has_built_in_layout());
+    jdk.is_none_or(|jdk| jdk >= FIRST_JDK_THAT_CARRIES_STRINGS_OVER)
+}
+
 /// The JVM builds the heap in a second process, which never runs the application. So a string in a
 /// field is the JDK's. What training interned is carried over into a table, and nothing else holds it.
 pub(super) fn by_holder(
     text: &str,
-    is_held: bool,
-    header: &Header,
+    is_carried_over: bool,
     symbols: &Symbols<'_, '_>,
 ) -> Decoded<StringOrigin> {
-    let jdk = jvm::feature_release(&header.jvm).filter(|_| header.has_built_in_layout());
-    if !is_held && jdk.is_none_or(|jdk| jdk >= FIRST_JDK_THAT_CARRIES_STRINGS_OVER) {
+    if is_carried_over {
         return Ok(StringOrigin::Training);
     }
     let is_path = match text.as_bytes() {

@@ -12,6 +12,8 @@ impl Pieces {
     pub fn new<'t>(strings: impl Iterator<Item = &'t str>) -> Decoded<Self> {
         let mut builder = AhoCorasick::builder();
         builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+        // Nearly every byte of a text ends in one of the first few states.
+        builder.dense_depth(4);
         builder.build(strings).map(Self).map_err(|_| misfit!(OverBudget))
     }
 

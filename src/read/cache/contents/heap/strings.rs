@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::origins::{by_holder, explain_pieces, held_by_fields};
+use super::origins::{by_holder, explain_pieces, held_by_fields, may_carry_strings_over};
 use super::references::{Position, References};
 use super::symbols::{Symbols, java_hash};
 use super::walk::{Heap, Shape};
@@ -31,6 +31,7 @@ pub(crate) fn read_strings(
     let heap = Heap::walk(file, objects, header, heap_keys)?;
     let references = References::of(&heap, objects, &keys.class)?;
     let (symbols, is_held) = (Symbols::of(objects, keys)?, held_by_fields(&heap, &references));
+    let carries_over = may_carry_strings_over(header);
     let string_class = string_class(&heap, objects)?;
 
     let (mut list, mut text_bytes) = (Vec::new(), 0);
@@ -48,7 +49,7 @@ pub(crate) fn read_strings(
         } else {
             // No symbol vouches for this text, so its hash must show that it was read right.
             ensure!(stored.fits_its_hash(), NoString(heap.at(object.start).id()));
-            by_holder(&text, is_held[position], header, &symbols)?
+            by_holder(&text, carries_over && !is_held[position], &symbols)?
         };
         list.push(HeapString { text: text.into(), origin });
     }
