@@ -59,7 +59,8 @@ def measure(service: Service) -> None:
     health, real = service.cache("health", "health"), service.cache("real", "shopping")
     callers = jvm.aotscope("coverage", health, "--jfr", recording)["own_callers"]
     # The samples of `main` are the start, which is no request.
-    pointed_to = next(name for it in callers if (name := it["method"].split("(")[0]).split("::")[1] in PATHS)
+    methods = (caller["method"].split("(")[0] for caller in callers)
+    pointed_to = next(method for method in methods if method.split("::")[1] in PATHS)
     added = service.cache("added", PATHS[pointed_to.split("::")[1]])
     for training, cache in [("health checks", health), (f"and the request of `{pointed_to}`", added), ("real", real)]:
         summary = jvm.aotscope("summary", cache)
