@@ -64,15 +64,17 @@ fn strings_in_map(map: &str) -> Vec<String> {
         (1..objects.len()).map(|at| (address_of(at), objects[at])).collect();
     let strings = objects[1..].iter().filter(|it| it.contains("\n - klass: 'java/lang/String' "));
     let mut texts = Vec::from_iter(strings.map(|string| {
+        // A field's offset follows an `@`, and its value follows that.
         let field = |name: &str, word| {
-            string.split_once(name).unwrap().1.split_whitespace().nth(word).unwrap()
+            let (_, after_name) = string.split_once(&format!(" '{name}' ")).unwrap();
+            after_name.split_once('@').unwrap().1.split_whitespace().nth(word).unwrap()
         };
-        let array = dumped_bytes(by_address[field("'value' '[B' ", 1)]);
+        let array = dumped_bytes(by_address[field("value", 1)]);
         // An array has its length where a string has its first field, and then its elements.
-        let at: usize = field("'hash' 'I' @", 0).parse().unwrap();
+        let at: usize = field("hash", 0).parse().unwrap();
         let length = u32::from_le_bytes(*array[at..].first_chunk().unwrap());
         let bytes = &array[at + 4..][..length as usize];
-        match field("'coder' 'B' ", 1) {
+        match field("coder", 1) {
             "0" => bytes.iter().copied().map(char::from).collect(),
             _ => encoding_rs::UTF_16LE.decode_without_bom_handling(bytes).0.into_owned(),
         }
