@@ -13,7 +13,7 @@ fn assert_inferred_as_built_in(jvm: &Jvm, cache: &str) {
     unknown[8] = 99;
     let unknown = jvm.work.file("unknown.aot", unknown);
     assert_eq!(json(&["layout", &unknown])["inferred"], true);
-    let [mut inferred, mut built_in] = [&unknown, cache].map(|it| json(&["snapshot", it, "--all"]));
+    let [mut inferred, mut built_in] = [&unknown, cache].map(snapshot_of_any_build);
     // A run in which C2 code hardly ever trapped cannot show where those counts lie.
     if inferred["unavailable"] == json!(["trap-counts"]) {
         [&mut inferred, &mut built_in].into_iter().for_each(drop_trap_counts);

@@ -97,7 +97,7 @@ fn a_fresh_cache_equals_the_jvms_listing_and_replays_as_predicted() {
         newer[8] += 10;
         let newer = jvm.work.file("newer.aot", newer);
         assert_eq!(json(&["layout", &newer])["inferred"], true);
-        assert!(text(&["snapshot", &newer, "--all"]) == text(&["snapshot", &cache, "--all"]));
+        assert!(snapshot_of_any_build(&newer) == snapshot_of_any_build(&cache));
         assert!(assert_first_levels(&cache, &production(&["-XX:+PrintCompilation"], &[])) > 50);
 
         production(&["-Xlog:training=debug:file=production.log:time,pid,tags"], &["production"]);
@@ -217,7 +217,8 @@ fn files_without_training_data_name_their_possible_causes() {
                 crate::contents::assert_adds_up(&file);
                 let page = text(&["report", &file, "-o", "-"]);
                 assert_has(&page, &["No training data", "Jars and modules", "app.jar"]);
-                assert!(!page.contains("would select"));
+                assert!(!page.contains("Disqualified by the old rule"));
+                assert_has(&page, &["has no training data, so there is nothing to show"]);
                 assert_eq!(
                     json(&["classes", &file, "--only", "Shop"])["classes"][0]["source"],
                     "app.jar"

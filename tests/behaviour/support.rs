@@ -157,3 +157,10 @@ pub fn commands() -> Vec<String> {
         .map(String::from)
         .collect()
 }
+
+/// Without the count of training's strings. Only a known header of JDK 25 or 26 vouches that there is none.
+pub fn snapshot_of_any_build(cache: &str) -> Value {
+    let mut snapshot = json(&["snapshot", cache, "--all"]);
+    snapshot["training_strings"].take();
+    snapshot
+}
