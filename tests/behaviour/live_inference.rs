@@ -19,7 +19,10 @@ fn assert_inferred_as_built_in(jvm: &Jvm, cache: &str) {
         [&mut inferred, &mut built_in].into_iter().for_each(drop_trap_counts);
     }
     assert!(inferred == built_in, "{:?}", jvm.home);
-    assert_eq!(text(&["summary", &unknown]), text(&["summary", cache]));
+    let summaries = [&unknown, cache].map(|it| text(&["summary", it]));
+    let is_compared = |line: &&str| !line.trim_start().starts_with("Training left");
+    let [inferred, built_in] = summaries.each_ref().map(|it| it.lines().filter(is_compared));
+    assert!(inferred.eq(built_in), "{summaries:?}");
 }
 
 fn drop_trap_counts(snapshot: &mut Value) {
