@@ -13,6 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::archives::{PLAIN, archive};
+use crate::containers::good;
 use crate::support::*;
 
 /// It is only compiled. Clippy's advice on style does not apply to generated code.
@@ -21,8 +23,14 @@ mod api_of_672457e {
     include!("../fixtures/release/672457e.rs.in");
 }
 
+#[allow(dead_code, clippy::all)]
+mod api_of_f82648f {
+    include!("../fixtures/release/f82648f.rs.in");
+}
+
 fn releases() -> Vec<Value> {
-    let files = ["9599c1a", "672457e"].map(|name| format!("tests/fixtures/release/{name}.json"));
+    let names = ["9599c1a", "672457e", "f82648f"];
+    let files = names.map(|name| format!("tests/fixtures/release/{name}.json"));
     let read = |path| serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     files.map(read).into()
 }
@@ -164,4 +172,19 @@ fn the_optional_keys_of_672457e_open_whole() {
     assert_eq!(by_layout, json(&["size", cache(25)]));
     let checked = run(&["check", cache(25), "--expect", &stored("expectations.toml")]);
     assert_has(&checked.stdout, &["FAILED  line 2", "Failed: 1 of 6 expectations"]);
+}
+
+#[test]
+fn the_optional_keys_of_f82648f_open_whole() {
+    let stored = |name| format!("tests/fixtures/release/f82648f-{name}");
+    let snapshot = text(&["snapshot", &stored("snapshot.json.gz")]);
+    assert!(snapshot == unpack_text("release/f82648f-snapshot.json"));
+    let args = ["check", cache(25), "--expect", &stored("expectations.toml")];
+    let checked = run_with(&args, &[("AOTSCOPE_TEST_TOKEN", "tok_live_1")], &[]);
+    assert_has(&checked.stdout, &["Passed: 5 expectations"]);
+
+    let scratch = Scratch::new();
+    let image = scratch.file("image.tar", archive(&good().oci(PLAIN)));
+    let launch = scratch.file("launch.toml", fs::read(stored("launch.toml")).unwrap());
+    assert_has(&text(&["check", &image, "--expect", &launch]), &["Passed: 1 expectation"]);
 }
