@@ -17,7 +17,7 @@ pub(super) fn show(progress: Progress) {
     match progress {
         Progress::Reading { done, total } if since.elapsed() > PAUSE => {
             let of_total = total.map(|it| format!(" of {}", it / 1_000_000)).unwrap_or_default();
-            let line = format!("Reading the image: {}{of_total} MB", done / 1_000_000);
+            let line = format!("Reading: {}{of_total} MB", done / 1_000_000);
             let _ = write!(io::stderr(), "\r{line}");
             *shown = Some((Instant::now(), line.len()));
         }

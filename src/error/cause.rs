@@ -173,6 +173,8 @@ pub(crate) enum Limit {
     EntryNames(u64),
     EntryHeader(u64),
     Unpacked(u64),
+    PackingRatio(u64),
+    RepeatedLayers(u64),
     Links(usize),
     PathSteps(u64),
     PathLength(usize),

@@ -74,10 +74,12 @@ impl Opened {
     }
 
     pub fn of_stream(
-        mut reader: impl Read,
+        reader: impl Read,
         options: &ImageOptions,
         limit: impl StreamLimit,
     ) -> Result<Self> {
+        let meter = Meter::new(options.show_progress, None);
+        let mut reader = meter.stored(reader);
         let head = read_head(&mut reader).map_err(Error::unreadable)?;
         let packing = Packing::of(&head);
         let on_error = |error| packing.error(error);
@@ -89,7 +91,6 @@ impl Opened {
             if cfg!(target_family = "wasm") {
                 return Err(Unavailable::ImageInBrowser.into());
             }
-            let meter = Meter::new(options.show_progress, None);
             return meter.spool(head.as_slice().chain(plain), on_error).map(Self::Archive);
         }
         read_rest(head, plain, limit, on_error).map(Self::Bytes)

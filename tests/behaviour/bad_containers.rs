@@ -90,6 +90,27 @@ fn an_image_past_a_limit_is_refused_in_little_memory() {
 }
 
 #[test]
+fn a_small_image_cannot_cause_much_work() {
+    // No file holds these zeros, so they are on no disk afterwards either.
+    let size = (1 << 20) - 2048;
+    let folder = [raw_entry(EntryType::Directory, "d/", size), vec![0; size as usize]].concat();
+    let packed = ZSTD(&folder.repeat(16)).repeat(200);
+    let image = Container { layers: vec![packed], ..good() };
+    assert_has(&refusal(&archive(&image.oci(PLAIN))), &["1 GiB plus 200 times"]);
+
+    let layer = Layer::new().file("big", vec![1; 1 << 20]).bytes();
+    let mut parts = Container { layers: vec![layer; 255], ..good() }.oci(PLAIN);
+    parts.dedup();
+    assert_has(&refusal(&archive(&parts)), &["the same layers", "4 times"]);
+
+    let mut with_empty_layers = good();
+    with_empty_layers.layers.extend(vec![Layer::new().bytes(); 100]);
+    let mut parts = with_empty_layers.oci(gzip);
+    parts.dedup();
+    assert_eq!(run_with_input(&["doctor", "-"], &archive(&parts)).code, 0);
+}
+
+#[test]
 fn a_name_from_an_image_stays_text() {
     let layer = Layer::new().link(EntryType::Link, "\u{1b}[2Jname", "nowhere");
     let message = refusal(&with_layers(vec![layer.bytes()]));

@@ -32,6 +32,7 @@ mod live_own_code;
 mod live_score;
 mod live_strings;
 mod logs;
+mod made_up_recording;
 mod manual;
 mod names;
 mod other_builds;

@@ -55,7 +55,7 @@ impl<'a> Unpacker<'a> {
 
     fn lay_over(&mut self, tree: &mut Tree, layer: &Layer) -> Result<()> {
         let packing = packing_of(layer)?;
-        let mut stored = Watched(layer.bytes.clone(), self.meter);
+        let mut stored = self.meter.stored(layer.bytes.clone());
         match &layer.digest {
             _ if packing == Packing::Plain => self.read(tree, &mut stored, layer, packing),
             Stated::AsStored(digest) => {
@@ -82,18 +82,23 @@ impl<'a> Unpacker<'a> {
         layer: &Layer,
         packing: Packing,
     ) -> Result<()> {
-        let mut plain = BufReader::with_capacity(BUFFER_BYTES, plain);
-        archive::lay_over(tree, &mut plain, |content, offset, size| {
-            self.meter.count_unpacked(size)?;
+        let mut plain = BufReader::with_capacity(BUFFER_BYTES, self.meter.unpacked(plain));
+        let laid = archive::lay_over(tree, &mut plain, |content, offset, size| {
+            // The buffer has counted the start of this file already.
+            self.meter.require_room(size.saturating_sub(BUFFER_BYTES as u64))?;
             match (packing, &mut self.spool) {
                 (Packing::Plain, _) => archive::part_of(&layer.bytes, offset, size),
                 (_, Some(spool)) => spool.append(content, size),
                 (_, spool) => spool.insert(Spool::new()?).append(content, size),
             }
-        })?;
+        });
         // The digest covers the padding after the last entry too.
-        let padding = io::copy(&mut plain.take(MAX_PADDING_BYTES), &mut io::sink());
-        padding.map_err(|error| packing.error(error))?;
+        let read = laid.and_then(|()| {
+            let padding = io::copy(&mut plain.take(MAX_PADDING_BYTES), &mut io::sink());
+            padding.map_err(|error| packing.error(error))
+        });
+        // A limit that cut the stream off looks like damage to its reader.
+        self.meter.require_room(0).and(read)?;
         self.spool.iter_mut().try_for_each(|spool| spool.writer.flush()).map_err(no_temporary_file)
     }
 }
@@ -145,14 +150,5 @@ impl Spool {
             self.end += bytes as u64;
         }
         Ok(self.bytes.part(start, size))
-    }
-}
-
-/// Tells the meter what is read.
-struct Watched<'a>(Extent, &'a Meter);
-
-impl Read for Watched<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes))
     }
 }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::digest::Digest;
 use super::options::ImageOptions;
 use crate::error::{BadImage, Error, Limit, Result};
-use crate::read::system::{Extent, System};
+use crate::read::system::{Entry, Extent, System};
 use crate::read::text;
 
 const OCI_INDEX: &str = "index.json";
@@ -20,6 +20,8 @@ const MAX_JSON_BYTES: u64 = 4 << 20;
 const MAX_MANIFESTS: usize = 256;
 /// Docker allows 127.
 const MAX_LAYERS: usize = 256;
+const MAX_REPEATS: u64 = 4;
+const REPEATED_BYTES_ALWAYS_ALLOWED: u64 = 1 << 20;
 
 /// How an image starts.
 #[derive(Default, Deserialize)]
@@ -124,7 +126,24 @@ pub(super) fn choose(store: &dyn System, options: &ImageOptions) -> Result<(Star
         let digest = stored.clone().map_or(Stated::Unpacked(plain), Stated::AsStored);
         Ok(Layer { path: path.clone(), bytes: open(store, path)?, digest })
     });
-    Ok((config.unwrap_or_default(), layers.collect::<Result<_>>()?))
+    let layers: Vec<_> = layers.collect::<Result<_>>()?;
+    require_few_repeats(store, &layers)?;
+    Ok((config.unwrap_or_default(), layers))
+}
+
+/// A layer is read again each time that it is listed. Real images repeat only small ones, such as the empty layer.
+fn require_few_repeats(store: &dyn System, layers: &[Layer]) -> Result<()> {
+    let identity = |layer: &Layer| match store
+        .real_path(Path::new(&layer.path))
+        .and_then(|real| store.entry(&real))
+    {
+        Ok(Entry::Found(file)) => Some(file.identity),
+        _ => None,
+    };
+    let distinct = BTreeMap::from_iter(layers.iter().map(|it| (identity(it), it.bytes.size())));
+    let listed: u64 = layers.iter().map(|it| it.bytes.size()).sum();
+    let most = REPEATED_BYTES_ALWAYS_ALLOWED + MAX_REPEATS * distinct.values().sum::<u64>();
+    if listed > most { Err(Limit::RepeatedLayers(MAX_REPEATS).into()) } else { Ok(()) }
 }
 
 fn of_oci_layout(store: &dyn System) -> Result<Vec<Candidate>> {

@@ -8,6 +8,9 @@ use crate::error::{BadImage, Error, Limit, Result};
 use crate::read::system::Extent;
 
 const MAX_UNPACKED_BYTES: u64 = 32 << 30;
+/// Real layers pack to a third or so. Zeros pack to almost nothing, and still take their time to unpack.
+const MAX_PACKING_RATIO: u64 = 200;
+const BYTES_AT_ANY_RATIO: u64 = 1 << 30;
 pub(super) const BUFFER_BYTES: usize = 1 << 17;
 
 #[derive(Debug, Clone, Copy)]
@@ -32,36 +35,61 @@ impl Meter {
         Self { show, total, done: Cell::new(0), unpacked: Cell::new(0) }
     }
 
-    pub(super) fn advance(&self, bytes: usize) {
-        self.done.set(self.done.get() + bytes as u64);
-        let progress = Progress::Reading { done: self.done.get(), total: self.total };
-        self.show.iter().for_each(|show| show(progress));
+    /// Refuses the image if it would be past a limit with so many more unpacked bytes.
+    pub(super) fn require_room(&self, bytes: u64) -> Result<()> {
+        let stored = self.total.unwrap_or(self.done.get());
+        let in_proportion = BYTES_AT_ANY_RATIO + stored.saturating_mul(MAX_PACKING_RATIO);
+        match self.unpacked.get().saturating_add(bytes) {
+            all if all > MAX_UNPACKED_BYTES => Err(Limit::Unpacked(MAX_UNPACKED_BYTES).into()),
+            all if all > in_proportion => Err(Limit::PackingRatio(MAX_PACKING_RATIO).into()),
+            _ => Ok(()),
+        }
     }
 
-    pub(super) fn count_unpacked(&self, bytes: u64) -> Result<()> {
-        self.unpacked.set(self.unpacked.get().saturating_add(bytes));
-        match self.unpacked.get() {
-            0..=MAX_UNPACKED_BYTES => Ok(()),
-            _ => Err(Limit::Unpacked(MAX_UNPACKED_BYTES).into()),
-        }
+    /// Counts a stream as stored bytes.
+    pub fn stored(&self, stream: impl Read) -> impl Read {
+        Inspected(stream, |bytes| {
+            self.done.set(self.done.get() + bytes);
+            let progress = Progress::Reading { done: self.done.get(), total: self.total };
+            self.show.iter().for_each(|show| show(progress));
+            Ok(())
+        })
+    }
+
+    /// Counts a stream as unpacked bytes. It fails once they are past a limit, which `require_room` then names.
+    pub(super) fn unpacked(&self, stream: impl Read) -> impl Read {
+        Inspected(stream, |bytes| {
+            self.unpacked.set(self.unpacked.get() + bytes);
+            self.require_room(0).map_err(|_| io::ErrorKind::FileTooLarge.into())
+        })
     }
 
     /// Keeps a stream in a temporary file, since an archive names its parts in no useful order.
     pub fn spool(
         &self,
-        mut stream: impl Read,
+        stream: impl Read,
         on_error: impl Fn(io::Error) -> Error,
     ) -> Result<Extent> {
+        let mut stream = self.unpacked(stream);
         let (mut file, mut buffer) = (temporary_file()?, vec![0; BUFFER_BYTES]);
         loop {
-            let bytes = stream.read(&mut buffer).map_err(&on_error)?;
-            if bytes == 0 {
-                return Extent::of_file(file).map_err(no_temporary_file);
+            let read = stream.read(&mut buffer);
+            self.require_room(0)?;
+            match read.map_err(&on_error)? {
+                0 => return Extent::of_file(file).map_err(no_temporary_file),
+                bytes => file.write_all(&buffer[..bytes]).map_err(no_temporary_file)?,
             }
-            self.count_unpacked(bytes as u64)?;
-            self.advance(bytes);
-            file.write_all(&buffer[..bytes]).map_err(no_temporary_file)?;
         }
+    }
+}
+
+/// Tells a function how many bytes each read gave.
+struct Inspected<R, F>(R, F);
+
+impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Inspected<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.0.read(buffer)?;
+        self.1(bytes as u64).map(|()| bytes)
     }
 }
 

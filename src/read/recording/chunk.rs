@@ -145,7 +145,7 @@ impl Constants {
                     frames.push(known.get(&key).copied().flatten());
                     Ok(())
                 })?;
-                tally.add_stack(&mut frames, samples);
+                tally.add_stack(&mut frames, samples)?;
             }
         }
         Ok(())

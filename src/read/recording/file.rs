@@ -103,10 +103,12 @@ fn read(file: impl Read, tally: &mut Tally) -> Result<()> {
         if copied.map_err(unreadable)? < header.size {
             return Err(BadRecording::Cut.into());
         }
+        tally.start_chunk(header.size);
         let read = chunk::read(bytes, HEADER_BYTES..header.size, header.metadata, tally);
         read.map_err(|fault| match fault {
             Fault::Damaged => BadRecording::Damaged(number).into(),
             Fault::TooManyNames => Limit::RecordedNames(MAX_NAME_BYTES).into(),
+            Fault::RepeatedNames => Limit::RepeatedNames.into(),
             Fault::Unreadable(error) => Error::unreadable(error),
         })?;
     }

@@ -70,10 +70,12 @@ impl Schema {
         let pairs = (0..values.number()?)
             .map(|_| Ok((string(values.number()?)?, string(values.number()?)?)));
         let attributes: Vec<_> = pairs.collect::<Parsed<_>>()?;
-        let get = |key| attributes.iter().find(|it| it.0 == key).map(|it| it.1);
+        // Only short values are looked for, and many elements could share a long one.
+        let get = |key| {
+            attributes.iter().find(|it| it.0 == key).map(|it| it.1).filter(|it| it.len() < 64)
+        };
         let id = |key| get(key).and_then(|it| it.parse().ok()).ok_or(Fault::Damaged);
-        // Only short names are looked for, and many elements could share a long one.
-        let name = || get("name").filter(|it| it.len() < 64).unwrap_or_default().to_owned();
+        let name = || get("name").unwrap_or_default().to_owned();
         match kind {
             "class" => {
                 let (name, fields) = (name(), Vec::new());

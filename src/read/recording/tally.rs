@@ -11,6 +11,10 @@ pub(super) const MAX_NAME_BYTES: usize = 256 << 20;
 pub(super) const OVERHEAD_PER_NAME: usize = 64;
 /// They take some 35 MB.
 const MAX_ROUTES: usize = 1_800_000;
+/// A few bytes of a chunk can refer to a long name, and each reference costs the time to read that name.
+/// So whatever a name has beyond this length is counted at each use.
+const USUAL_NAME_BYTES: usize = 1024;
+const LONG_NAME_BYTES_PER_CHUNK_BYTE: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -19,14 +23,27 @@ pub(super) struct Tally {
     /// For each method, whether it tells anything as a caller.
     is_telling: Vec<bool>,
     name_bytes: usize,
+    /// What the uses of long names may still add up to.
+    allowance: u64,
+}
+
+fn spend(allowance: &mut u64, name_bytes: usize) -> Parsed<()> {
+    let excess = name_bytes.saturating_sub(USUAL_NAME_BYTES) as u64;
+    *allowance = allowance.checked_sub(excess).ok_or(Fault::RepeatedNames)?;
+    Ok(())
 }
 
 impl Tally {
+    pub fn start_chunk(&mut self, size: u64) {
+        self.allowance += size * LONG_NAME_BYTES_PER_CHUNK_BYTE;
+    }
+
     pub fn count_sample(&mut self) {
         self.recording.samples += 1;
     }
 
     pub fn method(&mut self, [class, name, descriptor]: [&str; 3]) -> Parsed<MethodIndex> {
+        spend(&mut self.allowance, class.len() + name.len() + descriptor.len())?;
         let class = class_name(class);
         let name = MethodName::spelled(&[&class, "::", name, descriptor].concat());
         let next = MethodIndex(self.recording.methods.len() as u32);
@@ -40,8 +57,8 @@ impl Tally {
     }
 
     /// `frames` starts with the top one, and has `None` for one that is not Java's.
-    pub fn add_stack(&mut self, frames: &mut Vec<Option<MethodIndex>>, samples: u64) {
-        let Some(&Some(top)) = frames.first() else { return };
+    pub fn add_stack(&mut self, frames: &mut Vec<Option<MethodIndex>>, samples: u64) -> Parsed<()> {
+        let Some(&Some(top)) = frames.first() else { return Ok(()) };
         let Recording { methods, routes, lacks_routes, .. } = &mut self.recording;
         methods[top.0 as usize].on_top += samples;
         frames.retain(|frame| frame.is_some_and(|it| self.is_telling[it.0 as usize]));
@@ -49,12 +66,17 @@ impl Tally {
         frames.sort_unstable();
         frames.dedup();
         for &caller in frames.iter().flatten() {
-            if routes.len() < MAX_ROUTES || routes.contains_key(&(top, caller)) {
-                *routes.entry((top, caller)).or_default() += samples;
+            if let Some(known) = routes.get_mut(&(top, caller)) {
+                *known += samples;
+            } else if routes.len() < MAX_ROUTES {
+                // An analysis reads the caller's name for each of its routes.
+                spend(&mut self.allowance, methods[caller.0 as usize].name.as_str().len())?;
+                routes.insert((top, caller), samples);
             } else {
                 *lacks_routes = true;
             }
         }
+        Ok(())
     }
 
     pub fn finish(self, name: String) -> Recording {

@@ -10,6 +10,7 @@ const MAX_TEXT_BYTES: u64 = 3 * 0xffff;
 pub(super) enum Fault {
     Damaged,
     TooManyNames,
+    RepeatedNames,
     Unreadable(io::Error),
 }
 

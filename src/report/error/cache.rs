@@ -142,6 +142,8 @@ pub(super) fn limit(cause: &Limit) -> String {
         Limit::EntryNames(most) => format!("the names in the image take more than the limit of {} MiB", most >> 20),
         Limit::EntryHeader(most) => format!("an entry's name and attributes take more than the limit of {} MiB", most >> 20),
         Limit::Unpacked(most) => format!("the image unpacks to more than the limit of {} GiB", most >> 30),
+        Limit::PackingRatio(most) => format!("the image unpacks to more than the limit of 1 GiB plus {most} times its stored size"),
+        Limit::RepeatedLayers(most) => format!("the image lists the same layers so often that they add up to more than the limit of {most} times their size"),
         Limit::Links(most) => format!("its path leads through more than the limit of {most} links"),
         Limit::PathSteps(most) => format!("the paths in the image lead through more than the limit of {most} folders in all"),
         Limit::PathLength(most) => format!("a path is longer than the limit of {most} bytes"),
