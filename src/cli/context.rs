@@ -17,7 +17,6 @@ pub(super) struct Context {
     pub format: Format,
     pub layout: Option<Layout>,
     pub image: ImageOptions,
-    layout_file: Option<Source>,
 }
 
 /// An input of a command. Standard input can be opened only once, so this is kept to ask it again.
@@ -49,8 +48,7 @@ impl Opened<'_> {
 
 impl Context {
     pub fn new(format: Format, layout_file: Option<PathBuf>, image: ImageOptions) -> Result<Self> {
-        let layout = layout_file.as_ref().map(Layout::open).transpose()?;
-        Ok(Self { format, layout, image, layout_file: layout_file.map(Source::File) })
+        Ok(Self { format, layout: layout_file.map(Layout::open).transpose()?, image })
     }
 
     pub fn open<'a>(&self, source: &'a Source) -> Result<Opened<'a>> {
@@ -66,14 +64,15 @@ impl Context {
         output::print(report, self.format, rows).map(|()| Status::Done)
     }
 
-    pub fn destination<'p>(
-        &self,
-        path: Option<&'p Path>,
-        inputs: &[&Source],
-    ) -> Result<Destination<'p>> {
-        if matches!(self.format, Format::Csv | Format::Junit) {
-            return Err(output::not_offered(self.format));
+    pub fn destination<'p>(&self, path: Option<&'p Path>) -> Result<Destination<'p>> {
+        self.require_text_or_json()?;
+        Destination::new(path)
+    }
+
+    pub fn require_text_or_json(&self) -> Result<()> {
+        match self.format {
+            Format::Text | Format::Json => Ok(()),
+            Format::Csv | Format::Junit => Err(output::not_offered(self.format)),
         }
-        Destination::new(path, inputs.iter().copied().chain(&self.layout_file))
     }
 }

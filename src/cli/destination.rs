@@ -1,47 +1,55 @@
-//! The file of `-o`.
+//! The files that a command writes. Each is whole or absent, and none replaces what the command read.
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use same_file::Handle;
 
 use super::output::{Out, Status, buffered, to_stdout};
+use super::pending::PendingFile;
 use crate::error::{Error, ErrorKind, Result};
-use crate::read::Source;
+use crate::read::opened;
 
-/// Where a command that makes a file puts it.
+/// Endings that promise a packing which is not written.
+const OTHER_PACKINGS: [&str; 5] = ["zst", "xz", "bz2", "zip", "lz4"];
+
+/// Where a command that makes a file puts it. `None` is standard output.
 pub(super) struct Destination<'a>(Option<&'a Path>);
 
 impl<'a> Destination<'a> {
-    /// Refuses to name any input, under whatever link or spelling.
-    pub fn new<'s>(
-        path: Option<&'a Path>,
-        inputs: impl IntoIterator<Item = &'s Source>,
-    ) -> Result<Self> {
-        let path = path.filter(|path| *path != Path::new("-"));
-        let Some((path, existing)) = path.and_then(|path| Some((path, plain_file(path)?))) else {
-            return Ok(Self(path));
-        };
-        let mut inputs = inputs.into_iter().filter_map(|input| match input {
-            Source::File(path) => plain_file(path),
-            Source::StandardInput => Handle::stdin().ok(),
-        });
-        if inputs.any(|input| input == existing) {
+    pub fn new(path: Option<&'a Path>) -> Result<Self> {
+        if let Some(path) = path.filter(|path| OTHER_PACKINGS.iter().any(|it| ends_in(path, it))) {
+            let message =
+                "only gzip can be written. End the name with .gz, or leave the file plain";
+            return Err(Error::invalid(message).at(path.display()));
+        }
+        Ok(Self(path.filter(|path| *path != Path::new("-"))))
+    }
+
+    /// Call it after all reading, since only then is it known which files were read.
+    pub fn write(&self, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<Status> {
+        let Some(path) = self.0 else { return to_stdout(write).map(|()| Status::Done) };
+        if was_read(path) {
             let message = "this is an input of the command. Choose another file for -o";
             return Err(Error::invalid(message).at(path.display()));
         }
         // `-o /dev/stdout >>file` names the file that the shell opened, and must not replace it.
-        let is_stdout = Handle::stdout().is_ok_and(|stdout| stdout == existing);
-        Ok(Self((!is_stdout).then_some(path)))
-    }
-
-    pub fn write(&self, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<Status> {
-        match self.0 {
-            None => to_stdout(write)?,
-            Some(path) => replace(path, write).map_err(|error| unwritable(path, error))?,
+        if plain_file(path).is_some_and(|file| Handle::stdout().is_ok_and(|it| it == file)) {
+            return to_stdout(write).map(|()| Status::Done);
         }
-        Ok(Status::Done)
+        // A device, a pipe or a descriptor that the shell opened is written to, never replaced.
+        let is_descriptor =
+            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+        let written = if is_descriptor || path.exists() && !path.is_file() {
+            let file = fs::OpenOptions::new().append(true).open(path);
+            file.and_then(|mut file| buffered(&mut file, write))
+        } else {
+            prepare(path, write).and_then(PendingFile::commit)
+        };
+        written.map(|()| Status::Done).map_err(|error| unwritable(path, error))
     }
 
     pub fn write_text(&self, text: &str) -> Result<Status> {
@@ -49,10 +57,61 @@ impl<'a> Destination<'a> {
     }
 }
 
+/// Writes all of these new files, or none.
+pub(super) fn write_new_files(files: &[(PathBuf, String)]) -> Result<()> {
+    let mut pending = Vec::new();
+    for (path, text) in files {
+        let file = prepare(path, |out| out.write_all(text.as_bytes()));
+        pending.push((path, file.map_err(|error| unwritable(path, error))?));
+    }
+    let mut written = Vec::new();
+    for (path, file) in pending {
+        let target = file.target.clone();
+        if let Err(error) = file.commit() {
+            written.iter().for_each(|path| _ = fs::remove_file(path));
+            return Err(unwritable(path, error));
+        }
+        written.push(target);
+    }
+    Ok(())
+}
+
+fn prepare(
+    path: &Path,
+    write: impl FnOnce(&mut Out<'_>) -> io::Result<()>,
+) -> io::Result<PendingFile> {
+    let mut pending = PendingFile::for_path(path)?;
+    if ends_in(path, "gz") {
+        let mut packer = GzEncoder::new(&mut pending.file, Compression::default());
+        buffered(&mut packer, write)?;
+        packer.finish()?;
+    } else {
+        buffered(&mut pending.file, write)?;
+    }
+    Ok(pending)
+}
+
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+}
+
+/// Under whatever link or spelling. A file in a folder that was read, such as an image, is a part of that input.
+fn was_read(path: &Path) -> bool {
+    let Some((file, real)) = plain_file(path).zip(dunce::canonicalize(path).ok()) else {
+        return false;
+    };
+    let is_input = |input: &PathBuf| match input.is_dir() {
+        true => dunce::canonicalize(input).is_ok_and(|folder| real.starts_with(folder)),
+        false => plain_file(input).is_some_and(|input| input == file),
+    };
+    Handle::stdin().is_ok_and(|stdin| stdin == file) || opened::list().iter().any(is_input)
+}
+
 fn unwritable(path: &Path, error: io::Error) -> Error {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let cause = match folder {
         Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
+        _ if error.raw_os_error().is_none() => error.to_string(),
         _ => error.kind().to_string(),
     };
     Error::worded(ErrorKind::Io, format!("cannot be written: {cause}"))
@@ -65,27 +124,6 @@ fn plain_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
-/// Writes beside the file and renames, so that a failure leaves the old one or none.
-fn replace(path: &Path, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> io::Result<()> {
-    // A device, a pipe or a descriptor that the shell opened is written to, never replaced.
-    let is_descriptor =
-        ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
-    if is_descriptor || path.exists() && !path.is_file() {
-        return buffered(&mut fs::OpenOptions::new().append(true).open(path)?, write);
-    }
-    // Through a symbolic link, replace its target.
-    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    // Opened by hand to get the usual permissions rather than those of a private file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Ok(existing) = fs::metadata(&path) {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    buffered(file.as_file_mut(), write)?;
-    file.persist(&path)?;
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,7 +134,7 @@ mod tests {
         let (existing, new) = (folder.path().join("existing"), folder.path().join("new"));
         fs::write(&existing, "earlier").unwrap();
         for path in [&existing, &new] {
-            let written = Destination::new(Some(path), []).unwrap().write(|out| {
+            let written = Destination::new(Some(path)).unwrap().write(|out| {
                 out.write_all(b"the first half")?;
                 out.flush()?;
                 Err(io::ErrorKind::StorageFull.into())

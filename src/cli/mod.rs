@@ -6,6 +6,7 @@ mod context;
 mod destination;
 mod messages;
 mod output;
+mod pending;
 mod progress;
 mod thresholds;
 mod values;
@@ -21,6 +22,7 @@ use self::context::Context;
 use self::messages::{tell_error, with_printable_values};
 use self::output::{Format, Status};
 use crate::read::image::ImageOptions;
+use crate::read::opened;
 
 /// See inside a JVM's AOT cache: its contents, its training, and what the precompiler would select
 #[derive(Parser)]
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
     let matches = program.help_template(template).try_get_matches();
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = cli.unwrap_or_else(|error| with_printable_values(error).exit());
+    opened::start_list();
     let image = ImageOptions {
         platform: cli.platform,
         tag: cli.tag,

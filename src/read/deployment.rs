@@ -9,6 +9,7 @@ use super::cache::{Cache, Content, Layout};
 use super::image::{Image, ImageOptions};
 use super::input::Input;
 use super::launch::{Followed, Site, find_jars, jpackage, named_cache, search};
+use super::opened;
 use super::source::Source;
 use super::system::Process;
 use crate::error::{BadImage, BadLaunch, Error, Io, Result};
@@ -309,6 +310,7 @@ fn in_file(source: &Source, layout: Option<&Layout>, options: &ImageOptions) -> 
 }
 
 fn in_folder(folder: &Path, options: &ImageOptions) -> Result<Parts> {
+    opened::note(folder);
     let site = Site::of_this_process();
     let top = site.real_path(folder).map_err(Error::unreadable)?;
     let command = match jpackage::launchers_in(&top, &site) {

@@ -11,6 +11,7 @@ pub(crate) mod launch;
 mod log;
 pub(crate) mod manifest;
 mod open;
+pub(crate) mod opened;
 mod recording;
 mod rule;
 mod search;

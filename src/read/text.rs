@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
+use super::opened;
 use crate::error::{BadFile, Error, Io, Limit, Result};
 use crate::model::Line;
 
@@ -17,6 +18,7 @@ pub(crate) fn open(path: &Path) -> Result<File> {
     if path.is_dir() {
         return Err(Io::Folder.into());
     }
+    opened::note(path);
     File::open(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Error::new(Io::Missing).caused_by(error),
         _ => Error::unreadable(error),

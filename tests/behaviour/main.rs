@@ -36,6 +36,7 @@ mod made_up_recording;
 mod manual;
 mod names;
 mod other_builds;
+mod output;
 mod own_code;
 mod reading;
 mod recordings;

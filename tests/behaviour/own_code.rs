@@ -21,7 +21,7 @@ fn jar(entries: &[&str], size: Option<usize>) -> Vec<u8> {
 }
 
 /// A folder with the cache, and a stand-in for its jar that has the recorded size, or so many bytes more.
-fn deployed(entries: &[&str], more: usize) -> (Scratch, String) {
+pub fn deployed(entries: &[&str], more: usize) -> (Scratch, String) {
     let recorded = &json(&["info", cache(25)])["requirements"]["class_path"][0]["size"];
     let scratch = Scratch::new();
     scratch.file("planted.jar", jar(entries, Some(recorded.as_u64().unwrap() as usize + more)));

@@ -9,6 +9,7 @@ use clap::ValueHint;
 use crate::analysis::check::Starter;
 use crate::cli::args::{Log, Only, Own, find_rule};
 use crate::cli::context::Context;
+use crate::cli::destination::write_new_files;
 use crate::cli::messages::{note_origin, warn_of_idle_exclusions};
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::cli::thresholds::ThresholdArgs;
@@ -106,6 +107,11 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
 }
 
 fn init(caches: &[Source], expect: &Path, args: &Args, context: &Context) -> Result<Status> {
+    context.require_text_or_json()?;
+    if expect == Path::new("-") || expect.extension().is_some_and(|it| it == "gz") {
+        let message = "--init writes a TOML file and its baselines side by side, so --expect must name a plain file";
+        return Err(Error::invalid(message));
+    }
     let stem = expect.file_stem().unwrap_or_default().to_string_lossy();
     let names: Vec<_> =
         (1..=caches.len()).map(|number| format!("{stem}-baseline-{number}.json")).collect();
@@ -124,14 +130,16 @@ fn init(caches: &[Source], expect: &Path, args: &Args, context: &Context) -> Res
     };
     let runs = caches.iter().map(read).collect::<Result<Vec<_>>>()?;
     let starter = Starter::of(&runs, &Only { patterns: args.only.clone() }.filter(&runs)?)?;
+    let mut files = Vec::new();
     for (run, path) in runs.into_iter().zip(&baselines) {
         let mut run = run.clone();
         run.narrow(starter.methods());
         run.keep_only(&[]);
-        context.destination(Some(path), &[])?.write(|out| run.write_snapshot(out))?;
+        files.push((path.clone(), run.to_snapshot()));
     }
     let toml = starter.to_toml(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    context.destination(Some(expect), &[])?.write_text(&toml)?;
+    files.push((expect.into(), toml));
+    write_new_files(&files)?;
 
     let written = Written {
         starter: &starter,

@@ -25,7 +25,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
-    let destination = context.destination(args.output.path.as_deref(), &[source])?;
+    let destination = context.destination(args.output.path.as_deref())?;
     let training = context.open(source)?.read(Wanted::required(&[Section::InlineSizes]))?;
     let filter = args.only.filter(&[training]).map_err(|error| error.at(source))?;
     warn_if_narrowed(training);

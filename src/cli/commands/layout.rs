@@ -21,7 +21,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
             "-o writes the layout file, which is not JSON. Leave out -o or --format",
         ));
     }
-    let destination = context.destination(args.output.path.as_deref(), &[source])?;
+    let destination = context.destination(args.output.path.as_deref())?;
     let input = context.open(source)?;
     let layout = input.cache()?.layout()?;
     if layout.is_inferred() {

@@ -35,9 +35,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let production = args.log.sources.iter().chain(&args.recordings.sources);
-    let inputs: Vec<_> = production.chain([source]).chain(&args.baseline).collect();
-    require_one_standard_input(inputs.iter().copied())?;
-    let destination = context.destination(Some(&args.output), &inputs)?;
+    require_one_standard_input(production.chain([source]).chain(&args.baseline))?;
+    let destination = context.destination(Some(&args.output))?;
     let (log, recording) = (args.log.open(source)?, args.recordings.open([])?);
     let input = context.open(source)?;
     // Not every file has them, and the page says so.

@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
-    let destination = context.destination(args.output.path.as_deref(), &[source])?;
+    let destination = context.destination(args.output.path.as_deref())?;
     let allowed =
         || Section::WITH_CONTENTS.iter().copied().filter(|section| !args.without.contains(section));
     let is_asked_for = |section: &Section| args.all || args.with.contains(section);

@@ -8,6 +8,7 @@ use std::{env, fs, io};
 use super::extent::Extent;
 use super::interface::{Entry, Place, System, Variables};
 use crate::model::{FileState, FoundFile};
+use crate::read::opened;
 
 /// Where images keep `java`. The `PATH` of an unpacked one is not in its files.
 const USUAL_FOLDERS: [&str; 3] = ["/opt/java/openjdk/bin", "/usr/local/bin", "/usr/bin"];
@@ -50,10 +51,11 @@ impl System for Disk {
     }
 
     fn open(&self, path: &Path) -> io::Result<Extent> {
-        match fs::metadata(path)?.is_file() {
-            true => Extent::of_file(fs::File::open(path)?),
-            false => Err(io::ErrorKind::InvalidInput.into()),
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::ErrorKind::InvalidInput.into());
         }
+        opened::note(path);
+        Extent::of_file(fs::File::open(path)?)
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
