@@ -80,7 +80,7 @@ impl<'t> Overview<'t> {
         Wanted { records: Records::Optional, required: &[], optional: Section::WITH_CONTENTS };
     /// What to read of a baseline.
     pub(crate) const WANTED_OF_BASELINE: Wanted<'static> =
-        Wanted { optional: &[Section::Contents], ..Self::WANTED };
+        Wanted { optional: &[Section::Sources, Section::Contents], ..Self::WANTED };
 
     /// Runs every analysis that the run's sections allow.
     ///

@@ -1,6 +1,7 @@
 //! Plain data without addresses. Every other floor knows it, and it knows none of them.
 
 mod acceptance;
+mod build_folders;
 mod class;
 mod contents;
 mod expectations;
@@ -34,6 +35,7 @@ pub(crate) use self::acceptance::{
     ShownLaunch, Start, StoredCode, Trial, Trials, Tried, Uncached, parse_number, stem,
 };
 pub use self::acceptance::{Examination, Files, Launch, Requirements};
+pub(crate) use self::build_folders::without_folder;
 pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
 pub use self::contents::{CachedClass, Contents, MappedObject};

@@ -6,14 +6,15 @@ use super::json;
 use crate::model::{Document, FormatVersion, Record, Section, Training};
 
 impl Training {
-    /// The JSON that `aotscope snapshot` writes.
+    /// The JSON that `aotscope snapshot` writes. An absolute path of a jar becomes a relative one.
     pub fn to_snapshot(&self) -> String {
         let mut json = Vec::new();
         self.clone().write_snapshot(&mut json).expect("a Vec takes any bytes");
         String::from_utf8(json).expect("JSON is UTF-8")
     }
 
-    pub(crate) fn write_snapshot(self, out: impl Write) -> io::Result<()> {
+    pub(crate) fn write_snapshot(mut self, out: impl Write) -> io::Result<()> {
+        self.leave_out_build_folders();
         // Deep enough to give a line to each compile and size, or to each call site and dependency.
         let depth = if self.sections.iter().all(|section| Section::DEFAULT.contains(section)) {
             4

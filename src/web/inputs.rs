@@ -40,7 +40,9 @@ impl Run {
     fn read(file: &impl Stream, wanted: Wanted<'_>) -> Result<Self> {
         let input = Input::of_stream(file)?;
         let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
-        Ok(Self { name: file.to_string(), training: input.read(wanted)?, requirements })
+        let mut training = input.read(wanted)?;
+        training.leave_out_build_folders();
+        Ok(Self { name: file.to_string(), training, requirements })
     }
 }
 

@@ -162,3 +162,28 @@ fn the_schemas_accept_real_files_and_refuse_a_wrong_one() {
         assert!(!jsonschema::is_valid(&schema, &file));
     }
 }
+
+#[test]
+fn a_snapshot_and_a_report_have_no_folder_of_the_build_machine() {
+    let (scratch, mut bytes) = (Scratch::new(), unpack("jdk25/planted.aot"));
+    for at in Vec::from_iter(memchr::memmem::find_iter(&bytes, "planted.jar")) {
+        bytes[at..at + 11].copy_from_slice(b"/qx/z/p.jar");
+    }
+    reseal(&mut bytes);
+    let cache = scratch.file("app.aot", bytes);
+    assert_has(&text(&["classes", &cache, "--only", "Planted"]), &["p.jar"]);
+    assert_has(&text(&["info", &cache]), &["/qx/z/p.jar"]);
+
+    let snapshot = scratch.file("all.json", text(&["snapshot", &cache, "--all"]));
+    let loads = "[info][class,load] java.lang.Object source: shared objects file\n\
+                 [info][class,load] shop.Late source: file:/qx/y/late.jar\n";
+    let log = scratch.file("loads.log", loads);
+    let page = text(&["report", &cache, "--log", &log, "--baseline", &cache, "-o", "-"]);
+    assert_has(&page, &["-jar p.jar", "late.jar", "This page leaves their folders out"]);
+    let library = aotscope::Training::open(&cache).unwrap().to_snapshot();
+    for passed_on in [std::fs::read_to_string(&snapshot).unwrap(), library, page] {
+        assert!(passed_on.contains("\"p.jar\"") && !passed_on.contains("/qx/"));
+    }
+    let rows = &json(&["size", &cache, "--baseline", &snapshot])["rows"];
+    assert!(items(rows).iter().all(|row| row["growth"] == 0 && row["baseline_name"].is_null()));
+}

@@ -43,6 +43,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
     let training = input.read_with_jars(Overview::WANTED)?;
     args.own.name_in(training);
+    training.leave_out_build_folders();
 
     let thresholds = args.thresholds.thresholds();
     let overview =
@@ -51,6 +52,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     overview.requirements = requirements;
     if let Some(baseline) = &args.baseline {
         let old = context.open(baseline)?.read(Overview::WANTED_OF_BASELINE)?;
+        old.leave_out_build_folders();
         overview = overview.with_baseline(name_of(baseline), old)?;
     }
     destination.write_text(&overview.to_html())

@@ -34,6 +34,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let run = read(&args.cache.source, context)?;
     args.own.name_in(run);
     let baseline = args.baseline.as_ref().map(|source| read(source, context)).transpose()?;
+    // A snapshot has relative paths, and the rows of both are matched by name.
+    if baseline.as_ref().is_some_and(|it| !it.has_build_folders()) {
+        run.leave_out_build_folders();
+    }
     let size = Size::of(run.require_contents()?, args.by, baseline.and_then(|it| it.contents()));
     context.print(size.with_own_code_of(run), args.rows)
 }

@@ -56,7 +56,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
         div.card #strings {
             h2 { "What the cache gives away" }
             p { (left_by_training(training.training_strings)) }
-            p.note { code { "aotscope strings CACHE" } " lists such strings, and the paths of the build machine. This page never holds their text." }
+            p.note { code { "aotscope strings CACHE" } " lists such strings, and the paths of the build machine. This page holds none of those strings, and names the jars without the folder that they have in common." }
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::coverage::{Cause, Coverage, Gap, Samples};
 use crate::analysis::overview::Overview;
 use crate::analysis::size::Group;
 use crate::error::Result;
+use crate::model::without_folder;
 use crate::report::classes::file_name;
 use crate::report::coverage::UNKNOWN_SOURCE;
 use crate::report::coverage::samples::{CALLERS_ADVICE, CALLERS_TITLE};
@@ -101,7 +102,7 @@ fn gaps(gaps: &[Gap<'_>], title: &str, others: &str) -> Markup {
         others,
         |gap| {
             let (source, package) = (
-                gap.source.as_deref().unwrap_or(UNKNOWN_SOURCE),
+                gap.source.as_deref().map_or(UNKNOWN_SOURCE, without_folder),
                 gap.package.map(Group::of_package),
             );
             let rows = Rows::missed().with("cause", Cause::NeverTrained.key()).with("jar", source);

@@ -14,19 +14,26 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
         div.card {
             h2 { "What it needs in order to be used" }
             @match &overview.requirements {
-                Some(cache) => { (whole_launch(cache, overview)) (list(cache)) }
+                Some(cache) => {
+                    @let shortened = cache.without_build_folders();
+                    @let cache = shortened.as_ref().unwrap_or(cache);
+                    (whole_launch(cache, shortened.is_some(), overview)) (list(cache))
+                }
                 None => p.why { "Not shown: this needs the AOT cache itself, from a JDK build that aotscope knows. A snapshot or an .aotconf file does not tell." }
             }
         }
     }
 }
 
-fn whole_launch(cache: &Requirements, overview: &Overview<'_>) -> Markup {
+fn whole_launch(cache: &Requirements, lacks_folders: bool, overview: &Overview<'_>) -> Markup {
     let main = overview.summary.training.sources.as_ref().and_then(|it| it.main.as_ref());
     let command = launch::command(cache, overview.name.as_deref(), main);
     html! {
         p { "This launch uses the cache. Start it in the folder that training ran in, with the right path for the cache:" }
         pre #launch tabindex="0" { code { (Printable(&command)) } }
+        @if lacks_folders {
+            p.note { "Training named jars by absolute paths. This page leaves their folders out, so put those back. " code { "aotscope info CACHE" } " lists the whole paths." }
+        }
         @if command.ends_with(UNKNOWN_MAIN) {
             p.note { "The cache does not show which class training started, so put that in place of " code { (UNKNOWN_MAIN) } "." }
         }

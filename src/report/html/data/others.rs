@@ -7,6 +7,7 @@ use crate::analysis::diff::Change;
 use crate::analysis::listing::Classes;
 use crate::analysis::overview::Overview;
 use crate::analysis::size;
+use crate::model::without_folder;
 use crate::report::coverage::UNKNOWN_SOURCE;
 
 pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<Row> {
@@ -55,8 +56,10 @@ pub(super) fn missed<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Ve
     missed.sort_by_key(|it| it.cause);
     let mut known = HashMap::default();
     let rows = missed.into_iter().map(|it| {
-        let (tier, jar) =
-            (it.compile.map(|(_, level)| level), it.source().unwrap_or(UNKNOWN_SOURCE));
+        let (tier, jar) = (
+            it.compile.map(|(_, level)| level),
+            it.source().map_or(UNKNOWN_SOURCE, without_folder),
+        );
         let group = || {
             let what = if tier.is_some() { "method" } else { "class" };
             Group::default()
