@@ -226,6 +226,7 @@ pub(crate) enum BadFile {
     NothingToSeek,
     BadExpression { typed: String, why: String },
     MatchesAnything(String),
+    Backspace(String),
 }
 
 /// How a record in a snapshot disagrees with itself. The numbers are tiers.

@@ -183,7 +183,7 @@ pub(crate) struct NoFinding {
     pub methods: Filter,
 }
 
-/// None of these texts is anywhere in the file.
+/// None of these texts is anywhere in the file, or in any cache that the image ships.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NoText {
@@ -279,7 +279,8 @@ pub(crate) enum Expectation {
     StillHot(StillHot, Vec<Training>),
     NotBlocked(NotBlocked, Option<Arc<ProductionRun>>),
     NoFinding(NoFinding),
-    NoText(Vec<Search>),
+    /// With the number of caches, if those of an image or a folder were searched.
+    NoText(Vec<Search>, Option<usize>),
 }
 
 impl Expectation {
@@ -292,7 +293,7 @@ impl Expectation {
                 | Self::MaxSize(_)
                 | Self::Cached(_)
                 | Self::Coverage(..)
-                | Self::NoText(_)
+                | Self::NoText(..)
         )
     }
 
@@ -331,7 +332,7 @@ impl Expectation {
             | Self::MaxSize(_)
             | Self::Cached(_)
             | Self::Coverage(..)
-            | Self::NoText(_) => None,
+            | Self::NoText(..) => None,
         }
     }
 }

@@ -67,7 +67,7 @@ pub use self::recording::Recording;
 pub(crate) use self::recording::{MethodIndex, SampledMethod};
 pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE, Order, Pass, RuleFile};
 pub use self::rule::{CodeLevel, Rule};
-pub(crate) use self::search::{Search, SearchResult, Sought};
+pub(crate) use self::search::{Place, Search, SearchResult, ShippedCache, Sought};
 pub(crate) use self::share::{Share, percent};
 pub(crate) use self::snapshot::{Document, Record, WrittenCompile, flags_of};
 pub(crate) use self::sources::{

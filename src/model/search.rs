@@ -14,14 +14,33 @@ pub(crate) enum Sought {
     Expression(String),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) enum SearchResult {
-    Absent,
-    /// The first place that has it. The header and the padding are in no region.
-    Found {
-        file_offset: u64,
-        region: Option<String>,
-    },
+    /// One place for each cache that has the text. With none, the text is absent.
+    Found(Vec<Place>),
     UnsetVariable,
     EmptyVariable,
+}
+
+impl Search {
+    pub fn is_absent(&self) -> bool {
+        matches!(&self.result, SearchResult::Found(places) if places.is_empty())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Place {
+    /// `None` if the checked file is the cache itself.
+    pub cache: Option<ShippedCache>,
+    pub file_offset: u64,
+    /// The header and the padding are in no region.
+    pub region: Option<String>,
+}
+
+/// A cache in an image or in an application's folder.
+#[derive(Debug, Clone)]
+pub(crate) struct ShippedCache {
+    pub path: String,
+    /// The number of its layer, from 1, if a later layer has replaced or deleted it.
+    pub covered_layer: Option<u32>,
 }

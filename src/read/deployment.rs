@@ -13,7 +13,7 @@ use super::opened;
 use super::source::Source;
 use super::system::Process;
 use crate::error::{BadImage, BadLaunch, Error, Io, Result};
-use crate::model::{Examination, FileKind, Found, Launch, SourceKind, Training};
+use crate::model::{Examination, FileKind, Found, Launch, ShippedCache, SourceKind, Training};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
 pub struct Deployment {
@@ -177,6 +177,17 @@ impl Deployment {
         let folder = cache_path.as_deref().and_then(Path::parent);
         training.jars = find_jars(&recorded.locations, site, folder, custom_loaders);
         training.jars.name_sources(sources, training.contents.as_mut());
+    }
+
+    /// Every file that a JVM wrote among its own files, named by its launch or not. Each is opened in its turn.
+    pub(super) fn shipped_caches(&self) -> impl Iterator<Item = Result<(ShippedCache, Cache)>> {
+        let top = if let Holder::Files { top, .. } = &self.holder { Some(top) } else { None };
+        let files = top.into_iter().flat_map(|top| search::shipped_caches(top, &self.site));
+        files.map(|(shipped, file)| {
+            let cache = file.and_then(|file| Cache::of_extent(file, self.layout.as_ref()));
+            let cache = cache.map_err(|error| error.at(&shipped.path))?;
+            Ok((shipped, cache))
+        })
     }
 
     /// Looks at the cache and at all that the launch names. Nothing is started.

@@ -10,7 +10,7 @@ use super::deployment::Deployment;
 use super::image::ImageOptions;
 use super::input::Input;
 use super::launch::{Site, words};
-use super::search::search;
+use super::search::Searches;
 use super::source::Source;
 use super::text;
 use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
@@ -164,8 +164,22 @@ impl Expectations {
             if it.env.0.is_empty() && it.matching.0.is_empty() {
                 return Err(BadFile::NothingToSeek.into());
             }
-            let cache = options.input.as_ref().and_then(|input| input.cache().ok());
-            search(&it, cache.ok_or(Unavailable::Bytes)?).map(Expectation::NoText)
+            let mut searches = Searches::of(&it)?;
+            let Some(deployment) = &options.deployment else {
+                let cache = options.input.as_ref().and_then(|input| input.cache().ok());
+                searches.look_in(cache.ok_or(Unavailable::Bytes)?, None);
+                return Ok(Expectation::NoText(searches.finish(), None));
+            };
+            let mut count = 0;
+            for opened in deployment.shipped_caches() {
+                let (shipped, cache) = opened?;
+                searches.look_in(&cache, Some(&shipped));
+                count += 1;
+            }
+            match count {
+                0 => Err(Unavailable::Bytes.into()),
+                _ => Ok(Expectation::NoText(searches.finish(), Some(count))),
+            }
         })?;
         list.add(file.baseline, |it| {
             let run = open_run(&it.snapshot)?;

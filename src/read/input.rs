@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::amplification::refuse_amplification;
-use super::bytes::Bytes;
+use super::bytes::{Bytes, Opened};
 use super::cache::{Cache, Content, Layout};
 use super::source::Source;
+use super::system::Extent;
 use super::text;
 use crate::error::{Error, Limit, NotACache, Result};
 use crate::model::{Training, Wanted};
@@ -36,7 +37,6 @@ impl Input {
     /// For a file that has no path, as in a browser.
     #[cfg(feature = "web")]
     pub fn of_stream(file: &impl super::Stream) -> Result<Self> {
-        use super::bytes::Opened;
         file.stream(|bytes| {
             let limit = |head: &[u8]| Content::stream_limit(head, None);
             match Opened::of_stream(bytes, &Default::default(), limit)? {
@@ -67,6 +67,17 @@ impl Input {
         match self {
             Self::Cache(cache) => Ok(cache),
             Self::Snapshot(_, source) => Err(Error::new(NotACache::Snapshot).at(source)),
+        }
+    }
+}
+
+impl Cache {
+    /// Gzipped or not.
+    pub(super) fn of_extent(file: Extent, layout: Option<&Layout>) -> Result<Self> {
+        let limit = |head: &[u8]| Content::stream_limit(head, layout);
+        match Opened::of_extent(file, &Default::default(), limit)? {
+            Opened::Bytes(bytes) => Self::new(bytes, layout),
+            Opened::Archive(_) => Err(NotACache::Unknown.into()),
         }
     }
 }

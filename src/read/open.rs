@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::bytes::Opened;
-use super::cache::{Cache, Content, Layout};
+use super::cache::{Cache, Layout};
 use super::deployment::Deployment;
 use super::image::ImageOptions;
 use super::input::Input;
 use super::source::Source;
-use crate::error::{Error, NotACache, Result};
+use crate::error::{Error, Result};
 use crate::model::{Fact, Section, Training, Wanted};
 
 impl Input {
@@ -44,7 +43,7 @@ impl Cache {
     ///
     /// If they are no cache, or have a header that is cut short or damaged.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::from_vec(bytes, None)
+        Self::of_extent(bytes.into(), None)
     }
 
     /// As [`from_bytes`](Self::from_bytes), by a layout of your own.
@@ -53,19 +52,11 @@ impl Cache {
     ///
     /// As for `from_bytes`, or if the header is not the one that the layout describes.
     pub fn from_bytes_with_layout(bytes: Vec<u8>, layout: &Layout) -> Result<Self> {
-        Self::from_vec(bytes, Some(layout))
+        Self::of_extent(bytes.into(), Some(layout))
     }
 
     fn from_file(path: &Path, layout: Option<&Layout>) -> Result<Self> {
         Input::open(&Source::File(path.into()), layout)?.into_cache()
-    }
-
-    fn from_vec(bytes: Vec<u8>, layout: Option<&Layout>) -> Result<Self> {
-        let limit = |head: &[u8]| Content::stream_limit(head, layout);
-        match Opened::of_extent(bytes.into(), &ImageOptions::default(), limit)? {
-            Opened::Bytes(bytes) => Self::new(bytes, layout),
-            Opened::Archive(_) => Err(NotACache::Unknown.into()),
-        }
     }
 }
 

@@ -176,3 +176,19 @@ fn the_printed_remedy_keeps_a_token_out_and_production_still_uses_the_cache() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn a_token_that_the_jar_tool_wrapped_is_found() {
+    const TOKEN: &str = "ghp_A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8";
+    for jvm in each_jdk("Probe") {
+        let url = format!("https://x-access-token:{TOKEN}@example.com/a/b.git");
+        let manifest = jvm.work.file("manifest", format!("Git-Remote-Origin-Url: {url}\n"));
+        jvm.tool("jar", &["ufm", "app.jar", &manifest]);
+        let cache = jvm.train(&[], &[]);
+        let gate = "[[no_text]]\nenv = 'TOKEN'\n[[no_text]]\nmatching = 'ghp_[A-Za-z0-9]{36}'";
+        let args = ["check", &cache, "--expect", &jvm.work.file("gate.toml", gate)];
+        let checked = run_with(&args, &[("TOKEN", TOKEN)], &[]);
+        assert_has(&checked.stdout, &["Failed: 2 of 2"]);
+    }
+}

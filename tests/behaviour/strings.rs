@@ -4,6 +4,8 @@ use std::fs;
 
 use insta::assert_snapshot;
 
+use crate::archives::{Container, Layer, PLAIN, archive};
+use crate::containers::good;
 use crate::support::*;
 
 pub const TOKEN: &str = "tok_live_4eC39HqLyjWD";
@@ -157,6 +159,27 @@ fn an_expression_is_found_in_each_encoding_at_the_right_byte() {
 }
 
 #[test]
+fn every_cache_that_an_image_ships_is_searched() {
+    let (scratch, leak) = (Scratch::new(), unpack("leak/leak.aot"));
+    let check = |image: Container| {
+        let path = scratch.file("image.tar", archive(&image.oci(PLAIN)));
+        let run = no_text(&path, "env = 'SECRET'", TOKEN, "text");
+        assert_eq!(run.code, i32::from(run.stdout.contains("FAILED")), "{run:?}");
+        run.stdout
+    };
+    let with = |path: &str, bytes: &[u8]| good().with_layer(Layer::new().file(path, bytes));
+    assert_has(&check(good()), &["ok ", "the only cache that it ships is free of"]);
+    assert_has(&check(with("app/old", &leak)), &["the 2 caches", " of /app/old, among"]);
+    assert_has(&check(with("old.gz", &gzip(&leak))), &[" of /old.gz, among"]);
+
+    let deleted = with("build/a.aot", &leak).with_layer(Layer::new().file(".wh.build", ""));
+    assert_has(&check(deleted), &[" of /build/a.aot in layer 3, which a later layer hides"]);
+    let mut replaced = good();
+    replaced.layers.insert(0, Layer::new().file("app/app.aot", &leak).bytes());
+    assert_has(&check(replaced), &[" of /app/app.aot in layer 1,"]);
+}
+
+#[test]
 fn it_holds_for_a_build_that_has_no_layout() {
     let (scratch, mut file) = (Scratch::new(), unpack("leak/leak.aot"));
     // Another version of the header, and objects that no inference could make sense of.
@@ -179,6 +202,7 @@ fn it_passes_only_if_something_was_checked() {
         (LEAK, "matching = 'tok_('", 2),
         (LEAK, "matching = '(tok)?'", 2),
         (LEAK, r"matching = '\w{1000}{1000}'", 2),
+        (LEAK, r#"matching = "\btok_live_""#, 2),
         (CASES, "matching = 'tok'", 2),
     ] {
         let run = no_text(cache, keys, " \n", "text");

@@ -172,7 +172,7 @@ impl<'a> Run<'a> {
                 self.keeps_hot(it, baselines)
             }
             Expectation::NotBlocked(it, log) => self.not_blocked(it, log.as_deref())?,
-            Expectation::NoText(searches) => Outcome::Text(searches),
+            Expectation::NoText(searches, _) => Outcome::Text(searches),
             Expectation::NoFinding(it) => self.no_finding(it, thresholds)?,
         })
     }

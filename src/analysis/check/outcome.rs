@@ -8,9 +8,7 @@ use crate::analysis::precompiler::RuleOutcome;
 use crate::analysis::replay::MissingClass;
 use crate::analysis::score::LeftGroup;
 use crate::analysis::size::SizeRow;
-use crate::model::{
-    ClassName, ClassSource, LeastShare, Method, Pattern, Search, SearchResult, Share,
-};
+use crate::model::{ClassName, ClassSource, LeastShare, Method, Pattern, Search, Share};
 
 /// Lists are hottest first.
 #[derive(Debug)]
@@ -163,7 +161,7 @@ impl<'a> Outcome<'a> {
                 diagnosis.outcome() == doctor::Outcome::Used
                     && !(*is_strict && diagnosis.is_in_doubt())
             }
-            Self::Text(searches) => searches.iter().all(|it| it.result == SearchResult::Absent),
+            Self::Text(searches) => searches.iter().all(Search::is_absent),
             Self::Portable(risk) => risk.is_none(),
             Self::Size { size, most, .. } => size <= most,
             Self::Cached { empty, .. } => empty.is_empty(),

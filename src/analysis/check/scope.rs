@@ -31,7 +31,7 @@ pub(super) fn require_enough(
         | Expectation::Portable(_)
         | Expectation::MaxSize(_)
         | Expectation::Cached(_)
-        | Expectation::NoText(_) => true,
+        | Expectation::NoText(..) => true,
         // A finding rests on the callers and callees of its method too.
         Expectation::MaxDisqualified(_) | Expectation::NoFinding(_) | Expectation::Coverage(..) => {
             scope.covers(&Filter::default())

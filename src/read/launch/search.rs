@@ -1,13 +1,15 @@
 //! Looks for caches, and for the folder that the paths of one start from.
 
 use std::collections::BTreeSet;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::site::Site;
-use crate::model::{FileKind, FileState, FoundFile, JvmOptions, Requirements};
+use crate::error::Result;
+use crate::model::{FileKind, FileState, FoundFile, JvmOptions, Requirements, ShippedCache};
 use crate::read::cache::kind_of;
-use crate::read::system::Entry;
+use crate::read::image::Packing;
+use crate::read::system::{Entry, Extent};
 
 const MAX_FOLDERS: usize = 500;
 const MAX_DEPTH: usize = 32;
@@ -15,16 +17,19 @@ const MAX_DEPTH: usize = 32;
 const MIN_CACHE_BYTES: u64 = 4096;
 const CHUNK_BYTES: usize = 1 << 18;
 
-/// What a JVM wrote this file as. The archives that come with a JDK do not count.
-pub(crate) fn kind_at(path: &Path, site: &Site) -> Option<FileKind> {
-    let name = path.file_name()?.to_string_lossy();
-    let is_of_jdk =
-        name.starts_with("classes") && name.ends_with(".jsa") && path.parent()?.ends_with("server");
-    kind_of(&site.open(path).ok().filter(|_| !is_of_jdk)?.head(4).ok()?)
+fn is_of_jdk(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_beside_jvm = path.parent().is_some_and(|it| it.ends_with("server"));
+    name.starts_with("classes") && name.ends_with(".jsa") && is_beside_jvm
 }
 
-/// Every cache below a folder, whatever its name. If there is none, every other file that a JVM wrote.
-pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
+/// What a JVM wrote this file as. The archives that come with a JDK do not count.
+pub(crate) fn kind_at(path: &Path, site: &Site) -> Option<FileKind> {
+    kind_of(&site.open(path).ok().filter(|_| !is_of_jdk(path))?.head(4).ok()?)
+}
+
+/// Each file once, however many names it has.
+fn files_below(top: &Path, site: &Site) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut waiting = vec![(PathBuf::from(top), 0)];
     while let Some((folder, depth)) = waiting.pop() {
@@ -35,18 +40,47 @@ pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
             match state {
                 FileState::Folder { .. } if depth < MAX_DEPTH => waiting.push((path, depth + 1)),
                 FileState::File { size: MIN_CACHE_BYTES.., .. } if seen.insert(identity) => {
-                    found.extend(
-                        kind_at(&path, site)
-                            .map(|kind| (kind, site.system().place().text_of(&path))),
-                    );
+                    found.push(path)
                 }
                 _ => {}
             }
         }
     }
+    found
+}
+
+/// Every cache below a folder, whatever its name. If there is none, every other file that a JVM wrote.
+pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
+    let with_kind =
+        |path: PathBuf| Some((kind_at(&path, site)?, site.system().place().text_of(&path)));
+    let mut found = Vec::from_iter(files_below(top, site).into_iter().filter_map(with_kind));
     let has_cache = found.iter().any(|it| it.0 == FileKind::Cache);
     found.retain(|it| it.0 == FileKind::Cache || !has_cache);
     BTreeSet::from_iter(found.into_iter().map(|it| it.1)).into_iter().collect()
+}
+
+/// Every file that a JVM wrote, packed or not. An image also ships those that a later layer hides.
+pub(crate) fn shipped_caches(top: &Path, site: &Site) -> Vec<(ShippedCache, Result<Extent>)> {
+    let is_cache = |file: &Extent| {
+        let mut magic = [0; 4];
+        let packing = Packing::of(&file.head(4).unwrap_or_default());
+        let plain = packing.unpack(BufReader::new(file.clone()));
+        plain.is_ok_and(|mut it| it.read_exact(&mut magic).is_ok()) && kind_of(&magic).is_some()
+    };
+    let mut found = match site.system().files_of_layers(&is_cache) {
+        Some(files) => Vec::from_iter(files.into_iter().map(|(shipped, file)| (shipped, Ok(file)))),
+        None => {
+            // A file that cannot be opened may be a cache, so its error is kept.
+            let opened = files_below(top, site).into_iter().map(|path| {
+                let shipped =
+                    ShippedCache { path: path.display().to_string(), covered_layer: None };
+                (shipped, site.open(path))
+            });
+            opened.filter(|(_, file)| file.as_ref().map_or(true, is_cache)).collect()
+        }
+    };
+    found.retain(|(shipped, _)| !is_of_jdk(Path::new(&shipped.path)));
+    found
 }
 
 /// Many caches have the same size, so this compares the checksum of each part.

@@ -7,7 +7,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, io};
 
 use super::extent::Extent;
-use crate::model::FoundFile;
+use crate::model::{FoundFile, ShippedCache};
 
 /// The most links in one path, as on Linux.
 pub(super) const MAX_LINKS: usize = 40;
@@ -74,6 +74,14 @@ pub(crate) trait System: Debug + Send + Sync + RefUnwindSafe {
     /// Where to look for a program that `PATH` does not lead to.
     fn other_program_folders(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// For an image: the wanted files of all its layers, also those that a later layer hides.
+    fn files_of_layers(
+        &self,
+        _is_wanted: &dyn Fn(&Extent) -> bool,
+    ) -> Option<Vec<(ShippedCache, Extent)>> {
+        None
     }
 
     /// The user who runs the launch, if that user is known and may not read this file.

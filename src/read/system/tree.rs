@@ -8,7 +8,7 @@ use super::access::{Access, Permissions, User};
 use super::extent::Extent;
 use super::interface::{Entry, MAX_LINKS, Place, System, Variables};
 use crate::error::{BadImage, Limit, Result};
-use crate::model::{FileState, FoundFile};
+use crate::model::{FileState, FoundFile, ShippedCache};
 
 const MAX_ENTRIES: u64 = 1_000_000;
 const MAX_NAME_BYTES: u64 = 64 << 20;
@@ -38,9 +38,19 @@ struct Child {
     layer: u32,
 }
 
+/// It stays when a later layer takes its name away.
+#[derive(Debug)]
+struct Node {
+    content: Content,
+    permissions: Permissions,
+    /// The folder and the name that it was first given.
+    key: (NodeId, Box<str>),
+    layer: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Tree {
-    nodes: Vec<(Content, Permissions)>,
+    nodes: Vec<Node>,
     children: BTreeMap<(NodeId, Box<str>), Child>,
     layer: u32,
     variables: Variables,
@@ -53,7 +63,12 @@ pub(crate) struct Tree {
 impl Tree {
     pub fn new(variables: Variables) -> Self {
         Self {
-            nodes: vec![(Content::Folder, Permissions::IMPLIED)],
+            nodes: vec![Node {
+                content: Content::Folder,
+                permissions: Permissions::IMPLIED,
+                key: (ROOT, Box::default()),
+                layer: 0,
+            }],
             children: BTreeMap::new(),
             layer: 0,
             variables,
@@ -76,10 +91,10 @@ impl Tree {
         let old = self.children.get(&key).map(|it| it.node).filter(|&it| self.is_folder(it));
         let node = match old.filter(|_| matches!(content, Content::Folder)) {
             Some(folder) => {
-                self.nodes[folder as usize].1 = permissions;
+                self.nodes[folder as usize].permissions = permissions;
                 folder
             }
-            None => self.add_node(content, permissions),
+            None => self.add_node(content, permissions, &key),
         };
         self.children.insert(key, Child { node, layer: self.layer });
         Ok(())
@@ -161,7 +176,7 @@ impl Tree {
             }
             let key = (folder, name);
             let old = self.children.get(&key).map(|it| it.node);
-            let node = match old.map(|node| (node, &self.nodes[node as usize].0)) {
+            let node = match old.map(|node| (node, &self.nodes[node as usize].content)) {
                 Some((node, Content::Folder)) => node,
                 Some((_, Content::Link(_))) if links == MAX_LINKS => {
                     return Err(Limit::Links(MAX_LINKS).into());
@@ -176,7 +191,7 @@ impl Tree {
                 }
                 Some((_, Content::File(..))) | None => {
                     self.count_entry(key.1.len())?;
-                    self.add_node(Content::Folder, Permissions::IMPLIED)
+                    self.add_node(Content::Folder, Permissions::IMPLIED, &key)
                 }
             };
             self.children.insert(key, Child { node, layer: self.layer });
@@ -185,8 +200,13 @@ impl Tree {
         Ok(folder)
     }
 
-    fn add_node(&mut self, content: Content, permissions: Permissions) -> NodeId {
-        self.nodes.push((content, permissions));
+    fn add_node(
+        &mut self,
+        content: Content,
+        permissions: Permissions,
+        key: &(NodeId, Box<str>),
+    ) -> NodeId {
+        self.nodes.push(Node { content, permissions, key: key.clone(), layer: self.layer });
         self.nodes.len() as NodeId - 1
     }
 
@@ -213,12 +233,19 @@ impl Tree {
     }
 
     fn is_folder(&self, node: NodeId) -> bool {
-        matches!(self.nodes[node as usize].0, Content::Folder)
+        matches!(self.nodes[node as usize].content, Content::Folder)
     }
 
     fn children_of(&self, folder: NodeId) -> impl Iterator<Item = (&str, Child)> {
         let range = (folder, Box::default())..(folder + 1, Box::default());
         self.children.range(range).map(|((_, name), child)| (&**name, *child))
+    }
+
+    fn first_path_of(&self, node: NodeId) -> String {
+        let key = |node: NodeId| &self.nodes[node as usize].key;
+        let upwards = std::iter::successors(Some(node), |&it| Some(key(it).0));
+        let names = Vec::from_iter(upwards.take_while(|&it| it != ROOT).map(|it| &*key(it).1));
+        names.into_iter().rev().flat_map(|name| ["/", name]).collect()
     }
 
     fn node_at(&self, path: &Path) -> io::Result<NodeId> {
@@ -235,7 +262,7 @@ impl Tree {
 impl System for Tree {
     fn entry(&self, path: &Path) -> io::Result<Entry> {
         let node = self.node_at(path)?;
-        let state = match &self.nodes[node as usize].0 {
+        let state = match &self.nodes[node as usize].content {
             Content::Link(target) => return Ok(Entry::Link(PathBuf::from(&**target))),
             Content::Folder => {
                 FileState::Folder { is_empty: self.children_of(node).next().is_none() }
@@ -248,7 +275,7 @@ impl System for Tree {
     }
 
     fn open(&self, path: &Path) -> io::Result<Extent> {
-        match &self.nodes[self.node_at(path)? as usize].0 {
+        match &self.nodes[self.node_at(path)? as usize].content {
             Content::File(bytes, _) => Ok(bytes.clone()),
             _ => Err(io::ErrorKind::InvalidInput.into()),
         }
@@ -267,10 +294,27 @@ impl System for Tree {
         Place::Packed
     }
 
+    fn files_of_layers(
+        &self,
+        is_wanted: &dyn Fn(&Extent) -> bool,
+    ) -> Option<Vec<(ShippedCache, Extent)>> {
+        let files = (0..).zip(&self.nodes).filter_map(|(id, node)| {
+            let Content::File(bytes, _) = &node.content else { return None };
+            let path = is_wanted(bytes).then(|| self.first_path_of(id))?;
+            let is_covered = self.node_at(Path::new(&path)).ok() != Some(id);
+            Some((
+                ShippedCache { path, covered_layer: is_covered.then_some(node.layer) },
+                bytes.clone(),
+            ))
+        });
+        Some(files.collect())
+    }
+
     fn user_without_access(&self, path: &Path) -> Option<&str> {
         let user = self.user.as_ref()?;
         let denies = |access, path| {
-            self.node_at(path).is_ok_and(|node| !user.may(access, self.nodes[node as usize].1))
+            self.node_at(path)
+                .is_ok_and(|node| !user.may(access, self.nodes[node as usize].permissions))
         };
         let is_denied = denies(Access::Read, path)
             || path.ancestors().skip(1).any(|folder| denies(Access::Enter, folder));

@@ -1,6 +1,6 @@
 //! The words for `[[no_text]]`. They name the variable or the expression, and never the text.
 
-use crate::model::{Search, SearchResult, Sought};
+use crate::model::{Place, Search, SearchResult, ShippedCache, Sought};
 use crate::report::prose::listed;
 
 fn name(sought: &Sought) -> String {
@@ -10,36 +10,53 @@ fn name(sought: &Sought) -> String {
     }
 }
 
-pub(super) fn expected(searches: &[Search]) -> String {
-    format!("the file is free of {}", listed(searches.iter().map(|it| name(&it.sought))))
+pub(super) fn expected(searches: &[Search], caches: Option<usize>) -> String {
+    let subject = match caches {
+        None => "the file is".into(),
+        Some(1) => "the only cache that it ships is".into(),
+        Some(count) => format!("the {count} caches that it ships are"),
+    };
+    format!("{subject} free of {}", listed(searches.iter().map(|it| name(&it.sought))))
 }
 
 pub(super) fn found(searches: &[Search]) -> String {
-    let count = |is: fn(&SearchResult) -> bool| searches.iter().filter(|it| is(&it.result)).count();
-    let found = count(|it| matches!(it, SearchResult::Found { .. }));
+    let checked = searches.iter().filter(|it| matches!(it.result, SearchResult::Found(_)));
+    let found = checked.clone().filter(|it| !it.is_absent()).count();
     let in_file = format!("{found} of {} in the file", searches.len());
-    match searches.len() - found - count(|it| *it == SearchResult::Absent) {
+    match searches.len() - checked.count() {
         0 => in_file,
         unchecked => format!("{in_file}, and {unchecked} not checked"),
     }
 }
 
-/// `None` for a text that is absent.
-pub(super) fn why(Search { sought, result }: &Search) -> Option<String> {
+/// Empty for a text that is absent.
+pub(super) fn why(Search { sought, result }: &Search) -> Vec<String> {
     let name = name(sought);
-    Some(match result {
-        SearchResult::Absent => return None,
+    match result {
         SearchResult::UnsetVariable => {
-            format!("{name} was not checked, as the variable is not set")
+            vec![format!("{name} was not checked, as the variable is not set")]
         }
-        SearchResult::EmptyVariable => format!("{name} was not checked, as the variable is empty"),
-        SearchResult::Found { file_offset, region } => {
-            let place = match region.as_deref() {
-                Some("heap") => ", among the Java objects. `aotscope strings` lists their text",
-                Some("rw" | "ro") => ", among the classes, the class path and the module options",
-                _ => "",
-            };
-            format!("{name} is at byte {file_offset}{place}")
+        SearchResult::EmptyVariable => {
+            vec![format!("{name} was not checked, as the variable is empty")]
         }
-    })
+        SearchResult::Found(places) => {
+            places.iter().map(|it| format!("{name} is at {}", place(it))).collect()
+        }
+    }
+}
+
+fn place(Place { cache, file_offset, region }: &Place) -> String {
+    let cache = match cache {
+        None => String::new(),
+        Some(ShippedCache { path, covered_layer: None }) => format!(" of {path}"),
+        Some(ShippedCache { path, covered_layer: Some(layer) }) => {
+            format!(" of {path} in layer {layer}, which a later layer hides but does not remove")
+        }
+    };
+    let region = match region.as_deref() {
+        Some("heap") => ", among the Java objects. `aotscope strings` lists their text",
+        Some("rw" | "ro") => ", among the classes, the class path and the module options",
+        _ => "",
+    };
+    format!("byte {file_offset}{cache}{region}")
 }

@@ -91,7 +91,7 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         Expectation::NotBlocked(..) => {
             format!("no method{matching} waits for a class that production lacks")
         }
-        Expectation::NoText(searches) => no_text::expected(searches),
+        Expectation::NoText(searches, caches) => no_text::expected(searches, *caches),
         Expectation::NoFinding(it) => {
             format!("no method{matching} has a finding of kind {}", it.kind)
         }
@@ -245,7 +245,7 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
                 )
             }))
             .collect(),
-        Outcome::Text(searches) => searches.iter().filter_map(no_text::why).collect(),
+        Outcome::Text(searches) => searches.iter().flat_map(no_text::why).collect(),
         Outcome::Portable(risk) => risk.iter().map(ToString::to_string).collect(),
         Outcome::Blocked { blocked, .. } => blocked.iter().map(waiting).collect(),
         Outcome::Findings(findings) => {

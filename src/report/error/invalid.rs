@@ -59,6 +59,7 @@ pub(super) fn bad_file(cause: &BadFile) -> String {
         BadFile::NothingToSeek => "[[no_text]] has neither `env` nor `matching`, so it could never fail".into(),
         BadFile::BadExpression { typed, why } => format!("`{typed}` is no regular expression: {why}"),
         BadFile::MatchesAnything(typed) => format!("`{typed}` matches the empty text, so it could never pass"),
+        BadFile::Backspace(typed) => format!("between double quotes, TOML reads \\b as a backspace, so this could never match. Use single quotes: '{typed}'"),
         BadFile::NoExpectation => "it states no expectation, so it could never fail. Add one, such as `[[still_hot]]` with a `snapshot`".into(),
     }
 }
