@@ -277,8 +277,12 @@ pub(crate) enum BadRecording {
 #[derive(Debug, Clone)]
 pub(crate) enum BadLaunch {
     NoProgram,
-    /// The part of a shell command that is not followed.
+    /// The syntax in a shell command that is not followed.
     Shell(String),
+    SeveralPrograms,
+    /// The shell reads it under `set -u`.
+    UnsetVariable(String),
+    FilledInVariable(String),
     SeveralLaunchers(Vec<String>),
     RootInImage,
     NoMainInConfiguration,

@@ -252,9 +252,8 @@ impl Deployment {
 
     fn follow(&self) -> Result<Option<Followed>> {
         match &self.command {
-            Command::Own(words) | Command::Typed(words) => {
-                Followed::from(words.clone(), &self.site).map(Some)
-            }
+            Command::Own(words) => Followed::from(words.clone(), &self.site).map(Some),
+            Command::Typed(words) => Followed::from_typed(words.clone(), &self.site).map(Some),
             Command::OneOfLaunchers(paths) => {
                 Err(BadLaunch::SeveralLaunchers(paths.clone()).into())
             }

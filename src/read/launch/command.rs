@@ -38,7 +38,7 @@ impl Launch {
     /// If the command starts no JDK, is not valid, or names a file of options that cannot be read.
     pub fn read(command: &[impl AsRef<str>], site: &Site, cache: &Requirements) -> Result<Self> {
         let words = command.iter().map(|word| word.as_ref().into()).collect();
-        Self::of_followed(Followed::from(words, site)?, cache)
+        Self::of_followed(Followed::from_typed(words, site)?, cache)
     }
 
     pub(crate) fn of_followed(followed: Followed, cache: &Requirements) -> Result<Self> {

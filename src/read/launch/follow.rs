@@ -31,6 +31,13 @@ pub(crate) struct Followed {
 }
 
 impl Followed {
+    /// For a command that someone typed. As in a shell, it may start with words such as `NAME=value`.
+    pub fn from_typed(command: Vec<String>, site: &Site) -> Result<Self> {
+        let mut command = VecDeque::from(command);
+        let site = with_leading_variables(site.clone(), &mut command);
+        Self::from(command.into(), &site)
+    }
+
     pub fn from(command: Vec<String>, site: &Site) -> Result<Self> {
         site.require_folders()?;
         let mut followed = Self {
@@ -45,10 +52,6 @@ impl Followed {
         };
         let mut command = VecDeque::from(command);
         for _ in 0..MAX_WRAPPERS {
-            while let Some((name, value)) = command.front().and_then(|it| words::assignment(it)) {
-                followed.site = followed.site.with_variable(name, value);
-                command.pop_front();
-            }
             followed.program = command.pop_front().ok_or(BadLaunch::NoProgram)?;
             if !followed.pass_wrapper(&mut command).map_err(|it| it.at(&followed.program))? {
                 break;
@@ -66,7 +69,7 @@ impl Followed {
         let is_temurin =
             name == TEMURIN.0 && self.site.variable(TEMURIN.1).is_none_or(str::is_empty);
         if SHELLS.contains(&name) {
-            let run = shell::run(command.make_contiguous(), self.site.clone())?;
+            let run = shell::run(&self.program, command.make_contiguous(), self.site.clone())?;
             (self.site, *command) = (run.site, run.command.into());
             self.read_variables.extend(run.read_variables);
             self.unset_variables.extend(run.unset_variables);
@@ -76,7 +79,9 @@ impl Followed {
             command.pop_front_if(|word| word == "--");
         } else if name == "env" && command.front().is_some_and(|word| word.starts_with('-')) {
             return Err(BadLaunch::NotAJdk.into());
-        } else if name != "env" && !is_temurin {
+        } else if name == "env" {
+            self.site = with_leading_variables(self.site.clone(), command);
+        } else if !is_temurin {
             return Ok(false);
         }
         self.missing_programs.extend(is_missing.then(|| self.program.clone()));
@@ -106,4 +111,12 @@ impl Followed {
         (self.java, self.is_embedded) = (Some(launch.java), true);
         Ok(())
     }
+}
+
+fn with_leading_variables(mut site: Site, command: &mut VecDeque<String>) -> Site {
+    while let Some((name, value)) = command.front().and_then(|it| words::assignment(it)) {
+        site = site.with_variable(name, value);
+        command.pop_front();
+    }
+    site
 }

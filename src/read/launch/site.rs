@@ -93,9 +93,12 @@ impl Site {
         self.variables.get(&key).or(self.system.variables().get(&key)).map(String::as_str)
     }
 
+    pub(super) fn variables(&self) -> Variables {
+        self.system.variables().clone().into_iter().chain(self.variables.clone()).collect()
+    }
+
     pub(super) fn start(&self, arguments: Vec<String>) -> Start {
-        let variables =
-            self.system.variables().clone().into_iter().chain(self.variables.clone()).collect();
+        let variables = self.variables();
         let workdir = self.real_path(".").ok().filter(|_| self.system.place() == Place::Here);
         Start { arguments, variables, workdir }
     }

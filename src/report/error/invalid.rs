@@ -119,6 +119,9 @@ pub(super) fn bad_launch(cause: &BadLaunch) -> String {
     match cause {
         BadLaunch::NoProgram => "the command has no `java`".into(),
         BadLaunch::Shell(part) => format!("what this shell command starts cannot be told without running it, because of `{part}`"),
+        BadLaunch::SeveralPrograms => "what this shell command starts cannot be told without running it, because it runs more than one program".into(),
+        BadLaunch::UnsetVariable(name) => format!("the shell stops at ${name}, which has no value, because of `set -u`"),
+        BadLaunch::FilledInVariable(name) => format!("this shell command reads ${name}, which gets its value only when the command starts"),
         BadLaunch::SeveralLaunchers(paths) => format!("it has several launchers: {}", paths.join(", ")),
         BadLaunch::NoMainInConfiguration => "its section [Application] names no main class, jar or module".into(),
         BadLaunch::RootInImage => "it has files of its own, so it takes no root".into(),

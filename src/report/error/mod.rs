@@ -97,10 +97,14 @@ impl Error {
             Cause::BadImage(BadImage::NoSuchImage(_) | BadImage::SeveralImages(_)) => {
                 ". Choose with --platform or --tag"
             }
+            Cause::BadLaunch(BadLaunch::FilledInVariable(_)) => {
+                ". Give it a value with `doctor --env`, or with `env` in [[launch]]"
+            }
             Cause::BadImage(BadImage::SeveralCaches(_)) => ". Choose with --cache",
             Cause::BadLaunch(
                 BadLaunch::NotAJdk
                 | BadLaunch::Shell(_)
+                | BadLaunch::SeveralPrograms
                 | BadLaunch::NoProgram
                 | BadLaunch::SeveralLaunchers(_),
             ) => {
