@@ -10,7 +10,7 @@ from collections import Counter
 
 import jvm
 from options import each, typed
-from options_lab import DROPS_CODE, FINE, UNCLEAR, UNLOCK, Flag, Lab
+from options_lab import DROPS_CODE, FINE, NO_START, REJECTS, UNCLEAR, UNLOCK, Flag, Lab
 
 LAUNCHES = int(os.environ.get("AOTSCOPE_LAUNCHES", "500"))
 TEXTS = ["", "a", "1", "true", "out.txt", "/absent/out.txt", "a,b", "summary"]
@@ -33,14 +33,17 @@ def compare(lab: Lab, options: list[str], variable: str | None) -> tuple[str, st
     with tempfile.TemporaryDirectory() as folder:
         command = [jvm.AOTSCOPE, "doctor", str(lab.cache), "--format=json", "--", lab.java, *lab.launch_words(options)]
         env = {"JAVA_TOOL_OPTIONS": variable} if variable else {}
-        answer = json.loads(subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False).stdout or "null")
-    if answer is None or answer["outcome"] != "used":
-        said = "rejected"
-    elif answer["not_judged"]:
-        said = "not judged"
+        answer = json.loads(subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False).stdout)
+    if answer["outcome"] != "used":
+        said = answer["outcome"]
     else:
         said = "code dropped" if any(it["effect"] == "code-dropped" for it in answer["problems"]) else "plain used"
     return said, lab.launch(options, variable)[0]
+
+
+def is_contradicted(said: str, did: str) -> bool:
+    allowed = {"plain used": [FINE], "code dropped": [FINE, DROPS_CODE], "rejected": [REJECTS, NO_START]}
+    return said in allowed and did not in [*allowed[said], UNCLEAR]
 
 
 def main() -> None:
@@ -56,10 +59,9 @@ def main() -> None:
     results = each(lambda launch: compare(lab, *launch), launches)
     contradicted = 0
     for launch, (said, did) in zip(launches, results, strict=True):
-        is_false_promise = said == "plain used" and did not in (FINE, UNCLEAR) or said == "code dropped" and did not in (
-            FINE, DROPS_CODE, UNCLEAR)
-        contradicted += is_false_promise
-        if is_false_promise or said == "rejected" and did in (FINE, DROPS_CODE):
+        # A needless warning is printed too, and only a false promise fails.
+        contradicted += is_contradicted(said, did) and said != "rejected"
+        if is_contradicted(said, did):
             print(f"doctor: {said}; JVM: {did}; {launch}")
     for (said, did), count in sorted(Counter(results).items()):
         print(f"| {said} | {did} | {count} |")

@@ -70,8 +70,8 @@ class Case(unittest.TestCase):
         self.succeed(self.jdk / "javac", "Hello.java")
         self.succeed(self.jdk / "jar", "cfe", path, "Hello", "Hello.class")
 
-    def assert_gates(self, check: Sequence[Word], doctor: Sequence[Word], build: str, junit: str) -> None:
-        """`check` also writes the report. `build` is the folder of the build's results."""
+    def assert_gates(self, check: Sequence[Word], doctor: Sequence[Word], bare: Sequence[Word], build: str, junit: str) -> None:
+        """`check` also writes the report. `bare` is `doctor` without a launch. `build` is the folder of the build's results."""
 
         def failure(words: Sequence[Word]) -> str:
             done = self.start(*words)
@@ -90,6 +90,7 @@ class Case(unittest.TestCase):
         self.succeed(*check)
         self.assertEqual(failed_cases(), 0)
         self.assertIn("this launch will use the cache", self.succeed(*doctor))
+        self.assertIn("there is no launch to judge", failure(bare))
 
         page.unlink()
         self.build_jar(f"{build}/app.jar", HELLO.replace("args.length", "args.length + Math.PI"))
@@ -178,7 +179,7 @@ class Maven(Case):
         </project>""")
         maven = ["mvn", "--batch-mode", "--offline"]
         doctor = [*maven, "aotscope:doctor", "-Daotscope.launch=java,-XX:AOTCache=target/app.aot,-jar,target/app.jar"]
-        self.assert_gates([*maven, "verify"], doctor, "target", "surefire-reports/TEST-aotscope.xml")
+        self.assert_gates([*maven, "verify"], doctor, doctor[:-1], "target", "surefire-reports/TEST-aotscope.xml")
         self.succeed(*doctor, "-Daotscope.skip")
 
 
@@ -188,11 +189,13 @@ class Gradle(Case):
         for name in ("aotscope.gradle", f"aotscope-{VERSION}.jar"):
             shutil.copy(DIST / name, self.folder / "gradle")
         (self.folder / "settings.gradle").write_text("rootProject.name = 'app'")
-        (self.folder / "build.gradle").write_text("tasks.register('train')\n" + from_manual("groovy"))
+        (self.folder / "build.gradle").write_text("tasks.register('train')\n" + from_manual("groovy")
+                                                  + "tasks.register('bare', aotscopeDoctor.class.superclass)\n")
         gradle = ["gradle", "--offline", "--configuration-cache"]
         self.addCleanup(self.start, "gradle", "--stop")
         check = [*gradle, "aotscopeCheck", "aotscopeReport"]
-        self.assert_gates(check, [*gradle, "aotscopeDoctor"], "build", "test-results/aotscope/TEST-aotscope.xml")
+        junit = "test-results/aotscope/TEST-aotscope.xml"
+        self.assert_gates(check, [*gradle, "aotscopeDoctor"], [*gradle, "bare"], "build", junit)
 
 
 class Linux(Case):

@@ -308,7 +308,8 @@ pub mod check {
 /// use aotscope::doctor::{Diagnosis, Launch, Outcome, Site};
 ///
 /// let requirements = Cache::open("app.aot")?.requirements()?;
-/// let launch = Launch::read(&["java", "-jar", "app.jar"], &Site::of_this_process(), &requirements)?;
+/// let command = ["java", "-XX:AOTCache=app.aot", "-jar", "app.jar"];
+/// let launch = Launch::read(&command, &Site::of_this_process(), &requirements)?;
 /// let diagnosis = Diagnosis::of(&requirements, &launch);
 /// diagnosis.problems().iter().for_each(|problem| println!("{problem}"));
 /// assert_eq!(diagnosis.outcome(), Outcome::Used);

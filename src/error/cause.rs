@@ -287,14 +287,14 @@ pub(crate) enum BadLaunch {
     RootInImage,
     NoMainInConfiguration,
     ProgramNotFound,
+    JavaNotFound,
     NotAJdk,
     UnnamedBuild,
     NoJar,
     NoValue(String),
-    NoNumber {
-        flag: &'static str,
-        value: String,
-    },
+    NoOptionsFile,
+    /// With the user of the image.
+    OptionsFileDenied(String),
     OpenQuote,
     Encoding,
     NoRoot,
@@ -312,7 +312,7 @@ pub(crate) enum BadImage {
     Cut,
     Damaged,
     MissingPart,
-    Json,
+    Json(String),
     UnknownDigest(String),
     WrongDigest {
         stated: String,

@@ -86,6 +86,7 @@ pub fn launch(input: &[u8], cache: &Requirements) {
         _ = (jar.manifest(), jar.has_module_info(), jar.mentions(["a"]));
     }
     jimage::linked_options(io::Cursor::new(input));
+    jimage::has_class(io::Cursor::new(input), "a/B");
     manifest::class_path_in(input);
     let text = String::from_utf8_lossy(input);
     // No path that the input names can leave this folder.

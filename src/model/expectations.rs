@@ -36,7 +36,7 @@ impl Expectations {
 }
 
 /// What a training run must achieve. Paths are relative to this file.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Expectations")]
 pub(crate) struct ExpectationsFile {
@@ -239,13 +239,13 @@ pub(crate) struct Evidence {
 }
 
 /// The JVM that this command starts uses the cache.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Used {
     /// From `java` on: a list of words, or one string in which quotes group them. An image has its own.
     #[serde(default)]
     pub command: OneOrMore<String>,
-    /// A container image or a jpackage folder, which is judged with its own cache.
+    /// A container image or a jpackage folder, which must ship the cache that is checked.
     pub image: Option<PathBuf>,
     /// Its environment variables, besides those of the check. With `root` it has only these, and in an image these and the image's.
     #[serde(default)]
@@ -255,17 +255,31 @@ pub(crate) struct Used {
     /// Its working folder. By default, that of this file, `/` with `root`, or that of the image.
     #[serde(default)]
     pub workdir: PathBuf,
-    /// Fail if an option is not judged.
+    /// The names of options that are not judged, and that you know to do no harm.
     #[serde(default)]
-    pub strict: bool,
+    pub accept: OneOrMore<String>,
+    /// With false, the outcome `unknown` passes. By default, true.
+    pub strict: Option<bool>,
     /// Ask the JVM itself, with a dry run. Agents do run.
     #[serde(default)]
     pub confirm: bool,
 }
 
+/// What is kept of a `[[launch]]`. Its words and variables are in the examination, where they are masked.
+#[derive(Debug)]
+pub(crate) struct ExpectedLaunch {
+    pub image: Option<PathBuf>,
+    pub is_typed: bool,
+    pub accept: Vec<String>,
+    pub is_strict: bool,
+    pub examination: Examination,
+    /// The launch happens in an image, and leads to another cache than the one that is checked.
+    pub has_other_cache: bool,
+}
+
 #[derive(Debug)]
 pub(crate) enum Expectation {
-    Launch(Used, Box<Examination>),
+    Launch(Box<ExpectedLaunch>),
     Portable(Arc<Requirements>),
     MaxSize(ByteSize),
     Cached(Cached),

@@ -30,9 +30,10 @@ mod typed;
 
 pub(crate) use self::acceptance::{
     Agent, Assertions, Checks, CodeSettings, Collector, Compiler, Confirmation, Cpu, FileState,
-    Found, FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, ManifestEntry,
-    Misplaced, ModuleEntry, ModuleOption, ModuleOptions, Runtime, STACK_BYTES, Setting,
-    ShownLaunch, Start, StoredCode, Trial, Trials, Tried, Uncached, parse_number, stem,
+    Found, FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, MASK, ManifestEntry,
+    Misplaced, ModuleEntry, ModuleOption, ModuleOptions, Obstacle, Runtime, STACK_BYTES, Setting,
+    ShownLaunch, Start, StoredCode, Trial, Trials, Tried, Uncached, Word, option_name,
+    parse_number, stem, without_quoted_value,
 };
 pub use self::acceptance::{Examination, Files, Launch, Requirements};
 pub(crate) use self::build_folders::without_folder;
@@ -42,8 +43,8 @@ pub use self::contents::{CachedClass, Contents, MappedObject};
 pub(crate) use self::contents::{ObjectKind, Shared};
 pub use self::expectations::Expectations;
 pub(crate) use self::expectations::{
-    AtLeast, Baseline, Cached, Covers, Evidence, Expectation, ExpectationsFile, NoFinding, NoText,
-    NotBlocked, Selected, Spares, StillHot, Used,
+    AtLeast, Baseline, Cached, Covers, Evidence, Expectation, ExpectationsFile, ExpectedLaunch,
+    NoFinding, NoText, NotBlocked, Selected, Spares, StillHot, Used,
 };
 pub(crate) use self::file::Inference;
 pub use self::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};

@@ -13,7 +13,7 @@ use super::opened;
 use super::source::Source;
 use super::system::Process;
 use crate::error::{BadImage, BadLaunch, Error, Io, Result};
-use crate::model::{Examination, FileKind, Found, Launch, ShippedCache, SourceKind, Training};
+use crate::model::{Examination, FileKind, Found, ShippedCache, SourceKind, Training};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
 pub struct Deployment {
@@ -196,35 +196,38 @@ impl Deployment {
     ///
     /// If it cannot be told what is launched, or the checks of the cache's JVM are not known.
     pub fn examine(&self) -> Result<Examination> {
-        match &self.holder {
+        let is_typed = matches!(self.command, Command::Typed(_));
+        let or_no_start = |error| Examination::of_error(error, is_typed);
+        let examination = match &self.holder {
             Holder::Loose(input) => {
                 let path = self.source.path().filter(|_| !self.site.has_workdir());
-                self.judge(input.cache()?, || self.follow(), path).map(Examination::from)
+                return self.judge(input.cache()?, || self.follow(), path).or_else(or_no_start);
             }
             Holder::Files { .. } => {
-                self.examine_own_files().map_err(|error| error.at_outermost(&self.source))
+                let examination = self.examine_own_files().or_else(or_no_start);
+                examination.map_err(|error| error.at_outermost(&self.source))?
             }
             Holder::Memory(files) => {
                 let examination =
                     self.examine_own_files().unwrap_or_else(|error| Found::NotRead(error).into());
-                Ok(Examination { mapped: Some(self.has_mapped_cache(files)), ..examination })
+                Examination { mapped: Some(self.has_mapped_cache(files)), ..examination }
             }
-        }
+        };
+        Ok(Examination { is_whole_launch: !is_typed, ..examination })
     }
 
     fn examine_own_files(&self) -> Result<Examination> {
         let followed = self.follow()?.ok_or(BadLaunch::NoProgram)?;
-        let (named, launch) = (named_cache(&followed)?, Some(followed.shown()));
+        let (named, launch) = (named_cache(&followed)?, Some(followed.shown()?));
         let caches = self.caches(named.as_deref(), &followed.site)?;
         let (found, cache_path) = match &caches[..] {
             [path] => (
                 self.judge(self.open_inside(path)?.cache()?, || Ok(Some(followed)), None)?,
                 Some(path.clone()),
             ),
-            _ => (Found::NoCache { named, others: caches }, None),
+            _ => (Found::NoCache { named, others: caches }.into(), None),
         };
-        let is_whole_launch = !matches!(self.command, Command::Typed(_));
-        Ok(Examination { found, cache_path, launch, is_whole_launch, mapped: None })
+        Ok(Examination { cache_path, launch, ..found })
     }
 
     /// A damaged cache is the answer whatever the launch is, so that is followed only afterwards.
@@ -233,21 +236,19 @@ impl Deployment {
         cache: &Cache,
         follow: impl FnOnce() -> Result<Option<Followed>>,
         path: Option<&Path>,
-    ) -> Result<Found> {
+    ) -> Result<Examination> {
         if let Some(needed) = cache.size_before_cut() {
-            return Ok(Found::Cut { size: cache.size(), needed });
+            return Ok(Found::Cut { size: cache.size(), needed }.into());
         }
         let damaged = cache.damaged_parts();
         if !damaged.is_empty() {
-            return Ok(Found::Damaged(damaged));
+            return Ok(Found::Damaged(damaged).into());
         }
         let needs = Arc::new(cache.stated_requirements()?);
-        Ok(match follow()? {
-            Some(followed) => {
-                Found::WithLaunch(needs.clone(), Box::new(Launch::of_followed(followed, &needs)?))
-            }
-            None => Found::Alone(needs.clone(), self.site.recorded_files(&needs, path)?),
-        })
+        match follow()? {
+            Some(followed) => followed.examine(needs),
+            None => Ok(Found::Alone(needs.clone(), self.site.recorded_files(&needs, path)?).into()),
+        }
     }
 
     fn follow(&self) -> Result<Option<Followed>> {

@@ -9,14 +9,14 @@ use super::cache::{Cache, Layout};
 use super::deployment::Deployment;
 use super::image::ImageOptions;
 use super::input::Input;
-use super::launch::{Site, words};
+use super::launch::{Followed, Site, words};
 use super::search::Searches;
 use super::source::Source;
 use super::text;
 use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
 use crate::model::{
-    Evidence, Examination, Expectation, Expectations, ExpectationsFile, Found, Launch, Level, Line,
-    ProductionRun, Recording, Requirements, Rule, Used, Wanted,
+    Evidence, Examination, Expectation, Expectations, ExpectationsFile, ExpectedLaunch, Found,
+    Level, Line, ProductionRun, Recording, Requirements, Rule, Used, Wanted,
 };
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
@@ -96,7 +96,7 @@ impl Expectations {
         options: &CheckOptions,
         cache: ReadRequirements<'_>,
     ) -> Result<Self> {
-        let file: ExpectationsFile = text::parse_toml(text)?;
+        let file: ExpectationsFile = text::parse_toml_with_secrets(text, is_in_launch)?;
         let open_run = |path: &Path| {
             Deployment::of_source(
                 &Source::File(folder.join(path)),
@@ -121,7 +121,18 @@ impl Expectations {
             if it.confirm {
                 examination.confirm(options.cache_path.as_deref())?;
             }
-            Ok(Expectation::Launch(it, Box::new(examination)))
+            let has_other_cache = match &examination.found {
+                Found::WithLaunch(its_own, _) => its_own.checksums != cache()?.checksums,
+                _ => false,
+            };
+            Ok(Expectation::Launch(Box::new(ExpectedLaunch {
+                image: it.image,
+                is_typed: !it.command.0.is_empty(),
+                accept: it.accept.0,
+                is_strict: it.strict.unwrap_or(true),
+                examination,
+                has_other_cache,
+            })))
         })?;
         list.add(file.max_size, |most| Ok(Expectation::MaxSize(most)))?;
         list.add(file.cached, |it| {
@@ -258,8 +269,15 @@ fn examine(
     };
     let site = variables.fold(site, |site, (name, value)| site.with_variable(name, value));
     let cache = cache()?;
-    let launch = Launch::read(&command, &site, &cache)?;
-    Ok(Found::WithLaunch(cache, Box::new(launch)).into())
+    let examination = Followed::from_typed(command, &site).and_then(|it| it.examine(cache));
+    examination.or_else(|error| Examination::of_error(error, true))
+}
+
+/// Whether the text that follows `before` belongs to a `[[launch]]`, whose words and variables no error may quote.
+fn is_in_launch(before: &str) -> bool {
+    let mut starts = before.lines().rev().map(|line| line.trim_start_matches([' ', '\t']));
+    let table = starts.find(|line| line.starts_with('[') || line.starts_with("launch"));
+    table.is_some_and(|line| line.trim_start_matches(['[', ' ']).starts_with("launch"))
 }
 
 fn require_some<T>(key: &'static str, values: &[T]) -> Result<()> {

@@ -32,6 +32,15 @@ impl<R: Read + Seek> Jar<R> {
             .any(|name| name.rsplit('/').next() == Some("module-info.class"))
     }
 
+    /// `path` is spelled `a/B.class`. A multi-release jar may have it only for some releases.
+    pub fn has_class_file(&self, path: &str) -> bool {
+        let is_versioned = |name: &str| {
+            let rest = name.strip_prefix("META-INF/versions/").and_then(|it| it.split_once('/'));
+            rest.is_some_and(|(_, rest)| rest == path)
+        };
+        self.0.file_names().flatten().any(|name| name == path || is_versioned(&name))
+    }
+
     pub fn entry_names(&self) -> Vec<String> {
         self.0.file_names().flatten().map(String::from).collect()
     }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::opened;
 use crate::error::{BadFile, Error, Io, Limit, Result};
-use crate::model::Line;
+use crate::model::{Line, without_quoted_value};
 
 const MAX_TOML_BYTES: u64 = 4 << 20;
 
@@ -51,16 +51,26 @@ pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Res
 }
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let describe = |error: &toml::de::Error| {
+    parse_toml_with_secrets(text, |_| false)
+}
+
+/// An error quotes the line of the mistake, unless `is_secret` holds for the text up to the mistake.
+pub(crate) fn parse_toml_with_secrets<T: DeserializeOwned>(
+    text: &str,
+    is_secret: fn(&str) -> bool,
+) -> Result<T> {
+    toml::from_str(text).map_err(|error: toml::de::Error| {
         let mistake = Error::new(BadFile::Toml(error.message().into()));
         let Some(span) = error.span().filter(|span| span.end > 0) else {
-            return mistake;
+            return mistake.caused_by(error);
         };
         let line = line_at(text, span.start);
+        if text.get(..span.end).is_some_and(is_secret) {
+            return Error::new(BadFile::Toml(without_quoted_value(error.message()))).at(line);
+        }
         let source = text.lines().nth(line.0 - 1).unwrap_or("").trim();
-        mistake.with_details(vec![source.chars().take(120).collect()]).at(line)
-    };
-    toml::from_str(text).map_err(|error| describe(&error).caused_by(error))
+        mistake.with_details(vec![source.chars().take(120).collect()]).at(line).caused_by(error)
+    })
 }
 
 pub(crate) fn line_at(text: &str, offset: usize) -> Line {

@@ -77,6 +77,7 @@ impl Summary<'_> {
     pub(super) fn scope_of_grade(&self) -> String {
         let scope = match self.verdict.reason {
             Reason::Covered { .. } => "The grade is about the code that this production run used.",
+            _ if self.verdict.profiles_off => wording::PROFILES_OFF,
             _ => "The grade is about the code that training ran.",
         };
         let untouched = self.own.as_ref().and_then(Reach::beside_the_grade);

@@ -33,11 +33,12 @@ impl fmt::Display for Verdict {
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_by_log = matches!(self.reason, Reason::Covered { .. });
-        let mut json = serializer.serialize_struct("Verdict", 5)?;
+        let mut json = serializer.serialize_struct("Verdict", 6)?;
         json.serialize_field("grade", &self.grade())?;
         json.serialize_field("reason", &reason(self))?;
         json.serialize_field("bound", &bound(self))?;
         json.serialize_field("basis", if is_by_log { "log" } else { "file" })?;
+        json.serialize_field("profiles_off", &self.profiles_off)?;
         json.serialize_field("observations", &observations(self))?;
         json.end()
     }
@@ -96,6 +97,7 @@ pub(super) fn bound(verdict: &Verdict) -> String {
 /// The step that matters most for this file.
 pub(super) fn next_step(summary: &Summary<'_>) -> String {
     match summary.concern() {
+        Concern::ProfilesOff => "Turn the profiles on in production. `aotscope doctor` names the option that turns them off.".into(),
         Concern::OnlyTier1 => {
             "Production keeps these methods at tier 1 for good. That was quickest for short runs; \
              if it needs C2, train with tiered compilation left on."

@@ -160,3 +160,6 @@ pub(crate) fn dropped_lines(count: u64) -> String {
         "The JVM says that it dropped {count} of this log's messages, so every count from it may be wrong. {DROPPED_LINES_REMEDY}."
     )
 }
+
+pub(crate) const PROFILES_OFF: &str = "Production ran with the profiles off, as under -XX:-AOTReplayTraining: it profiled \
+    trained methods anew. Its log does not show what the training gives.";

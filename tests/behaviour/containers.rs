@@ -49,11 +49,11 @@ pub fn good() -> Container {
         .with_layer(jar("app/planted.jar", 0).file("app/app.aot", &*CACHE))
 }
 
-fn shell(script: &str) -> Container {
+pub fn shell(script: &str) -> Container {
     good().with("Entrypoint", ["/bin/sh", "-c", script])
 }
 
-fn doctor(image: &Container, options: &[&str]) -> Run {
+pub fn doctor(image: &Container, options: &[&str]) -> Run {
     run_with_input(&[&["doctor", "-"], options].concat(), &archive(&image.oci(PLAIN)))
 }
 
@@ -165,6 +165,74 @@ fn a_cache_that_is_not_named_or_not_readable_is_rejected_with_the_fix() {
 }
 
 #[test]
+fn an_image_whose_user_cannot_start_it_is_rejected() {
+    let with_mode = |path: &str, mode| {
+        let mut files = good().layers.into_iter().flat_map(|layer| {
+            let mut archive = tar::Archive::new(&layer[..]);
+            let entries = archive.entries().unwrap().map(Result::unwrap);
+            let wanted = entries.filter(|it| it.path().unwrap().to_str() == Some(path));
+            Vec::from_iter(wanted.map(|mut it| {
+                let mut bytes = Vec::new();
+                std::io::Read::read_to_end(&mut it, &mut bytes).unwrap();
+                (bytes, it.header().mtime().unwrap())
+            }))
+        });
+        let (bytes, time) = files.next().unwrap();
+        Layer::new().file_with(path, bytes, |header| {
+            header.set_mode(mode);
+            header.set_mtime(time);
+        })
+    };
+    for (path, mode, as_root, as_other) in [
+        ("app/planted.jar", 0o600, "used", "rejected file-permission"),
+        ("opt/jdk/lib/modules", 0o640, "used", "used"),
+        ("opt/jdk/lib/modules", 0o600, "used", "rejected file-permission"),
+        ("opt/jdk/lib/server/libjvm.so", 0o700, "used", "rejected file-permission"),
+        ("opt/jdk/bin/java", 0o744, "used", "rejected does-not-start"),
+        ("opt/jdk/bin/java", 0o644, "rejected does-not-start", "rejected does-not-start"),
+        ("bin/sh", 0o644, "rejected does-not-start", "rejected does-not-start"),
+    ] {
+        let image = shell("exec java -XX:AOTCache=app.aot -jar planted.jar")
+            .with_layer(with_mode(path, mode));
+        assert_eq!(
+            [answer(&image, &[]), answer(&image.with("User", "1000"), &[])],
+            [as_root, as_other],
+            "{path}"
+        );
+    }
+
+    let accounts = Layer::new()
+        .file("etc/passwd", "app:x:1000:1000::/app:/bin/sh\n")
+        .file("etc/group", "app:x:1000:\n");
+    let image =
+        shell("set -u; java -XX:AOTCache=$HOME/app.aot -jar planted.jar").with_layer(accounts);
+    for (user, expected) in [("app", "used"), ("1000:app", "used"), ("4711", "rejected cache-path")]
+    {
+        assert_eq!(answer(&image.clone().with("User", user), &[]), expected, "{user}");
+    }
+    for user in ["nobody", "1000:nogroup"] {
+        assert_eq!(answer(&good().with("User", user), &[]), "rejected does-not-start", "{user}");
+    }
+    assert_eq!(answer(&good().with("Env", ["PATH=/bin"]), &[]), "rejected does-not-start");
+}
+
+#[test]
+fn a_script_that_does_not_reach_the_cache_is_never_used() {
+    for (before, options, expected) in [
+        ("set -eu", "$JAVA_OPTS", "rejected does-not-start"),
+        ("GC=-XX:+UseZGC OPTS=\"$GC -Xss1m\"", "$OPTS", "rejected compressed-oops code-collector"),
+        ("export JAVA_TOOL_OPTIONS; JAVA_TOOL_OPTIONS=-Xmx40g", "", "rejected compressed-oops"),
+    ] {
+        let image =
+            shell(&format!("{before}; exec java {options} -XX:AOTCache=app.aot -jar planted.jar"));
+        assert_eq!(answer(&image, &[]), expected, "{before}");
+    }
+    let split_at_commas =
+        shell("IFS=,; O=-Da=1,-XX:+UseZGC; exec java $O -XX:AOTCache=app.aot -jar planted.jar");
+    assert_has(&doctor(&split_at_commas, &[]).stderr, &["because of `IFS=`"]);
+}
+
+#[test]
 fn a_shell_is_followed_only_as_far_as_nothing_has_to_be_run() {
     for script in [
         "java -XX:AOTCache=app.aot -jar planted.jar",
@@ -235,6 +303,14 @@ fn a_gate_and_the_library_judge_an_image() {
     };
     assert_eq!([check("good.tar"), check("bad.tar"), check("missing.tar")], [0, 1, 2]);
 
+    let gate = scratch.file("gate.toml", "[[launch]]\nimage = 'good.tar'");
+    assert_eq!(run(&["check", &scratch.file("same.aot", &*CACHE), "--expect", &gate]).code, 0);
+    let of_other_cache = run(&["check", cache(26), "--expect", &gate]);
+    assert_has(
+        &of_other_cache.stdout,
+        &["FAILED", "/app/app.aot, which is not the cache that is checked"],
+    );
+
     let outcome = |deployment: Deployment| {
         Diagnosis::of_examination(&deployment.examine().unwrap()).outcome()
     };
@@ -251,6 +327,8 @@ fn a_jpackage_folder_is_judged_by_its_launchers_file() {
     let files =
         [("bin/Shop".into(), b"never run".into()), ("lib/app/app.aot".into(), CACHE.clone())];
     write_folder(&files.into(), &scratch.path("Shop"));
+    let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    fs::set_permissions(scratch.path("Shop/bin/Shop"), runnable).unwrap();
     let jar = jar("Shop/lib/app/planted.jar", 0).bytes();
     tar::Archive::new(&jar[..]).unpack(scratch.path("")).unwrap();
     let doctor = |options: &str| {

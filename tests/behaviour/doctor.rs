@@ -20,11 +20,18 @@ fn each_option_has_its_effect() {
         ("-XX:+UseSerialGC -XX:+UseG1GC", "rejected does-not-start code-collector"),
         ("-XX:-UseCompactObjectHeaders", "rejected flag"),
         ("-XX:TypeProfileWidth=4", "rejected flag"),
-        ("-XX:TypeProfileWidth=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining", "used"),
+        (
+            "-XX:TypeProfileWidth=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining",
+            "used profiles-off",
+        ),
+        ("-XX:TieredStopAtLevel=1", "used profiles-off"),
+        ("-XX:TieredStopAtLevel=1 -XX:TieredStopAtLevel=4", "used"),
+        ("-Xint", "used profiles-off"),
+        ("-Xint -Xmixed", "used"),
         ("--add-opens java.base/java.lang=ALL-UNNAMED", "rejected module-option"),
         ("-XX:StartFlightRecording=filename=a.jfr", "rejected module-option ?"),
         ("-agentlib:jdwp=server=y", "rejected linked-classes ?"),
-        ("-agentpath:/a.so", "used native-agent ?"),
+        ("-agentpath:/a.so", "unknown native-agent ?"),
         ("-Djava.system.class.loader=Mine", "rejected linked-classes"),
         ("--patch-module a=b", "rejected disabling-option"),
         ("-Xbootclasspath/a:planted.jar", "rejected boot-class-path"),
@@ -51,7 +58,7 @@ fn a_launch_is_read_as_java_reads_it() {
         ("-Djava.class.path=planted.jar:big Planted", "used"),
         ("-classpath planted.jar:none.jar Planted", "used missing-entry"),
         ("-cp big:planted.jar Planted", "rejected class-path"),
-        ("Planted", "rejected class-path"),
+        ("Planted", "rejected does-not-start class-path"),
         ("@big -jar planted.jar", "rejected compressed-oops"),
         ("-jar none.jar", "rejected does-not-start class-path"),
     ] {
@@ -71,7 +78,6 @@ fn a_launch_is_read_as_java_reads_it() {
     image.root.file("app/marked", "\u{feff}-Xmx8g");
     for (launch, cause) in [
         ("/jdk/bin/java @marked Planted", "byte-order mark"),
-        ("/jdk/bin/java -Xmxlots Planted", "no value for MaxHeapSize"),
         ("/app/big Planted", "not the `java` of a JDK"),
         ("/none/java", "no such program"),
     ] {
@@ -167,8 +173,8 @@ fn a_cut_file_is_rejected_and_an_unknown_build_is_not_judged() {
 
 #[test]
 fn check_gates_on_a_launch_and_on_portable_code() {
-    let file = "portable = true\n[[launch]]\nroot = '.'\nworkdir = '/app'\ncommand = '/jdk/bin/java -jar planted.jar'\n\
-                [[launch]]\nroot = '.'\ncommand = ['/jdk/bin/java', '-Xmx40g', '-jar', 'app/planted.jar']\n\
+    let file = "portable = true\n[[launch]]\nroot = '.'\nworkdir = '/app'\ncommand = '/jdk/bin/java -XX:AOTCache=app.aot -jar planted.jar'\n\
+                [[launch]]\nroot = '.'\ncommand = ['/jdk/bin/java', '-XX:AOTCache=app/app.aot', '-Xmx40g', '-jar', 'app/planted.jar']\n\
                 [[selected]]\nmethods = 'java.lang.String::hashCode'\n";
     for (jdk, passed) in [(25, [false, true, false, true]), (27, [true, true, false, true])] {
         let image = Image::new(jdk);

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::image::{Image, MANIFEST};
+use crate::image::{Image, MANIFEST, NAMED};
 use crate::support::*;
 
 /// From the guides of Spring Boot and Quarkus, and from what the Paketo, Red Hat and Jib images add.
@@ -39,23 +39,112 @@ fn the_usual_options_are_all_judged() {
 }
 
 #[test]
-fn an_option_that_was_not_tried_is_named_in_the_headline_and_fails_a_strict_gate() {
+fn an_option_that_was_not_tried_leaves_the_outcome_unknown_until_it_is_accepted() {
     let image = Image::new(27);
-    let untried =
-        ["-XX:CompileCommand=exclude,A::b", "-XX:MaxGCPauseMillis=999999", "-Djdk.never.tried=1"];
-    let launch = format!("/jdk/bin/java {} -jar planted.jar", untried.join(" "));
-    let answer: Value = serde_json::from_str(&image.run("json", &launch).stdout).unwrap();
-    assert_eq!((&answer["outcome"], &answer["not_judged"]), (&json!("used"), &json!(untried)));
-    assert!(
-        image.run("text", &launch).stdout.starts_with("Used, unless an option that was not judged")
+    let untried = "-XX:CompileCommand=exclude,A::b -XX:MaxGCPauseMillis=999999 -Djdk.never.tried=1";
+    let shown = ["-XX:CompileCommand=***", "-XX:MaxGCPauseMillis=999999", "-Djdk.never.tried=***"];
+    let launch = format!("/jdk/bin/java {NAMED} {untried} -jar planted.jar");
+    let doctor = |accepted: &[&str]| {
+        let options = accepted.iter().flat_map(|name| ["--accept", name]).chain(["--format=json"]);
+        let run = image.run_as_typed(&Vec::from_iter(options), &launch);
+        let answer: Value = serde_json::from_str(&run.stdout).unwrap();
+        json!([run.code, answer["outcome"], answer["not_judged"], answer["accepted"]])
+    };
+    let names = ["-XX:CompileCommand", "MaxGCPauseMillis", "-Djdk.never.tried=2"];
+    assert_eq!(doctor(&[]), json!([1, "unknown", shown, []]));
+    assert_eq!(doctor(&["-XX", "-XX:Compile", "jdk"]), json!([1, "unknown", shown, []]));
+    assert_eq!(doctor(&names[1..]), json!([1, "unknown", shown[..1], shown[1..]]));
+    assert_eq!(doctor(&names), json!([0, "used", [], shown]));
+    assert_has(
+        &image.run_as_typed(&[], &launch).stdout,
+        &["Unknown: ", "--pid", "--accept=-XX:CompileCommand\n"],
     );
-    for (strict, code) in [(false, 0), (true, 1)] {
-        let file = format!(
-            "[[launch]]\nroot = '.'\nworkdir = '/app'\nstrict = {strict}\ncommand = '{launch}'"
-        );
+
+    for (key, code, found) in [
+        (String::new(), 1, "unknown, with 3 options not judged"),
+        ("strict = false".into(), 0, "unknown, with 3 options not judged"),
+        (format!("accept = {names:?}"), 0, "(found: used)"),
+    ] {
+        let file = format!("[[launch]]\nroot = '.'\nworkdir = '/app'\n{key}\ncommand = '{launch}'");
         let checked = run(&["check", image.cache, "--expect", &image.root.file("a.toml", file)]);
         assert_eq!(checked.code, code);
-        assert_has(&checked.stdout, &["3 options not judged", untried[0]]);
+        assert_has(&checked.stdout, &[found]);
+    }
+}
+
+#[test]
+fn without_a_launch_the_outcome_is_unknown() {
+    let image = Image::new(27);
+    assert_eq!(image.answer(""), "unknown");
+    assert_has(
+        &image.run("text", "").stdout,
+        &["Unknown: there is no launch", "after `--`", "planted.jar"],
+    );
+    assert_eq!(image.run_as_typed(&["--require-launch"], "").code, 1);
+    assert_eq!(
+        image
+            .run_as_typed(&["--require-launch"], &format!("/jdk/bin/java {NAMED} -jar planted.jar"))
+            .code,
+        0
+    );
+}
+
+#[test]
+fn a_launch_that_names_no_cache_is_rejected_and_told_what_the_flag_would_do() {
+    let image = Image::new(27);
+    for (option, with_flag, sentence) in [
+        ("", "used", "it would use the cache."),
+        ("-Xmx40g", "rejected", "it would still be rejected."),
+        ("-Djdk.never.tried", "unknown", "the outcome would be unknown"),
+    ] {
+        let launch = format!("/jdk/bin/java {option} -jar planted.jar");
+        let doctor = image.run_as_typed(&["--format=json"], &launch);
+        let answer: Value = serde_json::from_str(&doctor.stdout).unwrap();
+        assert_eq!(
+            json!([doctor.code, answer["outcome"], answer["outcome_with_flag"]]),
+            json!([1, "rejected", with_flag])
+        );
+        assert_has(&image.run_as_typed(&[], &launch).stdout, &["names no cache", sentence]);
+
+        let file = format!(
+            "[[launch]]\nroot = '.'\nworkdir = '/app'\nstrict = false\ncommand = '{launch}'"
+        );
+        let checked = run(&["check", image.cache, "--expect", &image.root.file("a.toml", file)]);
+        assert_has(&checked.stdout, &["FAILED", "names no cache", sentence]);
+    }
+}
+
+#[test]
+fn a_launch_without_a_program_to_run_does_not_start() {
+    let image = Image::new(27);
+    image.zip("app/lib.jar", &[("a/B.class", ""), ("META-INF/versions/21/a/C.class", "")]);
+    image.zip("app/hollow.jar", &[(MANIFEST, "Main-Class: a.Gone\n")]);
+    image.root.file("app/one", "-Xmx1g");
+    image.root.file("app/nested", "-XX:VMOptionsFile=one");
+    // The stand-in for the trained jar cannot be opened, and so might hold any class.
+    fs::remove_file(image.root.path("app/planted.jar")).unwrap();
+    for (words, reason) in [
+        ("-cp lib.jar a.B", None),
+        ("-cp lib.jar a/C", None),
+        ("-XX:VMOptionsFile=one -cp lib.jar a.B", None),
+        ("-cp lib.jar a.D", Some("the main class a.D is on no path")),
+        ("-jar hollow.jar", Some("the main class a.Gone is on no path")),
+        ("-jar lib.jar", Some("lib.jar is no jar with a Main-Class")),
+        ("-cp lib.jar", Some("names no main class")),
+        ("-cp lib.jar Gone.java", Some("Gone.java does not exist")),
+        ("-cp lib.jar -jar", Some("-jar needs a file")),
+        ("-cp", Some("-cp needs a value")),
+        ("@gone -cp lib.jar a.B", Some("gone: this file of options does not exist")),
+        ("-Xmxlots -cp lib.jar a.B", Some("-Xmx*** is malformed")),
+        (
+            "-XX:VMOptionsFile=one -XX:VMOptionsFile=one -cp lib.jar a.B",
+            Some("one -XX:VMOptionsFile"),
+        ),
+        ("-XX:VMOptionsFile=nested -cp lib.jar a.B", Some("one -XX:VMOptionsFile")),
+    ] {
+        let printed = image.run("text", &format!("/jdk/bin/java {words}")).stdout;
+        assert_eq!(printed.contains("does not start"), reason.is_some(), "{words}: {printed}");
+        assert_has(&printed, &["Rejected", reason.unwrap_or_default()]);
     }
 }
 
@@ -134,6 +223,7 @@ fn a_root_has_only_the_variables_that_are_given() {
         "/app",
         "--",
         "/jdk/bin/java",
+        NAMED,
         "-jar",
         "planted.jar",
     ];
@@ -159,6 +249,7 @@ fn a_wrong_working_folder_is_one_problem_that_names_the_right_one() {
         "--format=json",
         "--",
         "/jdk/bin/java",
+        NAMED,
         "-jar",
         "planted.jar",
     ]);
@@ -197,7 +288,7 @@ fn nothing_is_started_without_confirm_or_where_that_would_write() {
         run(&[
             &["doctor", image.cache, "--workdir", &app],
             flags,
-            &["--", &java, option, "-jar", "planted.jar"],
+            &["--", &java, "-XX:AOTCache=app.aot", option, "-jar", "planted.jar"],
         ]
         .concat())
     };

@@ -10,6 +10,8 @@ use crate::support::*;
 
 pub const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
+pub const NAMED: &str = "-XX:AOTCache=/app/app.aot";
+
 pub struct Image {
     pub root: Scratch,
     pub cache: &'static str,
@@ -34,6 +36,7 @@ impl Image {
             0,
         );
         image.put_jar(0, 0);
+        fs::copy(image.cache, image.root.path("app/app.aot")).unwrap();
         image
     }
 
@@ -62,18 +65,26 @@ impl Image {
         );
     }
 
+    /// The launch is given the cache, right after `java`.
     pub fn run(&self, format: &str, launch: &str) -> Run {
+        self.run_as_typed(
+            &["--format", format],
+            &launch.replacen("java ", &format!("java {NAMED} "), 1),
+        )
+    }
+
+    pub fn run_as_typed(&self, options: &[&str], launch: &str) -> Run {
         let root = self.root.path("");
-        let args =
-            ["doctor", self.cache, "--root", &root, "--workdir", "/app", "--format", format, "--"];
-        run(&args.into_iter().chain(launch.split_whitespace()).collect::<Vec<_>>())
+        let args = ["doctor", self.cache, "--root", &root, "--workdir", "/app"];
+        run(&[&args, options, &["--"], &Vec::from_iter(launch.split_whitespace())].concat())
     }
 
     /// The outcome, the kind of each problem, and `?` if an option is not judged.
     pub fn answer(&self, launch: &str) -> String {
         let run = self.run("json", launch);
         let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
-        assert_eq!(run.code, i32::from(answer["outcome"] != "used"));
+        let passing = if launch.is_empty() { "unknown" } else { "used" };
+        assert_eq!(run.code, i32::from(answer["outcome"] != passing));
         let outcome = vec![answer["outcome"].as_str().unwrap()];
         let doubt = if items(&answer["not_judged"]).is_empty() { vec![] } else { vec!["?"] };
         [outcome, strings(&answer["problems"], "kind"), doubt].concat().join(" ")

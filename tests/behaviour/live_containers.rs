@@ -173,6 +173,18 @@ fn doctor_agrees_with_the_jvm_in_each_image() {
                 &format!("{name} on {:?}", jvm.home),
             );
         }
+
+        // umoci looks the user up as a container runtime does, and so does not get as far as a start.
+        sh(&jvm, "umoci config --image images:jib --tag stranger --config.user stranger");
+        sh(
+            &jvm,
+            "rm -rf bundle; umoci unpack --rootless --image images:stranger bundle 2>&1 | grep -q 'unable to find user'",
+        );
+        let answer = doctor(&[&jvm.work.path("images"), "--tag", "stranger"]);
+        assert_has(
+            answer["problems"][0]["message"].as_str().unwrap(),
+            &["does not start", "stranger"],
+        );
     }
 }
 
@@ -188,7 +200,10 @@ fn doctor_agrees_with_a_running_jvm_both_ways() {
             ("-Xmx200m", Some("cache-not-named")),
         ] {
             let mut script = Command::new("sh");
-            script.args(["-c", &format!("exec \"$JAVA\" {LOG} -jar app.jar wait")]);
+            script.args([
+                "-c",
+                &format!("exec \"$JAVA\" {LOG} -Dkey=hunter2 -jar app.jar wait hunter2"),
+            ]);
             script.env("JAVA", jvm.home.join("bin/java")).env("JDK_JAVA_OPTIONS", options);
             script.env("PASSWORD", "hunter2").current_dir(jvm.work.path(""));
             let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -334,7 +334,7 @@ impl Lab {
             && program.contains("lib/")
             && printed.contains("first build");
         let outcome = answer["outcome"].as_str().unwrap();
-        if !items(&answer["not_judged"]).is_empty() && outcome == "used" {
+        if outcome == "unknown" {
             return Ok("not judged".into());
         }
         let kinds = strings(&answer["problems"], "kind");

@@ -143,7 +143,24 @@ fn with(options: &str) -> String {
 fn options_that_cost_the_cache_and_their_fixes() {
     for mut lab in Lab::each() {
         lab.train("-Xmx1g -jar home.jar");
+        lab.jvm.work.file("app/heap", "-Xmx1g");
+        lab.jvm.work.file("app/nested", "-XX:VMOptionsFile=heap");
         let no_start = "does-not-start";
+        for (program, message) in
+            [("-cp home.jar home.Gone", "Could not find or load"), ("-cp home.jar", "Usage:")]
+        {
+            lab.shows(
+                &format!("-Xmx1g -XX:AOTCache=app.aot {program}"),
+                "rejected",
+                no_start,
+                message,
+            );
+        }
+        lab.shows("-Xmx1g -jar home.jar", "rejected", "cache-not-named", "main ran");
+        let of_the_jdk = lab
+            .launch("-Xmx1g -XX:AOTCache=app.aot -cp home.jar com.sun.tools.javac.Main --version");
+        assert_eq!(of_the_jdk.answer["outcome"], "used");
+        assert_has(&of_the_jdk.printed, &["javac 2"]);
         for (releases, options, kind, message, fixed) in [
             (
                 25..29,
@@ -193,6 +210,30 @@ fn options_that_cost_the_cache_and_their_fixes() {
                 no_start,
                 "Error opening log file",
                 "-Xmx1g -Xlog:gc:file=gc.log",
+            ),
+            (
+                25..29,
+                "-Xloggc:absent/gc.log",
+                no_start,
+                "Error opening log file",
+                "-Xmx1g -Xloggc:gc.log",
+            ),
+            (25..29, "-Xmxlots", no_start, "Invalid maximum heap size", "-Xmx1g"),
+            (25..29, "@absent", no_start, "could not open", "-Xmx1g"),
+            (25..29, "-XX:Flags=absent", no_start, "Could not open", "-Xmx1g"),
+            (
+                25..29,
+                "-XX:VMOptionsFile=heap -XX:VMOptionsFile=heap",
+                no_start,
+                "already specified",
+                "-XX:VMOptionsFile=heap",
+            ),
+            (
+                25..29,
+                "-XX:VMOptionsFile=nested",
+                no_start,
+                "may not refer to",
+                "-XX:VMOptionsFile=heap",
             ),
             (27..29, "-XX:AOTMode=on -Xmx8g", no_start, "AOT Code Cache", "-XX:AOTMode=on -Xmx1g"),
             (
@@ -508,14 +549,23 @@ fn confirm_gives_the_jvms_answer_and_never_runs_main() {
         lab.train("-jar home.jar");
         for (words, predicted, outcome, message) in [
             (
-                "-XX:CompileCommand=exclude,A::b -Xlog:disable -jar home.jar",
+                &*with("-XX:CompileCommand=exclude,Hunter::b -Xlog:disable"),
+                "unknown",
                 "used",
-                "used",
-                "exclude",
+                "CompileCommand: ***",
             ),
             (&*with("-XX:+UseParallelGC"), "used", "used", "AOT Code Cache disabled"),
             (&*with("-Xmx40g"), "rejected", "rejected", "UseCompressedOops"),
-            (&*with("-XX:CompilationMode=nonsense"), "used", "rejected", "nonsense"),
+            (&*with("-XX:CompilationMode=nonsense"), "unknown", "rejected", "nonsense"),
+            (&*with("-XX:NoSuchFlag=Hunter"), "rejected", "rejected", "NoSuchFlag=***"),
+            (&*with("-Da=Hunter -XshowSettings:properties"), "used", "used", "a = ***"),
+            (
+                "-Xmx40g -XX:+PrintCommandLineFlags -jar home.jar",
+                "rejected",
+                "rejected",
+                "-XX:AOTCache=",
+            ),
+            ("-XX:+PrintCommandLineFlags -jar home.jar", "rejected", "rejected", "-XX:AOTCache="),
         ] {
             let (printed, errors) =
                 lab.run(&[BINARY, "doctor", "app.aot", "--format=json", "--confirm", "--"], words);
@@ -530,11 +580,13 @@ fn confirm_gives_the_jvms_answer_and_never_runs_main() {
                 "{printed}"
             );
             assert_has(&answer["confirmed"]["messages"].to_string(), &[message]);
-            assert!(!printed.contains("main ran"));
-            let gate = format!(
-                "[[launch]]\nstrict = true\nconfirm = true\ncommand = '{} {words}'",
-                lab.java
+            assert!(!printed.contains("main ran") && !printed.contains("Hunter"));
+            let with_flag = if words.contains("40g") { "rejected" } else { "used" };
+            assert_eq!(
+                answer["outcome_with_flag"].as_str(),
+                (!words.contains("AOTCache")).then_some(with_flag)
             );
+            let gate = format!("[[launch]]\nconfirm = true\ncommand = '{} {words}'", lab.java);
             let checked = run(&[
                 "check",
                 &lab.jvm.work.path("app/app.aot"),
@@ -542,6 +594,52 @@ fn confirm_gives_the_jvms_answer_and_never_runs_main() {
                 &lab.jvm.work.file("app/gate.toml", gate),
             ]);
             assert_eq!(checked.code, i32::from(outcome != "used"), "{checked:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn a_launch_that_leaves_the_profiles_unused_is_told_so() {
+    const LOG: &str =
+        "-Xlog:class+load,jit+compilation=debug,training=debug:file=run.log::filecount=0";
+    const NO_REPLAY: &str = "-XX:-AOTReplayTraining";
+    for jvm in each_jdk("Planted") {
+        let cache = jvm.train(&[], &[]);
+        let (java, log) = (jvm.home.join("bin/java"), jvm.work.path("run.log"));
+        let gate = jvm.work.file("gate.toml", "[[coverage]]\nlog = 'run.log'\nmin_methods = '10%'");
+        for option in [
+            "-Xmixed",
+            NO_REPLAY,
+            "-XX:TieredStopAtLevel=3",
+            "-XX:CompilationMode=quick-only",
+            "-XX:-UseCompiler",
+            "-Xint",
+        ] {
+            let options = [UNLOCK, "-XX:AOTCache=app.aot", LOG, option];
+            jvm.java(&options, &[]);
+            let logged = fs::read_to_string(&log).unwrap();
+            let has_c2_compile = logged.lines().any(|line| line.contains(" 4       Planted"));
+            let is_off = !logged.contains("Replay training") || !has_c2_compile;
+            assert_eq!(is_off, option != "-Xmixed", "{option}");
+
+            let doctor =
+                ["doctor", &cache, "--workdir", &jvm.work.path(""), "--", java.to_str().unwrap()];
+            let answer = text(&[&doctor[..], &options, &["-jar", "app.jar"]].concat());
+            assert_eq!(answer.starts_with("Used, without its profiles"), is_off, "{answer}");
+
+            let verdict = &json(&["summary", &cache, "--log", &log])["verdict"];
+            assert_eq!(verdict["profiles_off"], option == NO_REPLAY, "{option}");
+            if option == NO_REPLAY {
+                assert_eq!(verdict["basis"], "file");
+                for command in [
+                    &["summary", &cache, "--log", &log],
+                    &["coverage", &cache, "--log", &log],
+                    &["check", &cache, "--expect", &gate],
+                ] {
+                    assert_has(&run(command).stdout, &["Production ran with the profiles off"]);
+                }
+            }
         }
     }
 }

@@ -44,6 +44,7 @@ mod release;
 mod replay;
 mod rules;
 mod score;
+mod secrets;
 mod small_machines;
 mod snapshots;
 mod strings;

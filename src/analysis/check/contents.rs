@@ -73,6 +73,7 @@ impl<'a> Run<'a> {
             (Some(None), _) if coverage.loads.is_some() => NoEvidence::LogWithoutNeeds.into(),
             (Some(None), _) => NoEvidence::LogWithoutLoads.into(),
             (_, Some(None)) => NoEvidence::LogWithoutCompiles.into(),
+            (_, Some(_)) if coverage.profiles_off => NoEvidence::ProfilesOff.into(),
             _ if is_idle => NoEvidence::NothingCounted.into(),
             _ => Outcome::Coverage {
                 classes: classes.flatten(),

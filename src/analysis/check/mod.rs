@@ -147,9 +147,13 @@ impl<'a> Run<'a> {
             return Ok(NoEvidence::DroppedLines(log.dropped_lines).into());
         }
         Ok(match expectation {
-            Expectation::Launch(it, examination) => Outcome::Launch {
-                diagnosis: Diagnosis::of_examination(examination),
-                is_strict: it.strict,
+            Expectation::Launch(it) if it.has_other_cache => {
+                NoEvidence::OtherCache(it.examination.cache_path.as_deref().unwrap_or_default())
+                    .into()
+            }
+            Expectation::Launch(it) => Outcome::Launch {
+                diagnosis: Diagnosis::of_examination(&it.examination).accepting(&it.accept),
+                is_strict: it.is_strict,
             },
             Expectation::Portable(cache) => Outcome::Portable(cpu_risk(cache)),
             Expectation::MaxSize(most) => self.max_size(most.0)?,

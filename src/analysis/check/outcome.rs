@@ -94,6 +94,9 @@ pub(crate) enum NoEvidence<'a> {
     LogWithoutLoads,
     LogWithoutCompiles,
     NothingRequested,
+    /// The path of the cache that an image's launch leads to, which is not the one that is checked.
+    OtherCache(&'a str),
+    ProfilesOff,
 }
 
 /// The methods of an expectation that it has nothing to judge by.
@@ -157,10 +160,10 @@ impl<'a> Outcome<'a> {
             Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),
-            Self::Launch { diagnosis, is_strict } => {
-                diagnosis.outcome() == doctor::Outcome::Used
-                    && !(*is_strict && diagnosis.is_in_doubt())
-            }
+            Self::Launch { diagnosis, is_strict } => match diagnosis.outcome() {
+                doctor::Outcome::Unknown => !is_strict,
+                outcome => outcome == doctor::Outcome::Used,
+            },
             Self::Text(searches) => searches.iter().all(Search::is_absent),
             Self::Portable(risk) => risk.is_none(),
             Self::Size { size, most, .. } => size <= most,

@@ -20,6 +20,7 @@ pub use self::samples::Samples;
 pub(crate) use self::samples::{Caller, Sampled};
 use super::listing::{Classes, Methods};
 use super::own::OwnCode;
+use super::replay::ran_without_profiles;
 use crate::error::{Result, Unavailable};
 use crate::model::{
     Filter, Level, Method, MethodName, ProductionRun, Recording, Section, Share, Training,
@@ -35,6 +36,8 @@ pub struct Coverage<'a> {
     pub(crate) samples: Option<Samples<'a>>,
     pub(crate) has_log: bool,
     pub(crate) dropped_lines: u64,
+    /// The logged run did not use the profiles of the cache.
+    pub(crate) profiles_off: bool,
     pub(crate) loads: Option<Loads<'a>>,
     pub(crate) compiles: Option<Compiles<'a>>,
     /// The classes of the cache that production never initialised.
@@ -148,6 +151,7 @@ impl<'a> Coverage<'a> {
             only: only.clone(),
             has_log: run.is_some(),
             dropped_lines: run.map_or(0, |run| run.dropped_lines),
+            profiles_off: run.is_some_and(|run| ran_without_profiles(training, run)),
             loads: None,
             compiles: None,
             unused: None,

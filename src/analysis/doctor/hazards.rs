@@ -28,7 +28,7 @@ pub(super) fn of<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem
     }
     let switch = MULTI_RELEASE
         .into_iter()
-        .find(|name| options.properties.get(*name).is_some_and(|it| it != "true"));
+        .find(|name| options.properties.get(*name).is_some_and(|it| it.exposed() != "true"));
     for jar in &launch.jars {
         if let Some(old_path) =
             jar.old_path.as_deref().filter(|_| jar.is_sealed || jar.asks_for_code_source)
@@ -45,12 +45,6 @@ pub(super) fn of<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem
         );
     }
     risks.extend((!cache.has_linked_classes).then_some(Cause::NoLinkedClasses));
-    if options.value("SharedArchiveFile").is_some()
-        && options.value("AOTCache").is_none()
-        && cache.has_linked_classes
-    {
-        problems.push(Cause::AsSharedArchive.with(Effect::CodeDropped));
-    }
     problems.extend(risks.into_iter().map(|it| it.with(Effect::Risk)));
     problems
 }

@@ -4,7 +4,7 @@ use super::flags::AT_MOST;
 use super::judge::{Judge, Judgement};
 use super::log_option;
 use super::problem::{Cause, Effect, NoStart, Problem};
-use crate::model::{LogOption, STACK_BYTES, Setting, Trial, parse_number, stem};
+use crate::model::{LogOption, STACK_BYTES, Setting, Trial, Word, option_name, parse_number, stem};
 
 /// Another check tells all about these properties.
 const PROPERTIES: [&str; 5] = [
@@ -54,8 +54,9 @@ impl<'a> Judge<'a> {
     pub fn all(&self) -> (Vec<Problem<'a>>, Vec<&'a str>) {
         let (mut problems, mut not_judged, mut unlocked) = (Vec::new(), Vec::new(), Vec::new());
         let (options, mut seen) = (&self.launch.options, foldhash::HashSet::default());
+        let mut listed = foldhash::HashSet::default();
         for option in &options.typed {
-            match Setting::of(option) {
+            match Setting::of(option.shown()) {
                 Setting::Switch("UnlockDiagnosticVMOptions", is_on) => {
                     unlocked.push(("diagnostic", is_on))
                 }
@@ -71,10 +72,15 @@ impl<'a> Judge<'a> {
                 unlocked.iter().rfind(|it| it.0 == lock).is_some_and(|it| it.1)
             }) {
                 Judgement::Fine => {}
-                Judgement::NotJudged => not_judged.push(option.as_str()),
+                // Two values of one option can look alike once they are masked.
+                Judgement::NotJudged => {
+                    not_judged.extend(listed.insert(option.shown()).then_some(option.shown()))
+                }
                 Judgement::DropsCode { knows_training } => problems
                     .push(Cause::CodeOption { option, knows_training }.with(Effect::CodeDropped)),
-                Judgement::Rejects => problems.push(Cause::Disabled(option).with(Effect::Rejected)),
+                Judgement::Rejects => {
+                    problems.push(Cause::Disabled(option.shown()).with(Effect::Rejected))
+                }
                 Judgement::NoStart(why) => {
                     problems.push(Cause::NoStart { option, why }.with(Effect::Rejected))
                 }
@@ -92,9 +98,10 @@ impl<'a> Judge<'a> {
         (problems, not_judged)
     }
 
-    fn option(&self, word: &str, is_unlocked: impl Fn(&str) -> bool) -> Judgement {
-        let trials = &self.launch.trials;
-        match Setting::of(word) {
+    fn option(&self, word: &Word, is_unlocked: impl Fn(&str) -> bool) -> Judgement {
+        let (trials, options) = (&self.launch.trials, &self.launch.options);
+        let setting = Setting::of(word.exposed());
+        match setting {
             Setting::Flag(STACK_BYTES, size) => match size.and_then(parse_number) {
                 Some(bytes) => self.flag(
                     "ThreadStackSize",
@@ -104,7 +111,7 @@ impl<'a> Judge<'a> {
                 ),
                 None => Judgement::NoStart(NoStart::Malformed),
             },
-            setting @ (Setting::Switch(name, _) | Setting::Flag(name, _)) => {
+            Setting::Switch(name, _) | Setting::Flag(name, _) => {
                 let lock = trials.flags.get(name).and_then(|it| it.lock.as_deref());
                 match setting {
                     Setting::Switch(
@@ -112,27 +119,27 @@ impl<'a> Judge<'a> {
                         _,
                     ) => Judgement::Fine,
                     _ if trials.ignored_flags.contains(name) => Judgement::Fine,
-                    _ if self.launch.unknown_names.contains(stem(name)) => self.unknown(),
+                    _ if self.launch.unknown_names.contains(option_name(word.shown())) => {
+                        self.unknown()
+                    }
                     _ if lock.is_some_and(|lock| !is_unlocked(lock)) => {
                         Judgement::NoStart(NoStart::Locked {
                             is_diagnostic: lock == Some("diagnostic"),
                         })
                     }
-                    Setting::Switch(_, is_on) => self.flag(
-                        name,
-                        None,
-                        Some(is_on),
-                        self.launch.options.switch(name) == Some(is_on),
-                    ),
+                    Setting::Switch(_, is_on) => {
+                        self.flag(name, None, Some(is_on), options.switch(name) == Some(is_on))
+                    }
                     Setting::Flag(_, value) => {
-                        self.flag(name, value, None, self.launch.options.value(name) == value)
+                        let last = options.flags.get(name).map(|it| Setting::of(it.exposed()));
+                        self.flag(name, value, None, last == Some(setting))
                     }
                     _ => Judgement::NotJudged,
                 }
             }
             Setting::Property(name, _) if PROPERTIES.contains(&name) => Judgement::Fine,
             Setting::Property(name, value)
-                if self.launch.options.properties.get(name).is_some_and(|last| last != value) =>
+                if options.properties.get(name).is_some_and(|last| last.exposed() != value) =>
             {
                 Judgement::Fine
             }
@@ -149,7 +156,7 @@ impl<'a> Judge<'a> {
                 }
                 None => Judgement::Fine,
             },
-            Setting::Other => self.other(word),
+            Setting::Other => self.other(word.shown()),
         }
     }
 
@@ -164,7 +171,7 @@ impl<'a> Judge<'a> {
         match tried.of_text(word) {
             _ if starts_with_any(&COMPARED_WITH_ANY_VALUE) => Judgement::Fine,
             Trial::Unknown
-                if !is_known_stem() && self.launch.unknown_names.contains(stem(word)) =>
+                if !is_known_stem() && self.launch.unknown_names.contains(option_name(word)) =>
             {
                 self.unknown()
             }

@@ -6,7 +6,7 @@ use super::ergonomics::WideOops;
 use crate::error::Error;
 use crate::model::{
     Assertions, Collector, Compiler, FileState, FlagValue, ManifestEntry, Misplaced, ModuleEntry,
-    ModuleOption, Uncached,
+    ModuleOption, Obstacle, Uncached, Word,
 };
 
 /// What a problem leads to, the gravest first.
@@ -18,6 +18,8 @@ pub enum Effect {
     Rejected,
     /// The JVM runs classes from the cache, although their class path has changed.
     Stale,
+    /// The JVM uses the classes of the cache, and none of its profiles.
+    ProfilesOff,
     /// The JVM uses all but the stored machine code, and does not say so.
     CodeDropped,
     /// The JVM uses the cache, and something may go wrong.
@@ -79,15 +81,18 @@ pub(crate) enum Cause<'a> {
     Conflict(&'a str),
     TwoCollectors(Collector, Collector),
     NoJar(&'a str),
+    Obstacle(&'a Obstacle),
+    /// The shell or the launcher stops with this.
+    Stopped(&'a Error),
     NoStart {
-        option: &'a str,
+        option: &'a Word,
         why: NoStart,
     },
     /// The first flag is larger than the second.
     Exceeds(&'static str, &'static str),
     Misplaced(&'a Misplaced),
     /// The flag stands after the jar or the main class.
-    FlagForProgram(&'a str),
+    FlagForProgram(&'a Word),
     /// The recorded paths fit from this folder.
     OtherWorkdir(&'a str),
     /// With `-XX:AOTMode=on`, the stored code is dropped.
@@ -116,8 +121,10 @@ pub(crate) enum Cause<'a> {
     },
     NoLinkedClasses,
     AsSharedArchive,
+    NoReplay,
+    WithoutC2(&'a Word),
     CodeOption {
-        option: &'a str,
+        option: &'a Word,
         knows_training: bool,
     },
     Flag {
@@ -149,7 +156,7 @@ pub(crate) enum Cause<'a> {
         option: ModuleOption,
         trained: Vec<&'a str>,
         now: Vec<&'a str>,
-        implied: Vec<(&'a str, &'a str)>,
+        implied: Vec<(&'a str, &'a Word)>,
     },
     /// The option rules out linked classes.
     AgainstLinking(&'a str),
@@ -169,7 +176,7 @@ pub(crate) enum Cause<'a> {
         avx_level: u64,
     },
     TiedToCpu,
-    NativeAgent(&'a str),
+    NativeAgent(&'a Word),
     OwnSystemLoader,
     /// With the jar whose manifest names it.
     MissingEntry {
@@ -194,10 +201,7 @@ impl<'a> Cause<'a> {
 /// What the answer takes for granted.
 #[derive(Debug)]
 pub(crate) enum Assumption<'a> {
-    NoLaunch,
     NotFound(Vec<&'a str>),
-
-    CacheIsNamed,
     Variables(&'a [&'static str]),
     LargeEnoughForG1,
     /// In bytes.

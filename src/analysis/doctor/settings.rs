@@ -3,7 +3,7 @@
 use super::ergonomics::Ergonomics;
 use super::problem::{Cause, Effect, Problem};
 use crate::model::{
-    Collector, Compiler, FlagValue, JvmOptions, Launch, ModuleOption, Requirements,
+    Collector, Compiler, FlagValue, JvmOptions, Launch, ModuleOption, Obstacle, Requirements, Word,
 };
 
 /// A longer name ends in a hash when a cache stores it.
@@ -31,11 +31,12 @@ pub(super) fn rejections<'a>(
 }
 
 pub(super) fn risks<'a>(cache: &Requirements, options: &'a JvmOptions) -> Vec<Problem<'a>> {
-    let is_native_agent = |option: &&String| {
+    let is_native_agent = |option: &&Word| {
+        let option = option.shown();
         ["-agentlib:", "-agentpath:"].iter().any(|start| option.starts_with(start))
             && !option.starts_with(JDWP[0])
     };
-    let agents = options.others.iter().filter(is_native_agent).map(|it| Cause::NativeAgent(it));
+    let agents = options.others.iter().filter(is_native_agent).map(Cause::NativeAgent);
     let has_own_loader =
         !cache.has_linked_classes && options.properties.contains_key(SYSTEM_LOADER);
     let causes = agents.chain(has_own_loader.then_some(Cause::OwnSystemLoader));
@@ -63,11 +64,16 @@ fn use_of_cache<'a>(launch: &'a Launch) -> Vec<Cause<'a>> {
         if !launch.names_this_cache {
             causes.push(Cause::OtherCache { path, now });
         }
-        causes
-            .extend(launch.user_without_access.as_deref().map(|user| Cause::Denied { path, user }));
     } else {
-        causes.extend(launch.cache_flag_for_program.as_deref().map(Cause::FlagForProgram));
+        let misplaced = launch.cache_flag_for_program.as_ref();
+        causes.push(misplaced.map_or(Cause::NotNamed(Vec::new()), Cause::FlagForProgram));
     }
+    causes.extend(launch.obstacles.iter().map(|obstacle| match obstacle {
+        Obstacle::Unreadable { path, user } if options.cache() == Some(path) => {
+            Cause::Denied { path, user }
+        }
+        _ => Cause::Obstacle(obstacle),
+    }));
     causes.extend(launch.misplaced.iter().map(Cause::Misplaced));
     for flag in ["AOTMode", "AOTCacheOutput", "AOTConfiguration"] {
         let value = options.value(flag).filter(|it| !["auto", "on", "required"].contains(it));
@@ -134,7 +140,7 @@ fn linking<'a>(
     for option in ModuleOption::ALL {
         let (trained, now) = (cache.modules.values(option), options.modules.values(option));
         if trained != now {
-            let implied = options.implied_modules.iter().map(|(module, by)| (*module, by.as_str()));
+            let implied = options.implied_modules.iter().map(|(module, by)| (*module, by));
             let is_news =
                 |(module, _): &(&str, _)| now.contains(module) && !trained.contains(module);
             let implied = implied.filter(is_news).collect();
@@ -148,7 +154,11 @@ fn linking<'a>(
     if jvm.collector() == Collector::Z && !cache.checks.zgc_loads_objects && had_wide_oops {
         causes.push(Cause::AgainstLinking("-XX:+UseZGC"));
     }
-    if options.properties.get("java.security.manager").is_some_and(|value| value != "disallow") {
+    if options
+        .properties
+        .get("java.security.manager")
+        .is_some_and(|value| value.exposed() != "disallow")
+    {
         causes.push(Cause::PropertyAgainstLinking("java.security.manager"));
     }
     if options.properties.contains_key(SYSTEM_LOADER) {

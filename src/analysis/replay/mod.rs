@@ -17,6 +17,7 @@ use self::dependency::Awaited;
 pub(crate) use self::dependency::{awaited, class_names};
 pub(crate) use self::log_fit::{known_classes, require_same_program};
 pub use self::policy::Prediction;
+pub(crate) use self::policy::ran_without_profiles;
 pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 pub(crate) use self::wait::{ClassState, Wait};
 use super::listing::Methods;

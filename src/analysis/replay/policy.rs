@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::model::{Level, Method, Training, jvm};
+use crate::model::{Level, Method, ProductionRun, Training, jvm};
 
 /// The JDKs whose production runs these predictions were compared with.
 pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
@@ -54,6 +55,29 @@ impl Prediction {
     pub fn skips_tier_3(&self) -> bool {
         self.skips_tier_3
     }
+}
+
+/// Whether a run left the profiles unused. With them, a JVM logs its replay, and gives a method that training compiled
+/// its first compile at tier 2. Without them, many such methods go to tier 3 and never to tier 2.
+pub(crate) fn ran_without_profiles(training: &Training, run: &ProductionRun) -> bool {
+    const LEAST_METHODS: usize = 3;
+    const ONE_IN: usize = 10;
+    if run.shows_initialisations() {
+        return false;
+    }
+    let for_tier_2 = training
+        .methods
+        .iter()
+        .filter(|it| Prediction::of(it).first_level == Some(Level::LIMITED_PROFILE));
+    let for_tier_2: HashSet<_> = for_tier_2.map(Method::as_logged).collect();
+    let compiled =
+        run.compiled.iter().filter(|(it, _)| for_tier_2.contains(&(&*it.name, it.bytecode_size)));
+    let tiers = Vec::from_iter(compiled.map(|(_, tiers)| tiers.whole));
+    let profiled_anew = tiers
+        .iter()
+        .filter(|it| it.contains(Level::FULL_PROFILE) && !it.contains(Level::LIMITED_PROFILE))
+        .count();
+    profiled_anew >= LEAST_METHODS && profiled_anew * ONE_IN >= tiers.len()
 }
 
 /// What differs between JDKs.

@@ -37,6 +37,7 @@ pub struct Summary<'t> {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Concern<'t> {
+    ProfilesOff,
     OnlyTier1,
     EmptyProfiles,
     Uncacheable(&'t ClassSource),
@@ -160,6 +161,7 @@ impl<'t> Summary<'t> {
             .flat_map(|it| it.empty_jars())
             .find(|jar| jar.cannot_be_cached());
         match (self.verdict.reason, left_out) {
+            _ if self.verdict.profiles_off => Concern::ProfilesOff,
             (Reason::OnlyTier1Ran, _) => Concern::OnlyTier1,
             (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
             (_, Some(jar)) => Concern::Uncacheable(jar),

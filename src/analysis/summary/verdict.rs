@@ -36,6 +36,8 @@ pub enum Grade {
 #[derive(Debug)]
 pub struct Verdict {
     pub(crate) reason: Reason,
+    /// A log was given, and its run did not use the profiles.
+    pub(crate) profiles_off: bool,
     pub(crate) tally: Tally,
     /// What the counts were made by.
     pub(crate) only: Filter,
@@ -101,7 +103,13 @@ impl Verdict {
             }),
             unrecorded: if training.drops_custom_records() { custom } else { 0 },
         };
-        Self { reason: by_the_file(training), tally, only: only.clone(), thresholds: *thresholds }
+        Self {
+            reason: by_the_file(training),
+            profiles_off: false,
+            tally,
+            only: only.clone(),
+            thresholds: *thresholds,
+        }
     }
 
     /// Grades by a production run's coverage instead, unless the file has a fault that coverage cannot show.
@@ -118,7 +126,8 @@ impl Verdict {
                 | Reason::CustomLoadersDropped
                 | Reason::CustomLoaders
         );
-        if is_telling && !is_hidden_from_it && coverage.dropped_lines == 0 {
+        self.profiles_off = coverage.profiles_off;
+        if is_telling && !is_hidden_from_it && !self.profiles_off && coverage.dropped_lines == 0 {
             self.reason = Reason::Covered { classes, methods };
         }
     }

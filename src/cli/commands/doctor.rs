@@ -7,7 +7,7 @@ use clap::ValueHint;
 use crate::analysis::doctor::{Diagnosis, Outcome};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::read::{Deployment, Source};
 
 #[derive(clap::Args)]
@@ -19,8 +19,8 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["source", "root", "workdir", "env", "confirm", "launch", "cache_in_image"])]
     pid: Option<u32>,
     /// A variable that the platform sets. Can be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
-    env: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=VALUE")]
+    env: Vec<String>,
     /// Resolve the launch's paths and links inside this folder, such as an unpacked image
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     root: Option<PathBuf>,
@@ -30,17 +30,17 @@ pub(crate) struct Args {
     /// Ask the JVM too: start the launch with --dry-run, for at most a minute. Its main method never runs, but its agents do
     #[arg(long, requires = "launch", conflicts_with = "root")]
     confirm: bool,
+    /// An option that is not judged, and that you know to be harmless, such as -XX:CompileCommand. Can be repeated
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    accept: Vec<String>,
+    /// Exit with 1 if there is no launch to judge
+    #[arg(long)]
+    require_launch: bool,
     #[command(flatten)]
     rows: Rows,
     /// The command line of production, from `java` on; an image has its own. Without --confirm it is never started
     #[arg(last = true, value_name = "JAVA ARGS")]
     launch: Vec<String>,
-}
-
-fn variable(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) =
-        text.split_once('=').filter(|it| !it.0.is_empty()).ok_or("write it as NAME=VALUE")?;
-    Ok((name.into(), value.into()))
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
@@ -52,8 +52,12 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         deployment = deployment.with_root(root)?;
     }
     deployment = args.workdir.iter().fold(deployment, Deployment::with_workdir);
-    deployment =
-        args.env.iter().fold(deployment, |it, (name, value)| it.with_variable(name, value));
+    for variable in &args.env {
+        // Checked here, because clap would quote the word, which may be a secret.
+        let parts = variable.split_once('=').filter(|(name, _)| !name.is_empty());
+        let (name, value) = parts.ok_or_else(|| Error::invalid("write --env as NAME=VALUE"))?;
+        deployment = deployment.with_variable(name, value);
+    }
     if !args.launch.is_empty() {
         deployment = deployment.with_command(&args.launch);
     }
@@ -61,7 +65,11 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     if args.confirm {
         examination.confirm(args.source.as_ref().and_then(Source::path))?;
     }
-    let diagnosis = Diagnosis::of_examination(&examination);
-    let is_used = diagnosis.outcome() == Outcome::Used;
-    context.print(diagnosis, args.rows).map(|_| Status::failed_if(!is_used))
+    let diagnosis = Diagnosis::of_examination(&examination).accepting(&args.accept);
+    let passes = match diagnosis.outcome() {
+        // Without a launch, it was only asked what the cache needs.
+        Outcome::Unknown => diagnosis.launch.is_none() && !args.require_launch,
+        outcome => outcome == Outcome::Used,
+    };
+    context.print(diagnosis, args.rows).map(|_| Status::failed_if(!passes))
 }

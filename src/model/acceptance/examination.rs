@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::files::Files;
 use super::launch::Launch;
 use super::requirements::Requirements;
+use super::word::Word;
 use crate::error::Error;
 
 /// What a [`Deployment`](crate::doctor::Deployment) shows, for a diagnosis.
@@ -38,6 +39,8 @@ pub(crate) enum Found {
         named: Option<String>,
         others: Vec<String>,
     },
+    /// Reading the launch showed that it ends before a JVM runs.
+    NoStart(Error),
     /// Why the launch or the cache of a running process cannot be judged.
     NotRead(Error),
 }
@@ -45,8 +48,9 @@ pub(crate) enum Found {
 /// A launch as it reaches `java`.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct ShownLaunch {
-    pub words: Vec<String>,
+    pub words: Vec<Word>,
     pub folder: String,
+    /// Those that have a part in it, with their values masked as words are.
     pub variables: BTreeMap<String, String>,
 }
 

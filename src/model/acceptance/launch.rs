@@ -8,8 +8,9 @@ use super::code::Assertions;
 use super::files::Files;
 use super::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry};
 use super::modules::ModuleOptions;
-use super::option::parse_number;
+use super::option::{Setting, parse_number};
 use super::trials::Trials;
+use super::word::Word;
 use crate::model::jvm;
 
 /// A command line, with the facts about its JDK and its files that a JVM would check.
@@ -29,7 +30,7 @@ pub struct Launch {
     /// The launcher or the JVM refuses these words where they stand.
     pub(crate) misplaced: Vec<Misplaced>,
     /// A word after the jar or the main class that looks like the flag for a cache.
-    pub(crate) cache_flag_for_program: Option<String>,
+    pub(crate) cache_flag_for_program: Option<Word>,
     /// Whether the file that it names has the cache's very bytes.
     pub(crate) names_this_cache: bool,
     /// If the recorded jars are not found from its working folder, one from which they are.
@@ -44,8 +45,7 @@ pub struct Launch {
     pub(crate) wildcards: Vec<String>,
     /// Whether it is settled in which order a folder lists its files. In an image it is not.
     pub(crate) folders_have_order: bool,
-    /// The user who runs it, if that user may not read the cache that it names.
-    pub(crate) user_without_access: Option<String>,
+    pub(crate) obstacles: Vec<Obstacle>,
     /// Programs on the way to `java` that are not among the files.
     pub(crate) missing_programs: Vec<String>,
     /// Variables that a shell read on the way, and that have no value.
@@ -58,8 +58,10 @@ pub struct Launch {
 /// How to start the launch, for a confirmation.
 #[derive(Debug, Clone)]
 pub(crate) struct Start {
-    pub arguments: Vec<String>,
-    pub variables: BTreeMap<String, String>,
+    pub arguments: Vec<Word>,
+    pub variables: BTreeMap<String, Word>,
+    /// Its words from all sources, for the secrets in them.
+    pub words: Vec<Word>,
     /// `None` where nothing is started: inside a root, an image or an installed application.
     pub workdir: Option<PathBuf>,
 }
@@ -70,12 +72,32 @@ pub(crate) struct Confirmation {
     pub started: bool,
     pub used_cache: bool,
     pub dropped_code: bool,
+    /// With the secrets of the launch masked.
     pub messages: Vec<String>,
+}
+
+/// What keeps a launch from starting or from reading its cache, other than an option.
+#[derive(Debug, Clone)]
+pub(crate) enum Obstacle {
+    UnknownUser(String),
+    NotExecutable(String),
+    Unreadable {
+        path: String,
+        user: String,
+    },
+    /// It names no class, jar or module to run.
+    NoMain,
+    NoMainClass(Word),
+    /// What `-jar` names is no jar with a `Main-Class`.
+    NotRunnable(String),
+    NoSourceFile(Word),
+    /// One source of options has two, or one such file names another.
+    SecondOptionsFile,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Misplaced {
-    pub word: String,
+    pub word: Word,
     /// A variable's name, or a file's path.
     pub source: String,
 }
@@ -90,29 +112,31 @@ pub(crate) struct Runtime {
     pub image_size: u64,
     pub java: PathBuf,
     /// What jlink built into the image. `None` if it has options that cannot be read.
-    pub linked_options: Option<String>,
+    pub linked_options: Option<Word>,
 }
 
 /// The options from all sources. Of a repeated one, the last counts.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct JvmOptions {
     /// Every option as it was typed, in the order in which the JVM reads them.
-    pub typed: Vec<String>,
+    pub typed: Vec<Word>,
     /// `-XX:+Name` and `-XX:-Name`
     pub switches: BTreeMap<String, bool>,
-    /// `-XX:Name=value`, and what stands for one, such as `-Xmx`.
-    pub values: BTreeMap<String, String>,
-    /// `-Dname=value`
-    pub properties: BTreeMap<String, String>,
+    /// By name, each `-XX` option and what stands for one, such as `-Xmx`.
+    pub flags: BTreeMap<String, Word>,
+    /// The value in `-Dname=value`.
+    pub properties: BTreeMap<String, Word>,
     pub boot_class_path: Vec<String>,
     pub class_path: Vec<String>,
+    /// The working folder is on the class path without being named.
+    pub searches_workdir: bool,
     pub module_path: Vec<String>,
     pub modules: ModuleOptions,
     /// Each module that an option adds in passing, and that option.
-    pub implied_modules: Vec<(&'static str, String)>,
+    pub implied_modules: Vec<(&'static str, Word)>,
     pub assertions: Assertions,
     /// All the rest, as typed.
-    pub others: Vec<String>,
+    pub others: Vec<Word>,
 }
 
 impl JvmOptions {
@@ -120,17 +144,21 @@ impl JvmOptions {
         self.switches.get(name).copied()
     }
 
+    /// As it may be shown. Numbers, and the paths and modes that are judged, are never masked.
     pub fn value(&self, name: &str) -> Option<&str> {
-        self.values.get(name).map(String::as_str)
+        match Setting::of(self.flags.get(name)?.shown()) {
+            Setting::Flag(_, value) => Some(value.unwrap_or_default()),
+            _ => None,
+        }
     }
 
     pub fn number(&self, name: &str) -> Option<u64> {
         parse_number(self.value(name)?)
     }
 
-    /// The last of the other options that starts so.
+    /// The last of the other options that starts so, as it may be shown.
     pub fn other(&self, start: &str) -> Option<&str> {
-        self.others.iter().map(String::as_str).rfind(|option| option.starts_with(start))
+        self.others.iter().map(Word::shown).rfind(|option| option.starts_with(start))
     }
 
     /// The file that the launch tells the JVM to use.

@@ -48,6 +48,14 @@ pub(crate) fn stem(word: &str) -> &str {
     word.split(['=', ':']).next().unwrap_or(word)
 }
 
+/// The name that a JVM must know to take this option, such as `UseG1GC` or `-Xlog`.
+pub(crate) fn option_name(word: &str) -> &str {
+    match Setting::of(word) {
+        Setting::Switch(name, _) | Setting::Flag(name, _) => stem(name),
+        Setting::Property(..) | Setting::Other => stem(word),
+    }
+}
+
 /// A number as the JVM reads one: decimal or hexadecimal, with `k`, `m`, `g` or `t`.
 pub(crate) fn parse_number(text: &str) -> Option<u64> {
     let text = text.to_ascii_lowercase();
@@ -68,6 +76,9 @@ pub(crate) struct LogOption<'a> {
 
 impl<'a> LogOption<'a> {
     pub fn of(word: &'a str) -> Option<Self> {
+        if let Some(output) = word.strip_prefix("-Xloggc:").filter(|it| !it.is_empty()) {
+            return Some(Self { selections: "gc", output, decorators: "", settings: "" });
+        }
         let rest = word.strip_prefix("-Xlog:").or((word == "-Xlog").then_some(""))?;
         let mut parts = rest.splitn(4, ':');
         let [selections, output, decorators, settings] =

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::digest::Digest;
 use super::options::ImageOptions;
 use crate::error::{BadImage, Error, Limit, Result};
+use crate::model::without_quoted_value;
 use crate::read::system::{Entry, Extent, System};
 use crate::read::text;
 
@@ -248,7 +249,8 @@ fn json<T: DeserializeOwned>(store: &dyn System, path: &str, digest: Option<&Dig
             io::copy(&mut checker, &mut io::sink()).map_err(Error::unreadable)?;
             checker.finish()?;
         }
-        serde_json::from_slice(&bytes).map_err(|error| Error::new(BadImage::Json).caused_by(error))
+        serde_json::from_slice(&bytes)
+            .map_err(|error| BadImage::Json(without_quoted_value(&error.to_string())).into())
     };
     bytes.and_then(parse).map_err(|error| error.at(path))
 }

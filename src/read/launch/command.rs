@@ -1,28 +1,63 @@
 //! From the words of a command to a `Launch`. Nothing is started.
 
+use std::sync::Arc;
+
 use super::follow::Followed;
-use super::launcher::Launcher;
+use super::launcher::{Launcher, Main};
 use super::site::Site;
-use super::sources::{Gathered, Jdk, VARIABLES, gather};
-use super::{jars, runtime, search, trials};
-use crate::error::{BadLaunch, Error, Result};
-use crate::model::{Launch, LogOption, Requirements, Runtime, ShownLaunch};
+use super::sources::{Gathered, Jdk, VARIABLES, gather, gather_without_cache};
+use super::{jars, obstacles, runtime, search, trials, words};
+use crate::error::{BadLaunch, Cause, Error, Result};
+use crate::model::{
+    Examination, Found, Launch, LogOption, Obstacle, Requirements, Runtime, ShownLaunch, Word,
+};
 use crate::read::system::Place;
 
 impl Followed {
-    /// With only those variables that have a part in it.
-    pub(crate) fn shown(&self) -> ShownLaunch {
+    pub(crate) fn shown(&self) -> Result<ShownLaunch> {
         let names = VARIABLES
             .into_iter()
             .chain(["CLASSPATH"])
             .chain(self.read_variables.iter().map(String::as_str));
         let value = |name: &str| {
-            Some((name.into(), self.site.variable(name).filter(|it| !it.is_empty())?.into()))
+            let value = self.site.variable(name).filter(|it| !it.is_empty())?;
+            let words = match words::of_variable(value) {
+                Ok(options) if VARIABLES.contains(&name) => {
+                    options.into_iter().map(Word::option).collect()
+                }
+                _ if name == "CLASSPATH" => vec![Word::path(value)],
+                _ => vec![Word::hidden(value)],
+            };
+            Some((name.into(), Vec::from_iter(words.iter().map(Word::shown)).join(" ")))
         };
-        ShownLaunch {
-            words: [&self.program].into_iter().chain(&self.arguments).cloned().collect(),
+        let arguments = gather_without_cache(self)?.launcher.typed;
+        Ok(ShownLaunch {
+            words: [self.shown_program()].into_iter().chain(arguments).collect(),
             folder: self.site.real_path(".").unwrap_or_default().display().to_string(),
             variables: names.filter_map(value).collect(),
+        })
+    }
+
+    pub(crate) fn examine(self, cache: Arc<Requirements>) -> Result<Examination> {
+        let shown = self.shown();
+        let launch = Box::new(Launch::of_followed(self, &cache)?);
+        Ok(Examination { launch: Some(shown?), ..Found::WithLaunch(cache, launch).into() })
+    }
+}
+
+impl Examination {
+    /// Some errors are an answer, since the shell or `java` would stop at the same place.
+    ///
+    /// A `java` that is not found is one only in a launch that was read. In a typed one, it is a mistake in the typing.
+    pub(crate) fn of_error(error: Error, is_typed: bool) -> Result<Self> {
+        use BadLaunch::*;
+        match *error.cause {
+            Cause::BadLaunch(JavaNotFound) if !is_typed => Ok(Found::NoStart(error).into()),
+            Cause::BadLaunch(
+                NoJar | NoValue(_) | NoOptionsFile | OptionsFileDenied(_) | OpenQuote
+                | UnsetVariable(_),
+            ) => Ok(Found::NoStart(error).into()),
+            _ => Err(error),
         }
     }
 }
@@ -41,13 +76,15 @@ impl Launch {
         Self::of_followed(Followed::from_typed(words, site)?, cache)
     }
 
-    pub(crate) fn of_followed(followed: Followed, cache: &Requirements) -> Result<Self> {
-        let Followed { site, program, arguments, java, .. } = followed;
-        let java = java.ok_or(Error::new(BadLaunch::ProgramNotFound));
+    fn of_followed(followed: Followed, cache: &Requirements) -> Result<Self> {
+        let program = followed.shown_program();
+        let Followed { site, arguments, java, .. } = followed;
+        let java = java.ok_or(Error::new(BadLaunch::JavaNotFound));
         let (runtime, library) =
             java.and_then(|java| runtime::read(&java, &site)).map_err(|error| error.at(program))?;
         let mut launch = Self::of(runtime, &library, arguments, &site, cache)?;
         launch.start.workdir.take_if(|_| followed.is_embedded);
+        launch.obstacles.extend(followed.blocked_programs.into_iter().map(Obstacle::NotExecutable));
         Ok(Self {
             missing_programs: followed.missing_programs,
             unset_variables: followed.unset_variables,
@@ -65,12 +102,16 @@ impl Launch {
         let trials = trials::of_release(&cache.jvm);
         let jdk = Jdk {
             name: &runtime.jvm,
-            linked_options: runtime.linked_options.as_deref(),
+            linked_options: runtime.linked_options.as_ref(),
             trials: &trials,
         };
-        let Gathered { options, launcher, misplaced } =
+        let Gathered { options, launcher, misplaced, has_second_options_file } =
             gather(&arguments, site, &jdk, Some(cache))?;
-        let Launcher { jar, wildcards, program_arguments, .. } = launcher;
+        let Launcher { main, wildcards, program_arguments, typed, .. } = launcher;
+        let jar = if let Main::Jar(path) = &main { Some(path.clone()) } else { None };
+        let every_word = (typed.into_iter().chain(options.typed.clone()))
+            .chain(misplaced.iter().map(|it| it.word.clone()))
+            .chain(program_arguments.iter().map(Word::hidden));
         let variables = VARIABLES
             .into_iter()
             .filter(|name| site.variable(name).is_some_and(|it| !it.trim().is_empty()));
@@ -92,25 +133,28 @@ impl Launch {
             .chain(recorded.all().map(|location| &location.path))
             .chain(manifest_entries.iter().map(|entry| &entry.path))
             .chain(&jar);
-        let log_folders = options.others.iter().filter_map(|it| LogOption::of(it)?.folder());
+        let log_folders =
+            options.others.iter().filter_map(|it| LogOption::of(it.shown())?.folder());
         let files =
             site.survey(paths.map(String::as_str).chain(options.cache()).chain(log_folders))?;
-        Ok(Self {
+        let start = site.start(arguments, every_word.collect());
+        let mut launch = Self {
             agents: jars::agents(&options, site),
             cache_flag_for_program: program_arguments
                 .into_iter()
-                .find(|word| word.starts_with("-XX:AOTCache=")),
+                .find(|word| word.starts_with("-XX:AOTCache="))
+                .map(Word::option),
             names_this_cache: options
                 .cache()
                 .is_some_and(|path| search::is_this_cache(path, site, cache)),
             fitting_workdir: search::fitting_workdir(site, cache, &options),
             unknown_names: trials::unknown_names(&options, &trials, &runtime, library),
-            start: site.start(arguments),
+            start,
             variables: variables.collect(),
             confirmation: None,
-            user_without_access: options.cache().and_then(|path| {
-                site.system().user_without_access(&site.real_path(path).ok()?).map(String::from)
-            }),
+            obstacles: Vec::from_iter(
+                has_second_options_file.then_some(Obstacle::SecondOptionsFile),
+            ),
             folders_have_order: site.system().place() != Place::Packed,
             missing_programs: Vec::new(),
             unset_variables: Default::default(),
@@ -125,6 +169,10 @@ impl Launch {
             trials,
             wildcards,
             files,
-        })
+        };
+        let of_main = obstacles::of_main(main, &launch, site, cache);
+        let of_user = obstacles::of_user(&launch, site);
+        launch.obstacles.extend(of_user.into_iter().chain(of_main));
+        Ok(launch)
     }
 }

@@ -7,8 +7,9 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::echo::Secrets;
 use crate::error::{BadLaunch, Error, Result};
-use crate::model::{Confirmation, Examination, Found, Launch};
+use crate::model::{Confirmation, Examination, Found, Launch, Word};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_MESSAGES: usize = 20;
@@ -38,17 +39,21 @@ impl Examination {
 impl Launch {
     /// Starts the launch with `--dry-run`, and keeps what the JVM did for the diagnosis.
     ///
-    /// The program's main method does not run, but its agents do. If the launch names no cache, it is given `cache_path`.
+    /// The program's main method does not run, but its agents do. If the launch names no cache, it is given `cache_path`,
+    /// to see what it would do with that.
     ///
     /// # Errors
     ///
     /// If the launch is inside a root, would write a cache, cannot be started, or takes over a minute.
     pub fn confirm(&mut self, cache_path: Option<&Path>) -> Result<()> {
         let workdir = self.start.workdir.as_ref().ok_or(BadLaunch::ConfirmInRoot)?;
-        if let Some(option) =
-            self.options.typed.iter().find(|it| WRITING.iter().any(|start| it.starts_with(start)))
+        if let Some(option) = self
+            .options
+            .typed
+            .iter()
+            .find(|it| WRITING.iter().any(|start| it.shown().starts_with(start)))
         {
-            return Err(BadLaunch::ConfirmWouldWrite(option.clone()).into());
+            return Err(BadLaunch::ConfirmWouldWrite(option.to_string()).into());
         }
         let mut command = Command::new(&self.runtime.java);
         command.arg("--dry-run");
@@ -61,28 +66,34 @@ impl Launch {
         let (printed, log) = (folder.path().join("printed"), folder.path().join("log"));
         // JDK 25 to 27 say only at the level debug that they drop the stored code.
         // The JVM reads this variable last, so no option of the launch can turn the log off.
-        let own = self.start.variables.get("_JAVA_OPTIONS").map_or("", String::as_str);
+        let own = self.start.variables.get("_JAVA_OPTIONS").map_or("", Word::exposed);
         let last = format!(
             "{own} '-Xlog:class+load,aot+codecache+init=debug:file=\"{}\"::filecount=0'",
             log.display()
         );
-        command.args(&self.start.arguments).current_dir(workdir);
-        command.env_clear().envs(&self.start.variables).env("_JAVA_OPTIONS", last);
+        command.args(self.start.arguments.iter().map(Word::exposed)).current_dir(workdir);
+        let variables = self.start.variables.iter().map(|(name, value)| (name, value.exposed()));
+        command.env_clear().envs(variables).env("_JAVA_OPTIONS", last);
 
         let started = run(command, &printed)
             .map_err(|error| Error::unreadable(error).at(self.runtime.java.display()))?;
         let started = started.ok_or(BadLaunch::ConfirmTimedOut(TIME_LIMIT.as_secs()))?;
         let (printed, log) = (text_of(&printed), text_of(&log));
         let about_code = log.lines().filter(|line| line.contains("AOT Code Cache disabled"));
-        // The JVM repeats each variable, which may hold a secret.
+        // The JVM repeats each variable that gives it options, which says nothing new.
         let messages =
             printed.lines().filter(|line| !line.trim().is_empty() && !line.contains("Picked up "));
+        let secrets = Secrets::of(&self.start);
         self.confirmation = Some(Confirmation {
             started,
             // A JVM that rejects the cache which it is given falls back on no other.
             used_cache: started && log.contains("java.lang.Object source: shared objects file"),
             dropped_code: about_code.clone().next().is_some(),
-            messages: about_code.chain(messages).take(MAX_MESSAGES).map(String::from).collect(),
+            messages: about_code
+                .chain(messages)
+                .take(MAX_MESSAGES)
+                .map(|it| secrets.mask(it))
+                .collect(),
         });
         Ok(())
     }

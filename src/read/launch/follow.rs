@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::site::Site;
 use super::{jpackage, shell, words};
 use crate::error::{BadLaunch, Error, Result};
+use crate::model::{MASK, Word};
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
 /// Each starts the rest of its command line as it is.
@@ -28,6 +29,8 @@ pub(crate) struct Followed {
     pub(super) unset_variables: BTreeSet<String>,
     /// Programs on the way that are not among the files.
     pub(super) missing_programs: Vec<String>,
+    /// The real paths of programs on the way that may not be run.
+    pub(super) blocked_programs: Vec<String>,
 }
 
 impl Followed {
@@ -49,17 +52,31 @@ impl Followed {
             read_variables: BTreeSet::new(),
             unset_variables: BTreeSet::new(),
             missing_programs: Vec::new(),
+            blocked_programs: Vec::new(),
         };
         let mut command = VecDeque::from(command);
         for _ in 0..MAX_WRAPPERS {
             followed.program = command.pop_front().ok_or(BadLaunch::NoProgram)?;
-            if !followed.pass_wrapper(&mut command).map_err(|it| it.at(&followed.program))? {
+            let real = followed.site.find_program(&followed.program);
+            let blocked = real.filter(|it| !followed.site.system().is_executable(it));
+            followed.blocked_programs.extend(blocked.map(|it| it.display().to_string()));
+            if !followed.pass_wrapper(&mut command).map_err(|it| it.at(followed.shown_program()))? {
                 break;
             }
         }
         followed.arguments = command.into();
-        followed.find_java().map_err(|error| error.at(&followed.program))?;
+        followed.find_java().map_err(|error| error.at(followed.shown_program()))?;
         Ok(followed)
+    }
+
+    /// A word that names no program may be anything: a whole command in one string, or `NAME=value`.
+    pub(super) fn shown_program(&self) -> Word {
+        match self.program.split_once([' ', '=']) {
+            Some((start, _)) if self.site.find_program(&self.program).is_none() => {
+                Word::path([&self.program[..=start.len()], MASK].concat())
+            }
+            _ => Word::path(&self.program),
+        }
     }
 
     /// If the program only starts another, leaves that one's words in `command`.
@@ -84,7 +101,7 @@ impl Followed {
         } else if !is_temurin {
             return Ok(false);
         }
-        self.missing_programs.extend(is_missing.then(|| self.program.clone()));
+        self.missing_programs.extend(is_missing.then(|| self.shown_program().to_string()));
         Ok(true)
     }
 

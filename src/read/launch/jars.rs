@@ -126,8 +126,10 @@ pub(super) fn on_module_path(
 }
 
 pub(super) fn agents(options: &JvmOptions, site: &Site) -> Vec<Agent> {
-    let paths =
-        options.others.iter().filter_map(|it| it.strip_prefix("-javaagent:")?.split('=').next());
+    let paths = options
+        .others
+        .iter()
+        .filter_map(|it| it.shown().strip_prefix("-javaagent:")?.split('=').next());
     let on_boot_path: Vec<_> =
         options.boot_class_path.iter().flat_map(|it| site.real_path(it)).collect();
     let agent = |path: &str| {

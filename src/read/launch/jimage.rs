@@ -1,4 +1,4 @@
-//! Finds the options that `jlink --add-options` built into a JDK's `lib/modules`.
+//! Looks into a JDK's `lib/modules`: for a class, and for the options that `jlink --add-options` built in.
 
 use std::io::{Read, Seek, SeekFrom};
 
@@ -7,8 +7,10 @@ use flate2::read::ZlibDecoder;
 
 use crate::read::text;
 
-/// The module, the folder and the name of the resource.
-const NAME: [&str; 3] = ["java.base", "jdk/internal/vm", "options"];
+/// The module, the folder, the name and the ending of a resource. `None` stands for any.
+type Name<'a> = [Option<&'a str>; 4];
+
+const OPTIONS: Name<'_> = [Some("java.base"), Some("jdk/internal/vm"), Some("options"), Some("")];
 const HEADER_BYTES: u64 = 28;
 const MAX_INDEX_BYTES: u64 = 64 << 20;
 const MAX_OPTION_BYTES: u64 = 1 << 20;
@@ -24,9 +26,22 @@ struct Header {
     strings_size: u32,
 }
 
-/// Empty if there are none. `None` if there are some, and they cannot be read.
-pub(crate) fn linked_options(mut image: impl Read + Seek) -> Option<String> {
-    let Ok(header) = Header::read(&mut image) else { return Some(String::new()) };
+/// Where a resource is in the file. `compressed` is 0 for a plain one.
+struct Resource {
+    offset: u64,
+    compressed: u64,
+    size_unpacked: u64,
+}
+
+/// `class` is spelled `java/lang/String`.
+pub(crate) fn has_class(image: impl Read + Seek, class: &str) -> bool {
+    let (package, name) = class.rsplit_once('/').unwrap_or(("", class));
+    find(image, [None, Some(package), Some(name), Some("class")]).flatten().is_some()
+}
+
+/// `None` if the index cannot be read, and `Some(None)` if it lacks the resource.
+fn find(mut image: impl Read + Seek, name: Name<'_>) -> Option<Option<Resource>> {
+    let Ok(header) = Header::read(&mut image) else { return Some(None) };
     let table = 4 * u64::from(header.table_length);
     let size = 2 * table + u64::from(header.locations_size) + u64::from(header.strings_size);
     let index = text::read_limited(image.by_ref().take(size), MAX_INDEX_BYTES).ok()?;
@@ -43,11 +58,23 @@ pub(crate) fn linked_options(mut image: impl Read + Seek) -> Option<String> {
         .iter()
         .filter_map(|&at| attributes(locations.get(u32::from_le_bytes(at) as usize..)?));
     let Some([.., offset, compressed, size_unpacked]) = resources.find(|it| {
-        it[1..].iter().zip(NAME.iter().chain(&[""])).all(|(&at, name)| is_string(at, name))
+        it[1..].iter().zip(name).all(|(&at, part)| part.is_none_or(|part| is_string(at, part)))
     }) else {
+        return Some(None);
+    };
+    Some(Some(Resource {
+        offset: offset.checked_add(HEADER_BYTES + size)?,
+        compressed,
+        size_unpacked,
+    }))
+}
+
+/// Empty if there are none. `None` if there are some, and they cannot be read.
+pub(crate) fn linked_options(mut image: impl Read + Seek) -> Option<String> {
+    let Some(Resource { offset, compressed, size_unpacked }) = find(&mut image, OPTIONS)? else {
         return Some(String::new());
     };
-    image.seek(SeekFrom::Start(offset.checked_add(HEADER_BYTES + size)?)).ok()?;
+    image.seek(SeekFrom::Start(offset)).ok()?;
     let mut bytes = text::read_limited(
         image.take(if compressed > 0 { compressed } else { size_unpacked }),
         MAX_OPTION_BYTES,

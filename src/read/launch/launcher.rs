@@ -6,7 +6,7 @@ use std::path::Path;
 use super::site::Site;
 use super::words;
 use crate::error::{BadLaunch, Result};
-use crate::model::Requirements;
+use crate::model::{Requirements, Word};
 use crate::read::system::Place;
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
@@ -30,15 +30,29 @@ const WITH_VALUE: [(&str, &str); 16] = [
 ];
 const CLASS_PATH: &str = "-Djava.class.path=";
 
+/// What the launcher runs.
+#[derive(Default)]
+pub(super) enum Main {
+    #[default]
+    None,
+    Jar(String),
+    Class(Word),
+    /// The class that the module itself names.
+    OfModule,
+    Source(Word),
+}
+
 /// What the launcher hands to the JVM.
 #[derive(Default)]
 pub(super) struct Launcher {
-    pub options: Vec<String>,
-    pub jar: Option<String>,
+    pub options: Vec<Word>,
+    pub main: Main,
     pub wildcards: Vec<String>,
     /// Words of `JDK_JAVA_OPTIONS` that the launcher refuses there.
-    pub refused: Vec<String>,
+    pub refused: Vec<Word>,
     pub program_arguments: Vec<String>,
+    /// The words that were typed, each masked as its place demands.
+    pub typed: Vec<Word>,
 }
 
 impl Launcher {
@@ -57,49 +71,77 @@ impl Launcher {
         while let Some(word) = arguments.next_option()? {
             match word.starts_with('-') && word != "-jar" && !word.starts_with("--module=") {
                 true => early.push_back(word),
-                false => launcher.refused.push(word),
+                false => launcher.refused.push(Word::option(word)),
             }
         }
-        (arguments.from_file, arguments.typed) = (early, typed.into_iter());
+        (arguments.from_file, arguments.typed) = (early, typed.clone().into_iter());
         if let Some(path) = site.variable("CLASSPATH") {
             launcher.set_class_path(path, site, separator, cache);
         }
-        let (mut wants_jar, mut is_source, mut is_module) = (false, false, false);
+        let (mut wants_jar, mut is_source, mut main_word) = (false, false, None);
         while let Some(word) = arguments.next_option()? {
             if let Some(path) = word.strip_prefix("--class-path=") {
                 launcher.set_class_path(path, site, separator, cache);
                 continue;
             } else if let Some(main) = word.strip_prefix("--module=") {
-                let module = main.split('/').next().unwrap_or(main);
-                launcher.options.push(format!("-Djdk.module.main={module}"));
-                is_module = true;
+                let (module, class) = main.split_once('/').unzip();
+                launcher
+                    .options
+                    .push(Word::option(format!("-Djdk.module.main={}", module.unwrap_or(main))));
+                launcher.main = class.map_or(Main::OfModule, |it| Main::Class(Word::path(it)));
+                return Ok(launcher.with_words(typed, arguments, None));
             } else if word == "-jar" || word.starts_with("--source=") {
                 *if word == "-jar" { &mut wants_jar } else { &mut is_source } = true;
                 continue;
             } else if word.starts_with('-') {
-                launcher.options.push(word);
+                launcher.options.push(Word::option(word));
                 continue;
-            } else if wants_jar {
-                launcher.wildcards.clear();
-                launcher.options.push(format!("{CLASS_PATH}{word}"));
-                launcher.jar = Some(word);
-            } else {
-                is_source |= word.ends_with(".java");
             }
+            // A password with a space in it falls into two words, and the launcher takes the second for the main class.
+            let follows_secret = launcher.options.last().is_some_and(|it| !it.secret().is_empty());
+            let is_doubtful = follows_secret && !wants_jar && !is_named_like_a_program(&word);
+            main_word = Some(if is_doubtful { Word::hidden(word) } else { Word::path(word) });
             break;
         }
-        launcher.program_arguments =
-            arguments.from_file.into_iter().chain(arguments.typed).collect();
-        if is_module || launcher.jar.is_some() {
-            return Ok(launcher);
-        } else if wants_jar {
-            return Err(BadLaunch::NoJar.into());
-        } else if is_source {
-            launcher.options.push("--add-modules=ALL-DEFAULT".into());
-        } else if !launcher.options.iter().any(|option| option.starts_with(CLASS_PATH)) {
-            launcher.options.push(format!("{CLASS_PATH}."));
+        match main_word.clone() {
+            None if wants_jar => return Err(BadLaunch::NoJar.into()),
+            Some(jar) if wants_jar => {
+                launcher.wildcards.clear();
+                launcher.options.push(Word::option(format!("{CLASS_PATH}{jar}")));
+                launcher.main = Main::Jar(jar.to_string());
+            }
+            Some(file) if is_source || file.exposed().ends_with(".java") => {
+                launcher.options.push(Word::option("--add-modules=ALL-DEFAULT"));
+                launcher.main = Main::Source(file);
+            }
+            class => {
+                if !launcher.options.iter().any(|option| option.shown().starts_with(CLASS_PATH)) {
+                    launcher.options.push(Word::option(format!("{CLASS_PATH}.")));
+                }
+                launcher.main = class.map_or(Main::None, Main::Class);
+            }
         }
-        Ok(launcher)
+        Ok(launcher.with_words(typed, arguments, main_word))
+    }
+
+    /// `rest` has the arguments of the program, and `main` is the class or the jar before them.
+    fn with_words(self, mut typed: Vec<String>, rest: Arguments<'_>, main: Option<Word>) -> Self {
+        let of_program = typed.split_off(typed.len() - rest.typed.len());
+        let mut words = Vec::<Word>::new();
+        for word in typed {
+            let is_value = words.last().is_some_and(|before| takes_next_word(before.exposed()));
+            words.push(match &main {
+                Some(main) if main.exposed() == word => main.clone(),
+                _ if is_value => Word::path(word),
+                _ => Word::option(word),
+            });
+        }
+        words.extend(of_program.into_iter().map(Word::hidden));
+        Self {
+            typed: words,
+            program_arguments: rest.from_file.into_iter().chain(rest.typed).collect(),
+            ..self
+        }
     }
 
     fn set_class_path(
@@ -111,7 +153,7 @@ impl Launcher {
     ) {
         self.wildcards.clear();
         let mut entries = Vec::new();
-        for entry in path.split(separator) {
+        for entry in Word::path(path).shown().split(separator) {
             let mut jars = jars_of_wildcard(entry, site);
             if let (Place::Packed, Some(cache)) = (site.system().place(), cache) {
                 order_as_in_training(&mut jars, cache);
@@ -121,8 +163,21 @@ impl Launcher {
             }
             entries.extend(if jars.is_empty() { vec![entry.to_owned()] } else { jars });
         }
-        self.options.push(format!("{CLASS_PATH}{}", entries.join(&separator.to_string())));
+        self.options
+            .push(Word::option(format!("{CLASS_PATH}{}", entries.join(&separator.to_string()))));
     }
+}
+
+fn is_named_like_a_program(word: &str) -> bool {
+    let name = word.rsplit(['.', '/']).next().unwrap_or(word);
+    let is_qualified = word.starts_with(char::is_lowercase) && name != word;
+    let is_class = name.starts_with(char::is_uppercase)
+        && (is_qualified || name.chars().all(char::is_alphabetic));
+    is_class || matches!(name, "jar" | "java")
+}
+
+fn takes_next_word(option: &str) -> bool {
+    WITH_VALUE.iter().any(|(spelling, _)| *spelling == option)
 }
 
 fn jars_of_wildcard(entry: &str, site: &Site) -> Vec<String> {
@@ -198,7 +253,7 @@ impl<'a> Arguments<'a> {
 pub(super) fn is_for_launcher(word: &str) -> bool {
     !word.starts_with('-')
         || word == "-jar"
-        || WITH_VALUE.iter().any(|(spelling, _)| *spelling == word)
+        || takes_next_word(word)
         || ["--class-path=", "--module=", "--source=", "-mx", "-ms", "-ss", "-splash:"]
             .iter()
             .any(|start| word.starts_with(start))

@@ -2,12 +2,14 @@
 
 mod command;
 mod confirm;
+mod echo;
 mod follow;
 mod jars;
 pub(crate) mod jimage;
 pub(crate) mod jpackage;
 mod launcher;
 mod listing;
+mod obstacles;
 mod options;
 mod runtime;
 pub(crate) mod search;

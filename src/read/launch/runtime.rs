@@ -8,7 +8,7 @@ use memchr::memmem;
 use super::jimage;
 use super::site::Site;
 use crate::error::{BadLaunch, Result};
-use crate::model::Runtime;
+use crate::model::{Runtime, Word};
 use crate::read::text;
 
 const LIBRARIES: [&str; 3] =
@@ -32,8 +32,9 @@ pub(super) fn read(java: &Path, site: &Site) -> Result<(Runtime, Vec<u8>)> {
     Ok((runtime, library))
 }
 
-pub(super) fn linked_options(java: &Path, site: &Site) -> Option<String> {
+pub(super) fn linked_options(java: &Path, site: &Site) -> Option<Word> {
     jimage::linked_options(BufReader::new(site.open(home_of(java).join(MODULES)).ok()?))
+        .map(Word::hidden)
 }
 
 fn home_of(java: &Path) -> &Path {

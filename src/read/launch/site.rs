@@ -1,23 +1,31 @@
 //! Where a launch happens: its file system, its working folder and its environment.
 
+use std::fmt;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{BadLaunch, Error, Io, Result};
-use crate::model::{FileState, Files, FoundFile, Requirements, Start};
+use crate::model::{FileState, Files, FoundFile, Requirements, Start, Word};
 use crate::read::system::{Disk, Entry, Extent, Place, Root, System, Variables};
 use crate::read::text;
 
 const MAX_OPTION_FILE_BYTES: u64 = 16 << 20;
 
 /// Where a launch happens. By default: here, with no environment variables.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Site {
     system: Arc<dyn System>,
     workdir: PathBuf,
     /// Besides those of the system.
     variables: Variables,
+}
+
+/// Without its variables, which may be secrets.
+impl fmt::Debug for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Site").field("workdir", &self.workdir).finish_non_exhaustive()
+    }
 }
 
 impl Default for Site {
@@ -97,10 +105,12 @@ impl Site {
         self.system.variables().clone().into_iter().chain(self.variables.clone()).collect()
     }
 
-    pub(super) fn start(&self, arguments: Vec<String>) -> Start {
-        let variables = self.variables();
+    pub(super) fn start(&self, arguments: Vec<String>, words: Vec<Word>) -> Start {
+        let arguments = arguments.into_iter().map(Word::hidden).collect();
+        let variables =
+            self.variables().into_iter().map(|(name, it)| (name, Word::hidden(it))).collect();
         let workdir = self.real_path(".").ok().filter(|_| self.system.place() == Place::Here);
-        Start { arguments, variables, workdir }
+        Start { arguments, variables, words, workdir }
     }
 
     pub(crate) fn require_folders(&self) -> Result<()> {
@@ -126,9 +136,17 @@ impl Site {
                 self.variable("PATH").into_iter().flat_map(|it| self.system.place().folders_of(it));
             folders.chain(self.system.other_program_folders()).map(|it| it.join(program)).collect()
         };
-        let mut candidates =
+        let candidates =
             candidates.into_iter().flat_map(|it| [it.clone(), it.with_extension("exe")]);
-        self.real_path(candidates.find(|it| self.is_file(it))?).ok()
+        let found =
+            candidates.filter(|it| self.is_file(it)).filter_map(|it| self.real_path(it).ok());
+        // The search passes over a file that cannot be run, and fails with it if there is no other.
+        found.min_by_key(|real| !self.system.is_executable(real))
+    }
+
+    /// The user who runs the launch, if that user is known and may not read this file.
+    pub(super) fn user_without_access(&self, path: &str) -> Option<&str> {
+        self.system.user_without_access(&self.real_path(path).ok()?)
     }
 
     pub(crate) fn open(&self, path: impl AsRef<Path>) -> Result<Extent> {
@@ -165,13 +183,19 @@ impl Site {
     /// The text of a file of options.
     pub(super) fn options_in(&self, path: &str) -> Result<String> {
         let read = || -> Result<String> {
+            if self.real_path(path).is_err_and(|it| it.kind() == io::ErrorKind::NotFound) {
+                return Err(BadLaunch::NoOptionsFile.into());
+            }
+            if let Some(user) = self.user_without_access(path) {
+                return Err(BadLaunch::OptionsFileDenied(user.into()).into());
+            }
             let bytes = text::read_limited(self.open(path)?, MAX_OPTION_FILE_BYTES)?;
             if encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0) {
                 return Err(BadLaunch::Encoding.into());
             }
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         };
-        read().map_err(|error| error.at(path))
+        read().map_err(|error| error.at(Word::path(path)))
     }
 
     /// A path that may not be looked at is an error: it may well exist for the JVM.

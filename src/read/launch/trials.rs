@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 
-use crate::model::{JvmOptions, Runtime, STACK_BYTES, Setting, Trials, jvm, stem};
+use crate::model::{JvmOptions, Runtime, STACK_BYTES, Setting, Trials, Word, jvm, option_name};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/options.rs"));
 /// Each search reads the whole library. Further names stay unjudged.
@@ -28,12 +28,11 @@ pub(super) fn unknown_names(
     library: &[u8],
 ) -> BTreeSet<String> {
     let is_as_tried = jvm::platform(&runtime.jvm) == Some(&trials.platform);
-    let names = options.typed.iter().filter_map(|word| match Setting::of(word) {
-        Setting::Switch(name, _) | Setting::Flag(name, _) => Some(stem(name))
-            .filter(|&it| it != STACK_BYTES && !(is_as_tried && trials.flags.contains_key(it))),
-        Setting::Property(..) => None,
-        Setting::Other => Some(stem(word)),
-    });
+    let words = options.typed.iter().map(Word::shown);
+    let names =
+        words.filter(|word| !matches!(Setting::of(word), Setting::Property(..))).map(option_name);
+    let names =
+        names.filter(|&it| it != STACK_BYTES && !(is_as_tried && trials.flags.contains_key(it)));
     let names = BTreeSet::from_iter(names).into_iter().take(MAX_SEARCHES);
     names
         .filter(|name| memmem::find(library, name.as_bytes()).is_none())

@@ -17,38 +17,44 @@ impl Permissions {
 #[derive(Clone, Copy)]
 pub(super) enum Access {
     Read = 0b100,
-    Enter = 0b001,
+    /// For a folder, to enter it.
+    Run = 0b001,
 }
 
 /// The user that an image runs as.
 #[derive(Debug)]
 pub(super) struct User {
     pub name: String,
+    pub home: String,
     id: u32,
     groups: Vec<u32>,
 }
 
 impl User {
     /// Takes `USER` or `USER:GROUP`, as names or numbers, and the text of `/etc/passwd` and
-    /// `/etc/group`. `None` for root, who may read everything, and for a name that they lack.
+    /// `/etc/group`. `None` for a name that they lack, with which a container does not start.
     pub fn find(name: &str, passwd: &str, group_file: &str) -> Option<Self> {
-        let (user, group) = name.split_once(':').map_or((name, None), |it| (it.0, Some(it.1)));
+        let (user, group) = name.split_once(':').unwrap_or((name, ""));
+        let user = if user.is_empty() { "0" } else { user };
         let (accounts, groups) = (rows(passwd), rows(group_file));
         let account = accounts.iter().find(|row| row[0] == user || row[2] == user);
-        let id = account.map_or(user, |row| row[2]).parse().ok().filter(|&id| id != 0)?;
+        let id = account.map_or(user, |row| row[2]).parse().ok()?;
         let groups = match (group, account) {
-            (Some(group), _) => {
-                vec![groups.iter().find(|row| row[0] == group).map_or(group, |row| row[2])]
-            }
-            (None, Some(account)) => {
+            ("", Some(account)) => {
                 let joined =
                     groups.iter().filter(|row| row[3].split(',').any(|it| it == account[0]));
                 joined.map(|row| row[2]).chain([account[3]]).collect()
             }
-            (None, None) => vec!["0"],
+            ("", None) => vec!["0"],
+            _ => vec![groups.iter().find(|row| row[0] == group).map_or(group, |row| row[2])],
         };
         let groups = groups.into_iter().map(|id| id.parse().ok()).collect::<Option<_>>()?;
-        Some(Self { name: name.into(), id, groups })
+        let home = account.and_then(|row| row.get(5)).unwrap_or(&"/");
+        Some(Self { name: name.into(), home: (*home).into(), id, groups })
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.id == 0
     }
 
     pub fn may(&self, access: Access, file: Permissions) -> bool {
@@ -62,8 +68,6 @@ impl User {
 }
 
 /// Each row has a name, a password and a number, and then an account's group or a group's members.
-fn rows(text: &str) -> Vec<[&str; 4]> {
-    text.lines()
-        .filter_map(|line| Vec::from_iter(line.split(':').take(4)).try_into().ok())
-        .collect()
+fn rows(text: &str) -> Vec<Vec<&str>> {
+    text.lines().map(|line| Vec::from_iter(line.split(':'))).filter(|row| row.len() >= 4).collect()
 }

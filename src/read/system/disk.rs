@@ -71,6 +71,12 @@ impl System for Disk {
         Place::Here
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, path: &Path) -> bool {
+        use std::os::unix::fs::PermissionsExt;
+        fs::metadata(path).is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
+    }
+
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         // The standard library's form starts with `\\?\` on Windows, which nobody types.
         dunce::canonicalize(path)

@@ -89,6 +89,16 @@ pub(crate) trait System: Debug + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// The user of an image, if the image has no account of that name.
+    fn unknown_user(&self) -> Option<&str> {
+        None
+    }
+
+    /// True where that is not known, as in a folder that an image was unpacked to.
+    fn is_executable(&self, _path: &Path) -> bool {
+        true
+    }
+
     /// The absolute path without links. Neither `..` nor a link can lead out of the system.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let mut resolved = PathBuf::from("/");

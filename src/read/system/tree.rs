@@ -54,7 +54,8 @@ pub(crate) struct Tree {
     children: BTreeMap<(NodeId, Box<str>), Child>,
     layer: u32,
     variables: Variables,
-    user: Option<User>,
+    /// `None` until the image is whole. The error is a name that the image has no account for.
+    user: Option<Result<User, String>>,
     entries: u64,
     name_bytes: u64,
     steps: u64,
@@ -143,7 +144,11 @@ impl Tree {
             let bytes = file.and_then(|it| it.head(MAX_ACCOUNT_FILE_BYTES)).unwrap_or_default();
             String::from_utf8_lossy(&bytes).into_owned()
         };
-        self.user = User::find(user, &text("/etc/passwd"), &text("/etc/group"));
+        let found = User::find(user, &text("/etc/passwd"), &text("/etc/group"));
+        if let Some(user) = &found {
+            self.variables.entry("HOME".into()).or_insert(user.home.clone());
+        }
+        self.user = Some(found.ok_or(user.into()));
     }
 
     /// The folder and the name of an entry. `None` for a path that ends in no name, such as `./`.
@@ -241,6 +246,18 @@ impl Tree {
         self.children.range(range).map(|((_, name), child)| (&**name, *child))
     }
 
+    /// The user of the image, if that user may not get to the file, or may not do this with it.
+    fn denied_user(&self, access: Access, path: &Path) -> Option<&User> {
+        let user = self.user.as_ref()?.as_ref().ok().filter(|user| !user.is_root())?;
+        let denies = |access, path| {
+            self.node_at(path)
+                .is_ok_and(|node| !user.may(access, self.nodes[node as usize].permissions))
+        };
+        let is_denied = denies(access, path)
+            || path.ancestors().skip(1).any(|folder| denies(Access::Run, folder));
+        is_denied.then_some(user)
+    }
+
     fn first_path_of(&self, node: NodeId) -> String {
         let key = |node: NodeId| &self.nodes[node as usize].key;
         let upwards = std::iter::successors(Some(node), |&it| Some(key(it).0));
@@ -310,14 +327,18 @@ impl System for Tree {
         Some(files.collect())
     }
 
+    fn unknown_user(&self) -> Option<&str> {
+        self.user.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
     fn user_without_access(&self, path: &Path) -> Option<&str> {
-        let user = self.user.as_ref()?;
-        let denies = |access, path| {
-            self.node_at(path)
-                .is_ok_and(|node| !user.may(access, self.nodes[node as usize].permissions))
-        };
-        let is_denied = denies(Access::Read, path)
-            || path.ancestors().skip(1).any(|folder| denies(Access::Enter, folder));
-        is_denied.then_some(&user.name)
+        self.denied_user(Access::Read, path).map(|user| &*user.name)
+    }
+
+    fn is_executable(&self, path: &Path) -> bool {
+        let has_a_bit = self
+            .node_at(path)
+            .is_ok_and(|node| self.nodes[node as usize].permissions.mode & 0o111 != 0);
+        has_a_bit && self.denied_user(Access::Run, path).is_none()
     }
 }

@@ -6,6 +6,7 @@ use crate::analysis::doctor::Effect;
 use crate::analysis::replay::MissingClass;
 use crate::analysis::size::Group;
 use crate::model::{CodeLevel, Expectation, Filter, LOG_OPTION, Tolerance, percent};
+use crate::report::doctor::with_the_flag;
 use crate::report::listing::profiled_count;
 use crate::report::page::joined;
 use crate::report::prose::{bytes, counted, listed, listed_up_to, share};
@@ -24,12 +25,16 @@ pub(super) fn expected(expectation: &Expectation) -> String {
         level.map(|level| format!(" at level {}", level.number())).unwrap_or_default()
     };
     match expectation {
-        Expectation::Launch(it, _) => match (&it.image, it.command.0.join(" ").as_str()) {
-            (None, "") => "the image uses its cache".into(),
-            (Some(image), "") => format!("{} uses its cache", image.display()),
-            (None, command) => format!("`{command}` uses the cache"),
-            (Some(image), command) => format!("`{command}` uses the cache of {}", image.display()),
-        },
+        Expectation::Launch(it) => {
+            let words = it.examination.launch.as_ref().map(|launch| joined(&launch.words, " "));
+            let command = words.map_or("the command".into(), |words| format!("`{words}`"));
+            match (&it.image, it.is_typed) {
+                (None, false) => "the image uses its cache".into(),
+                (Some(image), false) => format!("{} uses the cache", image.display()),
+                (None, true) => format!("{command} uses the cache"),
+                (Some(image), true) => format!("{command} uses the cache in {}", image.display()),
+            }
+        }
         Expectation::Portable(_) => "no stored code can crash on an older CPU".into(),
         Expectation::MaxSize(most) => format!("the file has at most {}", bytes(most.0)),
         Expectation::Cached(it) => {
@@ -164,9 +169,11 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
 /// What a reader must know of a result, whether it passed or not.
 pub(super) fn note(outcome: &Outcome<'_>) -> Option<String> {
     if let Outcome::Launch { diagnosis, .. } = outcome {
-        return diagnosis
+        let unjudged = diagnosis
             .is_in_doubt()
             .then(|| format!("Not judged: {}.", listed(diagnosis.not_judged())));
+        let notes = unjudged.into_iter().chain(diagnosis.profiles_off().map(ToString::to_string));
+        return Some(joined(notes, " ")).filter(|it| !it.is_empty());
     }
     let &Outcome::Blocked { effect, .. } = outcome else { return None };
     let idle = if effect == MissingClass::NoEffect { "This guards nothing here. " } else { "" };
@@ -208,7 +215,7 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
             let unjudged =
                 diagnosis.not_judged().iter().filter(|_| *is_strict && diagnosis.is_in_doubt());
             let unjudged = unjudged.map(|it| {
-                format!("{it} is not judged. Leave it out, or ask the JVM with `confirm = true`")
+                format!("{it} is not judged. Ask the JVM with `confirm = true`, or name it under `accept` if you know it to be harmless")
             });
             let said = diagnosis
                 .confirmation()
@@ -216,7 +223,8 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
                 .flat_map(|it| &it.messages)
                 .map(|it| format!("the JVM said: {it}"));
             let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
-            reasons.map(ToString::to_string).chain(unjudged).chain(said).collect()
+            let reasons = reasons.map(ToString::to_string).chain(with_the_flag(diagnosis));
+            reasons.chain(unjudged).chain(said).collect()
         }
         Outcome::Size { size, most, biggest } => {
             let parts =
@@ -339,6 +347,11 @@ fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
             "no such compile in the log",
             "production asked for none, so there was nothing to spare".into(),
         ),
+        NoEvidence::OtherCache(path) => (
+            "another cache",
+            format!("the launch uses {path}, which is not the cache that is checked. Put this cache into the image, or check the image itself"),
+        ),
+        NoEvidence::ProfilesOff => ("a run with the profiles off", wording::PROFILES_OFF.into()),
         NoEvidence::NoMethods => {
             ("no trained method at all", "the run has nothing to judge".into())
         }

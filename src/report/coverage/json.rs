@@ -33,6 +33,7 @@ impl Serialize for Coverage<'_> {
         )?;
         map.serialize_entry("missing_logs", &Vec::from_iter(missing_logs))?;
         map.serialize_entry("dropped_lines", &self.dropped_lines)?;
+        map.serialize_entry("profiles_off", &self.profiles_off)?;
         map.serialize_entry("own_callers", &samples.map(|it| first(&it.own_callers, rows)))?;
         map.serialize_entry("sampled_methods", &samples.map(|it| first(&it.methods, rows)))?;
         map.serialize_entry("sources", first(&self.by_source, rows))?;

@@ -161,6 +161,9 @@ impl Report for Coverage<'_> {
         if self.dropped_lines > 0 {
             page.styled(DOUBTFUL, wording::dropped_lines(self.dropped_lines));
         }
+        if self.profiles_off {
+            page.styled(DOUBTFUL, wording::PROFILES_OFF);
+        }
         if !self.only.patterns().is_empty() {
             page.line(format_args!(
                 "Only what matches {} is counted.",

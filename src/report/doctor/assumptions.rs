@@ -6,13 +6,9 @@ use crate::report::prose::listed;
 
 pub(super) fn in_words(assumption: &Assumption<'_>) -> String {
     match assumption {
-        Assumption::NoLaunch => {
-            "The launch has all that the cache needs. To check one, give it after `--`.".into()
-        }
         Assumption::NotFound(paths) => {
             format!("These are unchanged, although they were not found: {}.", entries(paths))
         }
-        Assumption::CacheIsNamed => "The launch gets -XX:AOTCache for this file.".into(),
         Assumption::Variables([]) => {
             "No options come from the environment.".into()
         }

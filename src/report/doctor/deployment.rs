@@ -1,7 +1,7 @@
 //! The launch that was read from an image or a process, and what only such a launch can get wrong.
 
 use super::worded::{Worded, entries};
-use crate::analysis::doctor::{Diagnosis, Effect};
+use crate::analysis::doctor::{Diagnosis, Effect, Outcome};
 use crate::error::Error;
 use crate::model::Found;
 use crate::report::page::{DOUBTFUL, Page};
@@ -10,14 +10,21 @@ use crate::report::prose::shell_word;
 pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
     let Some(examination) = diagnosis.examination else { return };
     examination.cache_path.iter().for_each(|path| page.note(format_args!("Cache: {path}")));
-    if let Some(launch) = &examination.launch {
+    // A launch that was typed for a cache on its own has nothing that the user does not know.
+    let is_news = examination.is_whole_launch || examination.cache_path.is_some();
+    if let Some(launch) = examination.launch.as_ref().filter(|_| is_news) {
         page.heading(format_args!("The launch, from {}", launch.folder));
         page.indented(|page| {
             for (name, value) in &launch.variables {
                 page.line(format_args!("{name}={}", shell_word(value)));
             }
             page.line(
-                launch.words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
+                launch
+                    .words
+                    .iter()
+                    .map(|word| shell_word(word.shown()))
+                    .collect::<Vec<_>>()
+                    .join(" "),
             );
         });
     }
@@ -27,7 +34,7 @@ pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
     if let Found::NotRead(error) = &examination.found {
         page.gap();
         page.note(format_args!("Its launch was not judged: {error}."));
-    } else if diagnosis.outcome() != diagnosis.predicted() {
+    } else if diagnosis.predicted() == Outcome::Rejected {
         page.gap();
         page.styled(
             DOUBTFUL,
@@ -65,11 +72,6 @@ pub(super) fn no_cache_at(path: &str, caches: &[&str]) -> Worded {
         &format!("The launch names {path} as its cache, and no cache is there."),
         &fix,
     )
-}
-
-pub(super) fn denied(path: &str, user: &str) -> Worded {
-    let message = format!("The image runs as the user {user}, who may not read {path}.");
-    rejected("cache-permission", &message, "Make the file and its folders readable for that user.")
 }
 
 pub(super) fn not_mapped(why_not_read: Option<&Error>) -> Worded {

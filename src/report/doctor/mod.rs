@@ -14,9 +14,10 @@ use serde::{Serialize, Serializer};
 use self::worded::Worded;
 use super::csv::Csv;
 use super::page::{BAD, DOUBTFUL, GOOD, Page};
+use super::prose::shell_word;
 use super::render::{Columns, Report};
 use super::requirements;
-use crate::analysis::doctor::{Assumption, Diagnosis, Effect, Outcome, Problem};
+use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
 use crate::model::{Confirmation, Printable, ShownLaunch};
 
 impl Report for Diagnosis<'_> {
@@ -24,37 +25,42 @@ impl Report for Diagnosis<'_> {
     const JSON_DEPTH: usize = 3;
 
     fn text(&self, page: &mut Page) {
-        let (style, verdict) = match (self.outcome(), self.launch) {
-            (Outcome::Used, _) if self.mapped().is_some() => {
-                (GOOD, "Used: this process has the cache mapped.")
+        let outcome = self.outcome();
+        let (style, verdict) = match (outcome, self.mapped()) {
+            (Outcome::Used, None) if self.profiles_off().is_some() => (
+                DOUBTFUL,
+                "Used, without its profiles: this launch will use the rest of the cache.",
+            ),
+            (Outcome::Used, Some(_)) if self.profiles_off().is_some() => {
+                (DOUBTFUL, "Used, without its profiles: this process has the cache mapped.")
             }
-            (Outcome::Rejected, _) if self.mapped() == Some(false) => {
-                (BAD, "Rejected: this process has no cache mapped.")
+            (Outcome::Used, None) => (GOOD, "Used: this launch will use the cache."),
+            (Outcome::Used, Some(_)) => (GOOD, "Used: this process has the cache mapped."),
+            (Outcome::Unknown, _) if self.launch.is_none() => {
+                (DOUBTFUL, "Unknown: there is no launch to judge.")
             }
-            (Outcome::Used, _) if self.is_in_doubt() => {
-                (DOUBTFUL, "Used, unless an option that was not judged prevents it.")
-            }
-            (Outcome::Used, Some(_)) => (GOOD, "Used: this launch will use the cache."),
-            (Outcome::Used, None) => (GOOD, "Used, by a launch that has what the cache needs."),
+            (Outcome::Unknown, _) => (
+                DOUBTFUL,
+                "Unknown: an option that was not judged may keep the JVM from using the cache.",
+            ),
             (Outcome::Stale, _) => {
                 (BAD, "Stale: the JVM will use the cache, although the class path has changed.")
             }
-            (Outcome::Rejected, None) if self.is_damaged() => {
+            (Outcome::Rejected, Some(false)) => {
+                (BAD, "Rejected: this process has no cache mapped.")
+            }
+            (Outcome::Rejected, _) if self.is_damaged() => {
                 (BAD, "Rejected: the file is damaged, and must not be used.")
             }
             (Outcome::Rejected, _) => (BAD, "Rejected: the JVM will not use the cache."),
         };
         page.styled(style, verdict);
-        if let Some(launch) = self.launch {
-            if self.assumptions.iter().any(|it| matches!(it, Assumption::CacheIsNamed)) {
-                page.styled(DOUBTFUL, "The launch names no cache. It is judged as if it had -XX:AOTCache for this file.");
-            }
-            page.note(format_args!("JDK: {}", launch.runtime.home));
-        }
+        with_the_flag(self).into_iter().chain(self.to_settle()).for_each(|it| page.line(it));
+        self.launch.iter().for_each(|it| page.note(format_args!("JDK: {}", it.runtime.home)));
         deployment::text(self, page);
         self.confirmation_text(page);
         if self.is_in_doubt() {
-            page.heading("Not judged (--confirm asks the JVM)");
+            page.heading("Not judged");
             page.indented(|page| page.list(&self.not_judged, |page, option| page.line(option)));
         }
         page.list(&self.problems, |page, problem| {
@@ -73,11 +79,10 @@ impl Report for Diagnosis<'_> {
             page.indented(|page| page.line(&cache.jvm));
             requirements::text(cache, page);
         }
-        if !self.assumptions.is_empty() {
+        let assumed = self.assumed();
+        if !assumed.is_empty() {
             page.heading("Assumed");
-            page.indented(|page| {
-                self.assumptions.iter().for_each(|it| page.line(assumptions::in_words(it)));
-            });
+            page.indented(|page| assumed.iter().for_each(|it| page.line(it)));
         }
     }
 
@@ -93,7 +98,44 @@ impl Report for Diagnosis<'_> {
     }
 }
 
+/// For a launch that names no cache.
+pub(super) fn with_the_flag(diagnosis: &Diagnosis<'_>) -> Option<String> {
+    let then = match diagnosis.outcome_with_flag()? {
+        Outcome::Used => "it would use the cache",
+        Outcome::Stale => "it would use the cache, although the class path has changed",
+        Outcome::Unknown => "the outcome would be unknown, since an option was not judged",
+        Outcome::Rejected => "it would still be rejected",
+    };
+    Some(format!("The launch lacks -XX:AOTCache. With that flag, {then}."))
+}
+
 impl Diagnosis<'_> {
+    /// How to get from `unknown` to an answer.
+    fn to_settle(&self) -> Option<String> {
+        if self.outcome() != Outcome::Unknown {
+            return None;
+        }
+        let (Some(launch), Some(option)) = (self.launch, self.not_judged.first()) else {
+            return Some("To settle it, give production's launch after `--`, or an image, or a running JVM with --pid.".into());
+        };
+        let ask = match launch.start.workdir {
+            Some(_) => "ask the JVM with --confirm",
+            None => "start it and ask with --pid",
+        };
+        let name = shell_word(option.split('=').next().unwrap_or(option));
+        Some(format!(
+            "To settle it, {ask}. If you know an option to be harmless, name it: --accept={name}"
+        ))
+    }
+
+    fn assumed(&self) -> Vec<String> {
+        let accepted = self
+            .accepted
+            .iter()
+            .map(|it| format!("{it} does no harm. It was accepted, and not judged."));
+        accepted.chain(self.assumptions.iter().map(assumptions::in_words)).collect()
+    }
+
     fn worded(&self) -> impl Iterator<Item = Worded> {
         self.problems.iter().take(self.shown_rows).map(sentences::problem)
     }
@@ -109,10 +151,22 @@ impl Diagnosis<'_> {
             _ => "used the cache that it was given",
         };
         page.gap();
-        match self.outcome() == self.predicted() {
-true => page.line(format_args!("Confirmed: in a dry run, the JVM {did}.")),
-false => page.styled(DOUBTFUL, format_args!("The JVM disagrees with the prediction, which was `{}`: in a dry run it {did}. Its answer counts.", self.predicted())),
-}
+        let predicted = self.predicted();
+        let run = if self.outcome_with_flag().is_some() {
+            "a dry run with that flag"
+        } else {
+            "a dry run"
+        };
+        if [self.outcome(), Outcome::Unknown].contains(&predicted) {
+            page.line(format_args!("Confirmed: in {run}, the JVM {did}."));
+        } else {
+            let disagrees =
+                format!("The JVM disagrees with the prediction, which was `{predicted}`");
+            page.styled(
+                DOUBTFUL,
+                format_args!("{disagrees}: in {run} it {did}. Its answer counts."),
+            );
+        }
         page.indented(|page| dry_run.messages.iter().for_each(|message| page.line(message)));
     }
 }
@@ -122,12 +176,15 @@ impl Serialize for Diagnosis<'_> {
         #[derive(Serialize)]
         struct Json<'a> {
             outcome: Outcome,
+            outcome_with_flag: Option<Outcome>,
+            to_settle: Option<String>,
             jdk: Option<&'a str>,
             launch: Option<&'a ShownLaunch>,
             cache_path: Option<&'a str>,
             mapped: Option<bool>,
             problems: Vec<Worded>,
             not_judged: &'a [&'a str],
+            accepted: &'a [&'a str],
             confirmed: Option<Confirmed<'a>>,
             assumptions: Vec<String>,
             requirements: Option<requirements::Json<'a>>,
@@ -142,6 +199,9 @@ impl Serialize for Diagnosis<'_> {
         }
         let json = Json {
             not_judged: &self.not_judged,
+            accepted: &self.accepted,
+            outcome_with_flag: self.outcome_with_flag(),
+            to_settle: self.to_settle(),
             confirmed: self.confirmation().map(|it| Confirmed {
                 outcome: self.outcome(),
                 predicted: self.predicted(),
@@ -155,7 +215,7 @@ impl Serialize for Diagnosis<'_> {
             cache_path: self.examination.and_then(|it| it.cache_path.as_deref()),
             mapped: self.mapped(),
             problems: self.worded().collect(),
-            assumptions: self.assumptions.iter().map(assumptions::in_words).collect(),
+            assumptions: self.assumed(),
             requirements: self.cache.map(requirements::Json::from),
         };
         json.serialize(serializer)
@@ -175,6 +235,7 @@ impl fmt::Display for Effect {
         f.write_str(match self {
             Self::Rejected => "rejected",
             Self::Stale => "stale",
+            Self::ProfilesOff => "profiles-off",
             Self::CodeDropped => "code-dropped",
             Self::Risk => "risk",
         })
@@ -185,6 +246,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Used => "used",
+            Self::Unknown => "unknown",
             Self::Stale => "stale",
             Self::Rejected => "rejected",
         })

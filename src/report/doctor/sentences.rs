@@ -27,7 +27,9 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
         ),
         Cause::NotNamed(caches) => deployment::not_named(caches),
         Cause::NoCacheAt(path, caches) => deployment::no_cache_at(path, caches),
-        Cause::Denied { path, user } => deployment::denied(path, user),
+        Cause::Denied { path, user } => start::unreadable("cache-permission", path, user),
+        Cause::Obstacle(obstacle) => start::with_obstacle(obstacle),
+        Cause::Stopped(error) => start::with_error(error),
         Cause::NotMapped(why_not_read) => deployment::not_mapped(*why_not_read),
         Cause::NoStart { option, why } => start::with_option(option, *why),
         Cause::Exceeds(one, other) => start::refused(
@@ -72,6 +74,18 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             "shared-archive-file",
             "With -XX:SharedArchiveFile the JVM takes the classes from the cache, and neither its profiles nor its code.",
             "Name it with -XX:AOTCache instead.",
+        ),
+        Cause::NoReplay => says(
+            "profiles-off",
+            "With -XX:-AOTReplayTraining the JVM takes the classes from the cache, and none of its profiles.",
+            "Leave out that option.",
+        ),
+        Cause::WithoutC2(option) => says(
+            "profiles-off",
+            &format!(
+                "With {option} the JVM never compiles with C2, which is what the profiles are for."
+            ),
+            "Leave out that option, unless it is meant.",
         ),
         Cause::CodeOption { option, knows_training: true } => says(
             "code-flag",

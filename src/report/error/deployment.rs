@@ -12,7 +12,7 @@ pub(super) fn bad_image(cause: &BadImage, source: &str) -> String {
         BadImage::Cut => format!("the archive is cut short. {SAVE_AGAIN}"),
         BadImage::Damaged => format!("the archive is cut short or damaged ({source}). {SAVE_AGAIN}"),
         BadImage::MissingPart => format!("the image needs this part, and it is missing. {SAVE_AGAIN}"),
-        BadImage::Json => format!("this is not what an image has here: {source}"),
+        BadImage::Json(why) => format!("this is not what an image has here: {why}"),
         BadImage::UnknownDigest(digest) => format!("the digest {digest} is neither SHA-256 nor SHA-512"),
         BadImage::WrongDigest { stated, actual } => format!("it is damaged: its digest is {actual}, and the image states {stated}. {SAVE_AGAIN}"),
         BadImage::LayerCount { listed, stated } => format!("the image's manifest lists {listed} layers, and its configuration {stated}"),

@@ -27,6 +27,7 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>, overview: &Overview<'_>) 
                         p.why { "The cache has no training data, so no method has a record, and a longer training would add none. The verdict says why." }
                     }
                     @if coverage.dropped_lines > 0 { p.why { (wording::dropped_lines(coverage.dropped_lines)) } }
+                    @if coverage.profiles_off { p.why { (wording::PROFILES_OFF) } }
                     @if let Some(samples) = &coverage.samples { (sampled(samples)) }
                     @if coverage.has_log { (tiles(coverage)) }
                     @if !coverage.by_source.is_empty() {

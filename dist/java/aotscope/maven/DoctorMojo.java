@@ -23,6 +23,6 @@ public final class DoctorMojo extends ToolMojo {
         if (cache == null && launch.isEmpty() && image.isFile()) {
             cache = image;
         }
-        gate("doctor", Stream.concat(Stream.of("--"), launch.stream()).toList());
+        gate("doctor", Stream.concat(Stream.of("--require-launch", "--"), launch.stream()).toList());
     }
 }
