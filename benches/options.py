@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Tries every flag and option that a JDK lists against a cache, and writes what the JVM did to formats/options/."""
+"""Tries every flag and option that a JDK lists against a cache, and writes what the JVM did to formats/options/.
+
+With AOTSCOPE_ONLY_PROPERTIES=1 it tries only the properties again, which takes minutes.
+"""
 
 import json
 import os
@@ -42,7 +45,20 @@ MORE_PROPERTIES = """java.security.egd=file:/dev/./urandom java.security.egd=fil
     jdk.tls.ephemeralDHKeySize
     jdk.tls.client.protocols jdk.attach.allowAttachSelf jdk.nio.maxCachedBufferSize sun.net.inetaddr.ttl sun.io.useCanonCaches
     jdk.module.showModuleResolution jdk.module.validation jdk.util.jar.enableMultiRelease jdk.util.jar.version file.encoding=UTF-8
-    stdout.encoding=UTF-8 stderr.encoding=UTF-8 sun.jnu.encoding=UTF-8 user.timezone user.country user.region""".split()
+    stdout.encoding=UTF-8 stderr.encoding=UTF-8 sun.jnu.encoding=UTF-8 user.timezone user.country user.region
+    java.naming.factory.initial java.naming.factory.url.pkgs java.naming.provider.url java.net.useSystemProxies
+    java.security.auth.login.config java.security.debug java.security.krb5.conf java.security.krb5.kdc java.security.krb5.realm
+    java.security.policy java.util.prefs.systemRoot java.util.prefs.userRoot java.util.secureRandomSeed
+    jdk.http.auth.proxying.disabledSchemes jdk.http.auth.tunneling.disabledSchemes jdk.httpclient.allowRestrictedHeaders
+    jdk.httpclient.connectionPoolSize jdk.httpclient.keepalive.timeout jdk.httpclient.HttpClient.log jdk.lang.Process.launchMechanism
+    jdk.serialFilter jdk.serialSetFilterAfterRead jdk.tls.maxHandshakeMessageSize jdk.tls.namedGroups jdk.tls.server.protocols
+    jdk.tls.rejectClientInitiatedRenegotiation jdk.tracePinnedThreads jdk.virtualThreadScheduler.maxPoolSize
+    jdk.xml.entityExpansionLimit jdk.xml.maxOccurLimit jdk.xml.totalEntitySizeLimit com.sun.jndi.ldap.connect.pool.timeout
+    com.sun.jndi.ldap.object.trustURLCodebase com.sun.net.ssl.checkRevocation com.sun.security.enableAIAcaIssuers
+    com.sun.security.enableCRLDP sun.awt.fontconfig sun.java2d.renderer sun.net.client.defaultConnectTimeout
+    sun.net.client.defaultReadTimeout sun.net.http.allowRestrictedHeaders sun.net.inetaddr.negative.ttl
+    sun.rmi.dgc.client.gcInterval sun.rmi.dgc.server.gcInterval sun.security.krb5.debug
+    sun.security.ssl.allowUnsafeRenegotiation""".split()
 REGION_TABLE, REGION_BYTES, CODE_REGION, CODE_SETTINGS = 24, 96, 4, range(48, 192)
 
 
@@ -166,6 +182,10 @@ def toml(value: object) -> str:
     return json.dumps(value)
 
 
+def rows_of(table: Mapping[str, object]) -> list[str]:
+    return [f"{key} = {toml(value)}" for key, value in table.items()]
+
+
 def main() -> None:
     lab = Lab(jvm.from_command_line(__doc__))
     assert lab.launch([])[0] == FINE, "this JDK does not use its own cache"
@@ -173,17 +193,23 @@ def main() -> None:
     names = {flag.name for flag in flags}
     identity = re.search(r"VM \((\d+)([^)]*)\) for (\S+)", lab.printed("-Xinternalversion"))
     assert identity
+    file = jvm.ROOT / f"formats/options/jdk{identity[1]}.toml"
+    properties = {json.dumps(name): row for name, row in sweep_properties(lab, library).items()}
+    if os.environ.get("AOTSCOPE_ONLY_PROPERTIES"):
+        table = "\n".join(rows_of(properties))
+        file.write_text(re.sub(r"(?s)(?<=\[properties\]\n).*?(?=\n\n)", lambda _: table, file.read_text()))
+        return
     tables: dict[str, Mapping[str, object]] = {
         "": {"platform": identity[3], "ignored_flags": ignored_flags(lab, library, names)},
         "[log]": log_words(lab),
         "[options]": sweep_options(lab),
-        "[properties]": {json.dumps(name): row for name, row in sweep_properties(lab, library).items()},
+        "[properties]": properties,
         "[flags]": dict(zip((flag.name for flag in flags), each(lambda flag: sweep_flag(lab, flag, names), flags), strict=True)),
     }
     lines = [f"# What JDK {identity[1]}{identity[2]} did with each option. benches/options.py writes it."]
-    for title, table in tables.items():
-        lines += ["", title] * bool(title) + [f"{key} = {toml(value)}" for key, value in table.items()]
-    (jvm.ROOT / f"formats/options/jdk{identity[1]}.toml").write_text("\n".join(lines) + "\n")
+    for title, rows in tables.items():
+        lines += ["", title] * bool(title) + rows_of(rows)
+    file.write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
