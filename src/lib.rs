@@ -7,7 +7,7 @@
 //! use aotscope::{Rule, Training};
 //!
 //! let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
-//! let selection = Rule::built_in("highest-level")?.select(&training);
+//! let selection = Rule::built_in("highest-level")?.select(&training)?;
 //! let totals: Vec<_> = selection.passes().iter().map(|pass| pass.methods().len()).collect();
 //! insta::assert_snapshot!(format!("{totals:?}"), @"[59, 27, 0, 112, 59]");
 //! # Ok::<(), aotscope::Error>(())
@@ -22,7 +22,7 @@
 //!     {"method": "App::inlined()V", "highest_top_level": 3, "highest_level": 4}
 //! ]}"#)?;
 //! let rule = Rule::from_toml("mine", "[[pass]]\nlevel = 2\nhighest_top_level = [2, 3]")?;
-//! insta::assert_snapshot!(rule.select(&training), @"
+//! insta::assert_snapshot!(rule.select(&training)?, @"
 //! rule mine
 //! level 2: 1 total
 //!   App::inlined()V
@@ -51,6 +51,7 @@ mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod exercise;
+mod inputs;
 mod model;
 mod read;
 mod report;
@@ -341,7 +342,7 @@ pub mod doctor {
 /// use aotscope::{Section, Thresholds, Training};
 ///
 /// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Section::ALL)?;
-/// let page = Overview::with_log(&training, None, &Thresholds::default())?.to_html();
+/// let page = Overview::of(&training, None, None, &Thresholds::default())?.to_html();
 /// assert!(page.contains("What the precompiler would select"));
 /// # Ok::<(), aotscope::Error>(())
 /// ```

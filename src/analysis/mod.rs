@@ -7,6 +7,7 @@ pub(crate) mod directives;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 pub(crate) mod findings;
+pub(crate) mod fit;
 pub(crate) mod listing;
 pub(crate) mod no_match;
 pub(crate) mod overview;

@@ -7,13 +7,14 @@ use super::coverage::Coverage;
 use super::diff::{Diff, Side};
 use super::explain::Explanations;
 use super::findings::Findings;
+use super::fit;
 use super::precompiler::is_disqualified;
-use super::replay::{self, Replay};
+use super::replay::Replay;
 use super::score::Score;
 use super::size::{GroupBy, Size};
 use super::summary::Summary;
 use super::terms::has_reached_c2;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::model::{
     Filter, Kind, Level, Method, ProductionRun, Recording, Records, Requirements, Rule, Section,
     Thresholds, Training, Wanted,
@@ -25,6 +26,8 @@ const MAX_BINS: u32 = 60;
 #[derive(Debug)]
 pub struct Overview<'t> {
     pub(crate) name: Option<String>,
+    pub(crate) log: Option<&'t ProductionRun>,
+    pub(crate) recording: Option<&'t Recording>,
     pub(crate) summary: Summary<'t>,
     /// By highest top-level compile, then by highest level.
     pub(crate) grid: [[Cell; 5]; 5],
@@ -46,6 +49,7 @@ pub struct Overview<'t> {
 #[derive(Debug)]
 pub(crate) struct Baseline<'t> {
     pub name: String,
+    pub training: &'t Training,
     pub diff: Diff<'t>,
     /// Whether it has training data. Without any, its selection is empty and says nothing.
     pub is_trained: bool,
@@ -76,28 +80,50 @@ pub(crate) struct Package<'t> {
 
 impl<'t> Overview<'t> {
     /// What to read of the cache.
-    pub(crate) const WANTED: Wanted<'static> =
-        Wanted { records: Records::Optional, required: &[], optional: Section::WITH_CONTENTS };
+    pub(crate) const WANTED: Wanted<'static> = Wanted {
+        records: Records::Optional,
+        required: &[],
+        optional: Section::ALL,
+        counts_strings: true,
+    };
     /// What to read of a baseline.
-    pub(crate) const WANTED_OF_BASELINE: Wanted<'static> =
-        Wanted { optional: &[Section::Sources, Section::Contents], ..Self::WANTED };
+    pub(crate) const WANTED_OF_BASELINE: Wanted<'static> = Wanted {
+        optional: &[Section::Sources, Section::Contents],
+        counts_strings: false,
+        ..Self::WANTED
+    };
 
-    /// Runs every analysis that the run's sections allow.
+    /// Runs every analysis that the run's sections allow, with production's log and recording if there are any.
     ///
     /// # Errors
     ///
-    /// If its counts are unavailable, or the production run is of another program.
+    /// If its counts are unavailable, or the log or the recording is of another program.
     pub fn of(
         training: &'t Training,
-        log: Option<&ProductionRun>,
+        log: Option<&'t ProductionRun>,
+        recording: Option<&'t Recording>,
         thresholds: &Thresholds,
     ) -> Result<Self> {
+        let all = Filter::default();
+        log.map_or(Ok(()), |log| fit::require_log(training, log))?;
+        // A snapshot may lack the sections that a log is joined with. That leaves the samples, and the page says so.
+        let cover = |log| Coverage::of_only(training, log, recording, &all);
+        let coverage = match log.is_some().then(|| cover(log)) {
+            Some(Ok(coverage)) => Some(Ok(coverage)),
+            _ if recording.is_some() => Some(Ok(cover(None)?)),
+            failed => failed,
+        };
+        let summary = Summary::of(training, thresholds)?;
+        let summary = coverage.iter().flatten().fold(summary, Summary::with_coverage);
+        let scores = log.filter(|log| log.shows_compiles()).map(|log| {
+            let score = |rule| Score::of(rule, training, log, &all);
+            Ok([score(Rule::current())?, score(Rule::old())?])
+        });
         // Logs of loads and compiles alone say nothing of awaited classes.
         // Nor does a cache without training data wait for any.
-        let log =
+        let log_of_replay =
             log.filter(|log| log.shows_initialisations() && training.origin.untrained.is_none());
-        log.map_or(Ok(()), |log| replay::require_same_program(training, log))?;
-        let log_for_methods = log.filter(|_| training.has_section(Section::Dependencies));
+        let log_for_methods = log_of_replay.filter(|_| training.has_section(Section::Dependencies));
         let mut grid = [[Cell::default(); 5]; 5];
         for method in &training.methods {
             let cell =
@@ -105,14 +131,15 @@ impl<'t> Overview<'t> {
             cell.methods += 1;
             cell.disqualified += usize::from(is_disqualified(method));
         }
-        let all = Filter::default();
         Ok(Self {
-            summary: Summary::of(training, thresholds)?,
+            log,
+            recording,
+            summary,
             grid,
             timeline: timeline(&training.methods),
             packages: packages(&training.methods),
             findings: Findings::of(training, Kind::ALL, &all, thresholds),
-            replay: Replay::of(training, &all, log),
+            replay: Replay::of(training, &all, log_of_replay),
             explanations: Explanations::of_trained(
                 training,
                 |_| true,
@@ -125,35 +152,10 @@ impl<'t> Overview<'t> {
                 .map(|contents| Size::of(contents, GroupBy::Source, None)),
             name: None,
             requirements: None,
-            coverage: None,
+            coverage,
             baseline: None,
-            scores: None,
+            scores,
         })
-    }
-
-    /// As [`of`](Self::of), and with a log also [`with_coverage`](Self::with_coverage).
-    ///
-    /// # Errors
-    ///
-    /// As for those two.
-    pub fn with_log(
-        training: &'t Training,
-        log: Option<&'t ProductionRun>,
-        thresholds: &Thresholds,
-    ) -> Result<Self> {
-        log.into_iter().try_fold(Self::of(training, log, thresholds)?, Self::with_coverage)
-    }
-
-    /// With the logs and the recordings of production, as far as there are any.
-    pub(crate) fn with_production(
-        training: &'t Training,
-        log: Option<&'t ProductionRun>,
-        recording: Option<&'t Recording>,
-        thresholds: &Thresholds,
-    ) -> Result<Self> {
-        recording
-            .into_iter()
-            .try_fold(Self::with_log(training, log, thresholds)?, Self::with_recording)
     }
 
     /// What the page calls the cache, such as its file's name.
@@ -168,40 +170,6 @@ impl<'t> Overview<'t> {
         Self { requirements: Some(requirements), ..self }
     }
 
-    /// Adds what a production run lacked, and grades by it.
-    ///
-    /// # Errors
-    ///
-    /// If the run did not use this cache. A lack of [`Coverage::SECTIONS`] is no error, and the page mentions it.
-    pub fn with_coverage(mut self, run: &'t ProductionRun) -> Result<Self> {
-        let coverage = Coverage::of(self.summary.training, run);
-        match &coverage {
-            Ok(coverage) => self.summary = self.summary.with_coverage(coverage),
-            Err(error) if error.kind() == ErrorKind::Invalid => return Err(error.clone()),
-            Err(_) => {}
-        }
-        let training = self.summary.training;
-        let score = |rule| Score::of(rule, training, run, &Filter::default());
-        let scores =
-            run.shows_compiles().then(|| Ok([score(Rule::current())?, score(Rule::old())?]));
-        Ok(Self { coverage: Some(coverage), scores, ..self })
-    }
-
-    /// Adds where production spent its time. If there is a log too, add that first.
-    ///
-    /// # Errors
-    ///
-    /// If the recording is of another program, or the run is narrowed.
-    pub fn with_recording(mut self, recording: &'t Recording) -> Result<Self> {
-        let training = self.summary.training;
-        let sampled = Coverage::of_only(training, None, Some(recording), &Filter::default())?;
-        match &mut self.coverage {
-            Some(Ok(coverage)) => coverage.samples = sampled.samples,
-            _ => self.coverage = Some(Ok(sampled)),
-        }
-        Ok(self)
-    }
-
     /// Adds what changed since an earlier run, under the current rule.
     ///
     /// # Errors
@@ -211,6 +179,7 @@ impl<'t> Overview<'t> {
         let (new, rule) = (self.summary.training, Rule::current());
         let baseline = Baseline {
             name: name.into(),
+            training: old,
             diff: Diff::between(Side::new(old, rule), Side::new(new, rule), &Filter::default(), 0)?,
             is_trained: old.origin.untrained.is_none(),
             sizes: new.contents().zip(old.contents()).map(|(new, old)| {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::context::Context;
-use super::messages::tell;
 use super::output::Rows;
 use crate::analysis::no_match::NoMatch;
-use crate::error::{Error, Result};
-use crate::model::{Filter, Pattern, ProductionRun, Recording, Rule, Training, Wanted};
+use crate::error::Result;
+use crate::inputs::{Inputs, Named};
+use crate::model::{Filter, Pattern, Rule, Training, Wanted};
 use crate::read::Source;
-use crate::report::{notes, wording};
+use crate::report::notes;
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Self {
@@ -80,48 +80,23 @@ pub(super) struct Own {
     pub patterns: Vec<Pattern>,
 }
 
-impl Own {
-    pub fn name_in(&self, training: &mut Training) {
-        training.name_own_code(Filter::new(self.patterns.clone()));
-        notes::idle_own_code(training).iter().for_each(|warning| tell("warning", warning));
-    }
-}
-
-impl Recordings {
-    /// `others` are the command's other inputs.
-    pub fn open<'s>(
-        &'s self,
-        others: impl IntoIterator<Item = &'s Source>,
-    ) -> Result<Option<Recording>> {
-        require_one_standard_input(self.sources.iter().chain(others))?;
-        (!self.sources.is_empty()).then(|| Recording::from_sources(&self.sources)).transpose()
-    }
-}
-
-impl Log {
-    pub fn open(&self, cache: &Source) -> Result<Option<ProductionRun>> {
-        require_one_standard_input(self.sources.iter().chain([cache]))?;
-        let run = (!self.sources.is_empty()).then(|| ProductionRun::from_sources(&self.sources));
-        let run = run.transpose()?;
-        if let Some(run) = run.as_ref().filter(|run| run.dropped_lines > 0) {
-            tell(
-                "warning",
-                &format!("{}: {}", run.name, wording::dropped_lines(run.dropped_lines)),
-            );
-        }
-        Ok(run)
-    }
-}
-
 impl Listing {
-    /// The run, and the filter of `--only` for it.
+    pub fn named(&self) -> Named<'_> {
+        Named::cache(&self.cache.source)
+    }
+
+    /// The inputs, and the filter of `--only` for their run.
     pub fn read(
         &self,
         context: &Context,
+        named: Named<'_>,
         wanted: Wanted<'_>,
-    ) -> Result<(&'static Training, Filter)> {
-        let training = &*context.open(&self.cache.source)?.read(wanted)?;
-        Ok((training, self.only.filter(&[training]).map_err(|error| error.at(&self.cache.source))?))
+    ) -> Result<(&'static Inputs, Filter)> {
+        let inputs = &*context.read(named, wanted)?;
+        Ok((
+            inputs,
+            self.only.filter(&[inputs.training()]).map_err(|error| error.at(&self.cache.source))?,
+        ))
     }
 }
 
@@ -139,13 +114,4 @@ impl Only {
 /// The value of a `--rule`.
 pub(super) fn find_rule(name_or_path: &Path) -> Result<Rule> {
     Rule::find(name_or_path, Path::new(""))
-}
-
-pub(super) fn require_one_standard_input<'s>(
-    inputs: impl IntoIterator<Item = &'s Source>,
-) -> Result<()> {
-    match inputs.into_iter().filter(|&input| *input == Source::StandardInput).count() {
-        0 | 1 => Ok(()),
-        _ => Err(Error::invalid("only one input can come from standard input")),
-    }
 }

@@ -1,14 +1,13 @@
 //! What goes to standard error.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Once;
 
 use clap::error::{ContextKind, ContextValue};
 
 use crate::error::Error;
-use crate::model::{Part, Printable, Rule, Training, is_unprintable};
+use crate::inputs::Inputs;
+use crate::model::{Printable, Rule, Training, is_unprintable};
 use crate::report::{notes, wording};
 
 /// Writes one line to standard error, which may be closed too.
@@ -48,14 +47,13 @@ pub(super) fn warn_if_narrowed(training: &Training) {
     }
 }
 
-pub(super) fn note_origin(source: &impl Display, training: &Training) {
-    if training.origin.is_inferred {
-        note_inference(source, &training.origin.open_fields);
-    }
+pub(super) fn tell_of_inputs(inputs: &Inputs) {
+    inputs.note().iter().for_each(|note| note_inference(note));
+    inputs.warnings().iter().for_each(|warning| tell("warning", warning));
 }
 
 /// Once, however many inputs it holds for.
-pub(super) fn note_inference(source: &impl Display, open_fields: &BTreeMap<Part, Vec<String>>) {
+pub(super) fn note_inference(note: &str) {
     static SAID: Once = Once::new();
-    SAID.call_once(|| tell("note", &notes::inference(source, open_fields)));
+    SAID.call_once(|| tell("note", note));
 }

@@ -14,7 +14,7 @@ pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
 }
 
 pub(super) fn sections() -> impl TypedValueParser<Value = Section> {
-    one_of(Section::WITH_CONTENTS, |section| match section {
+    one_of(Section::ALL, |section| match section {
         Section::InlineSizes => "The callee sizes that each C2 compile saw",
         Section::Profiles => "Call sites, branches and traps",
         Section::Dependencies => "The classes that each C2 compile waits for",

@@ -60,6 +60,7 @@ impl Cause {
                 ErrorKind::Invalid
             }
             Self::BadRecording(BadRecording::Cut | BadRecording::Damaged(_)) => ErrorKind::Damaged,
+            Self::BadRecording(BadRecording::NoTemporaryFile { .. }) => ErrorKind::Io,
             Self::BadRecording(_) => ErrorKind::Invalid,
             Self::BadImage(cause) => cause.kind(),
             Self::BadProcess(BadProcess::NoJvm { .. }) => ErrorKind::Invalid,
@@ -268,6 +269,10 @@ pub(crate) enum BadRecording {
     /// With the number of the chunk, from 1.
     Damaged(usize),
     NoSamples,
+    NoTemporaryFile {
+        folder: String,
+        why: std::io::ErrorKind,
+    },
     OtherProgram {
         class: String,
     },

@@ -29,11 +29,9 @@ pub(super) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixt
 
 /// An intact run with every section, to go with a damaged rule or log.
 pub static RUN: LazyLock<Training> = LazyLock::new(|| {
-    let mut run = Training::open_with_sections(
-        format!("{FOLDER}/../jdk25/planted.aot.gz"),
-        Section::WITH_CONTENTS,
-    )
-    .unwrap();
+    let mut run =
+        Training::open_with_sections(format!("{FOLDER}/../jdk25/planted.aot.gz"), Section::ALL)
+            .unwrap();
     // The fewer there are, the more inputs the fuzzer tries.
     let is_kept = |name: &str| name.starts_with("Planted$") || name == FIRST_CLASS;
     run.methods.retain(|method| is_kept(method.name()));
@@ -128,8 +126,8 @@ pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
     },
     #[cfg(feature = "html")]
     |Case(run, _, log)| {
-        let overview =
-            Overview::with_log(run, Some(log), &JVM).or_else(|_| Overview::of(run, None, &JVM))?;
+        let overview = Overview::of(run, Some(log), None, &JVM)
+            .or_else(|_| Overview::of(run, None, None, &JVM))?;
         assert!(overview.with_baseline("old", &RUN)?.to_html().ends_with("</html>"));
         Ok(())
     },

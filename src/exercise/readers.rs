@@ -28,7 +28,7 @@ fn open(file: &File) -> Result<Input> {
 
 /// Reads a cache or a snapshot with every section of the training data.
 pub fn read(file: &File) -> Result<Training> {
-    open(file)?.read(Wanted::optional(Section::ALL))
+    open(file)?.read(Wanted::optional(Section::OF_RECORDS))
 }
 
 /// Does what `info` and `doctor` would with a cache.

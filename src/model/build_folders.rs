@@ -1,5 +1,6 @@
 //! The folders of the build machine, which a snapshot and a report leave out because they get passed on.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -65,9 +66,11 @@ fn top_folder(path: &str) -> &str {
 
 /// For a path or a URL that a log gives. A relative one stays as it is.
 pub(crate) fn without_folder(path: &str) -> &str {
-    let is_absolute = absolute_part(path).is_some() || path.contains(":/");
-    let name = path.rsplit(SEPARATORS).find(|part| !part.is_empty());
-    name.filter(|_| is_absolute).unwrap_or(path)
+    if absolute_part(path).is_some() || path.contains(":/") { file_name(path) } else { path }
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(SEPARATORS).find(|part| !part.is_empty()).unwrap_or(path)
 }
 
 impl Training {
@@ -81,9 +84,18 @@ impl Training {
         self.source_names().any(|path| absolute_part(path).is_some())
     }
 
-    pub(crate) fn leave_out_build_folders(&mut self) {
+    /// Without build folders. It is copied only if it has any.
+    pub(crate) fn to_shown(&self) -> Cow<'_, Self> {
+        if self.has_build_folders() {
+            Cow::Owned(self.clone().without_build_folders())
+        } else {
+            Cow::Borrowed(self)
+        }
+    }
+
+    pub(crate) fn without_build_folders(mut self) -> Self {
         if !self.has_build_folders() {
-            return;
+            return self;
         }
         let folders = BuildFolders::of(self.source_names());
         let (list, main) = self.sources.as_mut().map(|it| (&mut it.list, &mut it.main)).unzip();
@@ -97,6 +109,7 @@ impl Training {
                 *path = Arc::from(short);
             }
         }
+        self
     }
 }
 

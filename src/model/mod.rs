@@ -36,7 +36,7 @@ pub(crate) use self::acceptance::{
     parse_number, stem, without_quoted_value,
 };
 pub use self::acceptance::{Examination, Files, Launch, Requirements};
-pub(crate) use self::build_folders::without_folder;
+pub(crate) use self::build_folders::{file_name, without_folder};
 pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
 pub use self::contents::{CachedClass, Contents, MappedObject};

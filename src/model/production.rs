@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::training::{Level, LevelSet};
-use crate::error::{BadLog, Error, Result};
+use crate::error::{BadLog, Error, Limit, Result};
 
 /// Every run reports it once, within its first lines.
 pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
@@ -35,6 +35,10 @@ pub struct ProductionRun {
     pub(crate) is_overfull: bool,
     /// The lines that the JVM says it left out, because `-Xlog:async` had no room for them.
     pub(crate) dropped_lines: u64,
+    /// A file ends in the middle of a line, so the run went on for longer than the log shows.
+    pub(crate) is_cut: bool,
+    /// The first class was reported as initialised a second time.
+    pub(crate) repeats_its_start: bool,
 }
 
 /// A log has no descriptors, so overloads are told apart by their size alone.
@@ -93,6 +97,19 @@ impl ProductionRun {
         } else {
             Err(Error::new(BadLog::NoInitialisations).at(&self.name))
         }
+    }
+
+    pub(crate) fn require_compiles(&self) -> Result<()> {
+        if self.shows_compiles() {
+            Ok(())
+        } else {
+            Err(Error::new(BadLog::NoCompiles).at(&self.name))
+        }
+    }
+
+    /// For an analysis that counts loads or compiles.
+    pub(crate) fn require_every_name(&self) -> Result<()> {
+        if self.is_overfull { Err(Error::new(Limit::LoggedNames).at(&self.name)) } else { Ok(()) }
     }
 
     /// For a gate, which a log that was cut in mid-name must not pass.

@@ -15,6 +15,10 @@ pub struct Recording {
     pub(crate) routes: HashMap<(MethodIndex, MethodIndex), u64>,
     /// There were too many routes, so some callers have too few samples.
     pub(crate) lacks_routes: bool,
+    /// If it is the sum of several files, each of them.
+    pub(crate) files: Vec<Recording>,
+    /// How many chunks were left out, because an earlier file had them.
+    pub(crate) repeated_chunks: usize,
 }
 
 /// A place in the methods of a recording.

@@ -65,6 +65,9 @@ pub(crate) struct ClassSource {
     pub kind: SourceKind,
     /// How many of its classes the cache holds.
     pub classes: usize,
+    /// How many of those are hidden classes, which the JVM made for lambdas and method handles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden: Option<usize>,
     /// Those with a trained method.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trained_classes: Vec<ClassName>,
@@ -110,7 +113,26 @@ pub(crate) enum Sign {
 impl ClassSource {
     pub fn without_classes(kind: SourceKind, source: Option<Arc<str>>) -> Self {
         let declared = (kind != SourceKind::Runtime).then(BTreeMap::new);
-        Self { source, kind, classes: 0, trained_classes: Vec::new(), declared, signs: Vec::new() }
+        Self {
+            source,
+            kind,
+            classes: 0,
+            hidden: None,
+            trained_classes: Vec::new(),
+            declared,
+            signs: Vec::new(),
+        }
+    }
+
+    /// Its classes as a person counts them: without the hidden ones, whose code is in the class that holds the lambda.
+    pub fn named_classes(&self) -> usize {
+        match (self.hidden, &self.declared) {
+            // A snapshot of an earlier release does not count them.
+            (None, Some(declared)) if self.kind != SourceKind::CustomLoaders => {
+                declared.len().min(self.classes)
+            }
+            (hidden, _) => self.classes.saturating_sub(hidden.unwrap_or(0)),
+        }
     }
 
     /// The application's classes in it. Where those are not listed, the trained ones.

@@ -13,7 +13,7 @@ use super::opened;
 use super::source::Source;
 use super::system::Process;
 use crate::error::{BadImage, BadLaunch, Error, Io, Result};
-use crate::model::{Examination, FileKind, Found, ShippedCache, SourceKind, Training};
+use crate::model::{Examination, FileKind, Found, ShippedCache, SourceKind, Training, Wanted};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
 pub struct Deployment {
@@ -154,17 +154,17 @@ impl Deployment {
         }
     }
 
-    /// Adds what the application's jars tell to a run that was read from this cache, with [`Section::Sources`](crate::Section):
-    /// the classes that training never loaded, and the jar of each class of a custom loader.
-    ///
-    /// The jars are looked for where the launch would find them, and near the cache. Without them, nothing changes.
-    pub fn add_jars_to(&self, training: &mut Training) {
-        self.input().iter().for_each(|input| self.add_jars_of(input, training));
+    /// Reads the run of its cache. With the sources, that includes what the application's jars tell.
+    pub(crate) fn read(&self, input: &Input, wanted: Wanted<'_>) -> Result<Training> {
+        let mut training = input.read(wanted)?;
+        self.add_jars(input, &mut training);
+        Ok(training)
     }
 
-    pub(crate) fn add_jars_of(&self, input: &Input, training: &mut Training) {
-        let recorded = input.cache().and_then(Cache::stated_requirements);
-        let (Ok(recorded), Some(sources)) = (recorded, &mut training.sources) else { return };
+    /// The jars are looked for where the launch would find them, and near the cache. Without them, nothing changes.
+    fn add_jars(&self, input: &Input, training: &mut Training) {
+        let Some(sources) = &mut training.sources else { return };
+        let Ok(recorded) = input.cache().and_then(Cache::stated_requirements) else { return };
         let followed = self.follow().ok().flatten();
         let site = followed.as_ref().map_or(&self.site, |it| &it.site);
         let named = followed.as_ref().and_then(|it| named_cache(it).ok()?);

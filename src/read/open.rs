@@ -7,8 +7,7 @@ use super::deployment::Deployment;
 use super::image::ImageOptions;
 use super::input::Input;
 use super::source::Source;
-use crate::error::{Error, Result};
-use crate::model::{Fact, Section, Training, Wanted};
+use crate::error::Result;
 
 impl Input {
     pub(super) fn open(source: &Source, layout: Option<&Layout>) -> Result<Self> {
@@ -57,32 +56,5 @@ impl Cache {
 
     fn from_file(path: &Path, layout: Option<&Layout>) -> Result<Self> {
         Input::open(&Source::File(path.into()), layout)?.into_cache()
-    }
-}
-
-impl Training {
-    /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not, or the cache in an image.
-    /// Of a cache's optional sections, it decodes the inline sizes and the sources.
-    ///
-    /// A cache is mapped into memory during the call, and must not be changed until it returns.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, is damaged, holds no training data or comes from a JVM whose layout
-    /// cannot be inferred as far as its counts.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let source = Source::File(path.as_ref().into());
-        let training = Input::open(&source, None)?.read(Wanted::optional(Section::DEFAULT))?;
-        training.require_facts(&[Fact::Counts]).map_err(|error| error.at(source))?;
-        Ok(training)
-    }
-
-    /// As [`open`](Self::open), with these sections. For a layout of your own, use [`Cache`].
-    ///
-    /// # Errors
-    ///
-    /// As for `open`, or if the file is a snapshot that lacks one of them.
-    pub fn open_with_sections(path: impl AsRef<Path>, sections: &[Section]) -> Result<Self> {
-        Input::open(&Source::File(path.as_ref().into()), None)?.read(Wanted::required(sections))
     }
 }

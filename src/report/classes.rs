@@ -8,6 +8,7 @@ use super::page::{Page, or_dash, row};
 use super::prose::{bytes, counted};
 use super::render::{Columns, Report};
 use crate::analysis::listing::Classes;
+use crate::model::file_name;
 
 impl Report for Classes<'_> {
     const COLUMNS: Columns = &["class", "loader", "source", "bytes", "trained_methods"];
@@ -51,9 +52,4 @@ impl Report for Classes<'_> {
             ])
         })
     }
-}
-
-/// For a narrow column. JSON and CSV have the whole path.
-pub(super) fn file_name(source: &str) -> &str {
-    source.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(source)
 }

@@ -5,12 +5,12 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::classes::file_name;
 use super::page::Column::{Left, Right};
 use super::page::{Page, or_dash, row};
 use super::prose::{counted, listed_up_to};
 use crate::analysis::own::{Basis, Counts, OwnCode, Reach};
 use crate::analysis::size::Group;
+use crate::model::file_name;
 use crate::model::package_of;
 
 const NAMES_SHOWN: usize = 5;

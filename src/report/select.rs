@@ -125,7 +125,6 @@ impl Serialize for Comparison<'_> {
 impl fmt::Display for Selection<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "rule {}", Printable(&self.rule))?;
-        self.error.iter().try_for_each(|error| writeln!(f, "error: {error}"))?;
         for pass in &self.passes {
             writeln!(f, "level {}: {} total", pass.level.number(), pass.total)?;
             pass.methods().try_for_each(|method| writeln!(f, "  {}", method.name))?;

@@ -14,7 +14,7 @@ impl Training {
     }
 
     pub(crate) fn write_snapshot(mut self, out: impl Write) -> io::Result<()> {
-        self.leave_out_build_folders();
+        self = self.without_build_folders();
         // Deep enough to give a line to each compile and size, or to each call site and dependency.
         let depth = if self.sections.iter().all(|section| Section::DEFAULT.contains(section)) {
             4

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::classes::file_name;
 use super::page::Column::{Left, Right};
 use super::page::{DOUBTFUL, Page, row};
 use super::prose::{counted, listed_up_to};
 use crate::analysis::size::Group;
 use crate::analysis::summary::SourceRow;
+use crate::model::file_name;
 use crate::model::{ClassSource, Loader, Sign, SourceKind, Sources, package_of};
 
 const PACKAGES_SHOWN: usize = 4;
@@ -66,7 +66,7 @@ pub(super) fn calls_of_absent_classes(sources: &Sources) -> Option<String> {
 }
 
 pub(super) fn table(page: &mut Page, rows: &[SourceRow<'_>]) {
-    let with_classes: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
+    let with_classes: Vec<_> = rows.iter().filter(|row| row.source.classes > 0).collect();
     page.heading("Jars and modules, own code first");
     let columns = [Right("classes"), Right("trained methods"), Right("reached C2"), Left("")];
     page.indented(|page| {
@@ -116,11 +116,12 @@ impl Serialize for SourceRow<'_> {
         let why = source
             .is_empty_jar()
             .then(|| source.signs_in_words().unwrap_or_else(|| LIKELY_REASONS.into()));
-        let mut json = serializer.serialize_struct("SourceRow", 9)?;
+        let mut json = serializer.serialize_struct("SourceRow", 10)?;
         json.serialize_field("source", &source.source)?;
         json.serialize_field("kind", &source.kind)?;
         json.serialize_field("application", &self.is_application)?;
-        json.serialize_field("classes", &source.classes)?;
+        json.serialize_field("classes", &self.classes())?;
+        json.serialize_field("hidden_classes", &(source.classes - self.classes()))?;
         json.serialize_field("trained_methods", &self.trained_methods)?;
         json.serialize_field("hot_methods", &self.hot_methods)?;
         json.serialize_field("methods_in_c2", &self.methods_in_c2)?;

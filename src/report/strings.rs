@@ -5,12 +5,12 @@ use std::io;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::classes::file_name;
 use super::csv::Csv;
 use super::page::Page;
 use super::prose::counted;
 use super::render::{Columns, Report};
 use crate::analysis::listing::StringList;
+use crate::model::file_name;
 use crate::model::{HeapString, StringOrigin};
 
 const ORIGINS: [(StringOrigin, &str); 5] = [

@@ -163,3 +163,6 @@ pub(crate) fn dropped_lines(count: u64) -> String {
 
 pub(crate) const PROFILES_OFF: &str = "Production ran with the profiles off, as under -XX:-AOTReplayTraining: it profiled \
     trained methods anew. Its log does not show what the training gives.";
+
+pub(crate) const CUT_LOG: &str = "The log stops in the middle of a line, so it shows only the start of the run. That is too \
+    little evidence for a grade or a gate. Give the whole log.";

@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::io::Read;
+use std::sync::Arc;
 
 use super::request::{Chosen, File};
 use crate::analysis::overview::Overview;
 use crate::error::Result;
-use crate::model::{Filter, ProductionRun, Recording, Requirements, Training, Wanted};
+use crate::inputs::{Inputs, Run};
+use crate::model::{Filter, ProductionRun, Recording, Wanted};
 use crate::read::{Input, Stream};
-use crate::report::{notes, wording};
+use crate::report::notes;
 
 /// The files that the browser holds.
 pub(crate) trait Files {
@@ -29,21 +31,9 @@ impl<F: Files> Stream for Dropped<'_, F> {
     }
 }
 
-/// What is kept of a cache or a snapshot, once its bytes are gone.
-pub(super) struct Run {
-    pub name: String,
-    pub training: Training,
-    pub requirements: Option<Requirements>,
-}
-
-impl Run {
-    fn read(file: &impl Stream, wanted: Wanted<'_>) -> Result<Self> {
-        let input = Input::of_stream(file)?;
-        let requirements = input.cache().and_then(|cache| cache.stated_requirements()).ok();
-        let mut training = input.read(wanted)?;
-        training.leave_out_build_folders();
-        Ok(Self { name: file.to_string(), training, requirements })
-    }
+fn read_run(file: &impl Stream, wanted: Wanted<'_>) -> Result<Run> {
+    let input = Input::of_stream(file)?;
+    Ok(Run::of(file.to_string(), input.read(wanted)?, &input, wanted))
 }
 
 /// What some files were read as.
@@ -55,75 +45,50 @@ impl<T> Default for Kept<T> {
     }
 }
 
-impl<T> Kept<T> {
+impl<T: Clone> Kept<T> {
     /// `None` if no file is chosen.
     fn get<F>(
         &mut self,
         chosen: &[File],
         files: &F,
         read: impl FnOnce(&[Dropped<'_, F>]) -> Result<T>,
-    ) -> Result<Option<&mut T>> {
+    ) -> Result<Option<T>> {
         // The old value goes first, so that two large ones are never in memory together.
         self.0.take_if(|(kept, _)| kept != chosen);
         if self.0.is_none() && !chosen.is_empty() {
             let value = read(&Vec::from_iter(chosen.iter().map(|file| Dropped(file, files))))?;
             self.0 = Some((chosen.into(), value));
         }
-        Ok(self.0.as_mut().map(|(_, value)| value))
+        Ok(self.0.as_ref().map(|(_, value)| value.clone()))
     }
 }
 
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(super) struct KeptInputs {
     cache: Kept<Run>,
-    log: Kept<ProductionRun>,
-    recording: Kept<Recording>,
+    log: Kept<Arc<ProductionRun>>,
+    recording: Kept<Arc<Recording>>,
     baseline: Kept<Run>,
 }
 
-pub(super) struct Loaded<'a> {
-    pub cache: &'a Run,
-    pub log: Option<&'a ProductionRun>,
-    pub recording: Option<&'a Recording>,
-    pub baseline: Option<&'a Run>,
-}
-
-impl Inputs {
-    pub fn read(&mut self, chosen: &Chosen, files: &impl Files) -> Result<Loaded<'_>> {
+impl KeptInputs {
+    pub fn read(&mut self, chosen: &Chosen, files: &impl Files) -> Result<Inputs> {
         let own =
             chosen.own.iter().map(|typed| notes::own_pattern(typed).map_err(|it| it.at(typed)));
         let own = Filter::new(own.collect::<Result<Vec<_>>>()?);
-        let cache =
-            self.cache.get(&chosen.cache, files, |it| Run::read(&it[0], Overview::WANTED))?;
-        let cache = cache.expect("a cache is always chosen");
-        cache.training.name_own_code(own);
-        let log = self.log.get(&chosen.logs, files, |it| ProductionRun::from_sources(it))?;
-        let recording =
-            self.recording.get(&chosen.recordings, files, |it| Recording::from_sources(it))?;
-        let baseline = self
-            .baseline
-            .get(&chosen.baseline, files, |it| Run::read(&it[0], Overview::WANTED_OF_BASELINE))?;
-        Ok(Loaded {
-            cache,
-            log: log.map(|it| &*it),
-            recording: recording.map(|it| &*it),
-            baseline: baseline.map(|it| &*it),
-        })
-    }
-}
-
-impl Loaded<'_> {
-    /// What the command prints on standard error.
-    pub fn notes(&self) -> Vec<String> {
-        let inferred = [self.cache]
-            .into_iter()
-            .chain(self.baseline)
-            .filter(|it| it.training.origin.is_inferred);
-        let inferred =
-            inferred.map(|it| notes::inference(&it.name, &it.training.origin.open_fields));
-        let with_gaps = self.log.filter(|log| log.dropped_lines > 0);
-        let with_gaps = with_gaps
-            .map(|log| format!("{}: {}", log.name, wording::dropped_lines(log.dropped_lines)));
-        inferred.chain(with_gaps).chain(notes::idle_own_code(&self.cache.training)).collect()
+        let run = self.cache.get(&chosen.cache, files, |it| read_run(&it[0], Overview::WANTED))?;
+        let inputs = Inputs {
+            run: run.expect("a cache is always chosen"),
+            log: self
+                .log
+                .get(&chosen.logs, files, |it| ProductionRun::from_sources(it).map(Arc::new))?,
+            recording: self
+                .recording
+                .get(&chosen.recordings, files, |it| Recording::from_sources(it).map(Arc::new))?,
+            baseline: self.baseline.get(&chosen.baseline, files, |it| {
+                read_run(&it[0], Overview::WANTED_OF_BASELINE)
+            })?,
+        };
+        inputs.checked(own)
     }
 }

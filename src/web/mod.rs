@@ -10,10 +10,9 @@ mod request;
 use serde::Serialize;
 
 pub(crate) use self::inputs::Files;
-use self::inputs::Inputs;
+use self::inputs::KeptInputs;
 use self::request::{Edit, Failure, Request, RuleChoice};
 use crate::analysis::diff::{Diff, Side};
-use crate::analysis::overview::Overview;
 use crate::analysis::precompiler::Comparison;
 use crate::analysis::score::Score;
 use crate::error::Result;
@@ -25,12 +24,12 @@ use crate::report::rule_editor::EditedRule;
 /// Keeps what was read for the last request, so that a changed rule reads no file again.
 pub(crate) struct Session<F> {
     files: F,
-    inputs: Inputs,
+    inputs: KeptInputs,
 }
 
 impl<F: Files> Session<F> {
     pub fn new(files: F) -> Self {
-        Self { files, inputs: Inputs::default() }
+        Self { files, inputs: KeptInputs::default() }
     }
 
     /// The error is a `Failure` as JSON.
@@ -46,38 +45,32 @@ impl<F: Files> Session<F> {
             Request::Role { file } => {
                 json(&FileRole::of(files.open(file.id)).map_err(|error| error.at(file.name))?)
             }
-            Request::Read { chosen } => json(&inputs.read(&chosen, files)?.notes()),
-            Request::Report { chosen } => {
+            Request::Read { chosen } => {
                 let read = inputs.read(&chosen, files)?;
-                let (cache, limits) = (read.cache, Thresholds::default());
-                let overview =
-                    Overview::with_production(&cache.training, read.log, read.recording, &limits);
-                let mut overview =
-                    overview.map_err(|error| error.at(&cache.name))?.with_name(&cache.name);
-                overview.requirements = cache.requirements.clone();
-                if let Some(old) = read.baseline {
-                    overview = overview.with_baseline(&old.name, &old.training)?;
-                }
-                overview.to_html()
+                json(&Vec::from_iter(read.note().into_iter().chain(read.warnings())))
+            }
+            Request::Report { chosen } => {
+                inputs.read(&chosen, files)?.to_html(&Thresholds::default())?
             }
             Request::Edit { chosen, edit: Edit { base, name, text }, rows } => {
                 let (before, after) = (Rule::built_in(&base)?, Rule::from_toml(&name, &text)?);
                 let read = inputs.read(&chosen, files)?;
-                let (training, all) = (with_records(&read.cache.training)?, Filter::default());
+                let (training, all) = (with_records(read.training())?, Filter::default());
                 let mut diff = Diff::between(
                     Side::new(training, &before),
                     Side::new(training, &after),
                     &all,
                     0,
                 )?;
-                if let Some(log) = read.log.filter(|log| log.shows_compiles()) {
+                if let Some(log) = read.log().filter(|log| log.shows_compiles()) {
                     let score = |rule| Score::of(rule, training, log, &all);
                     diff = diff.with_scores(&score(&before)?, &score(&after)?);
                 }
                 json(&EditedRule::of(&diff, &after, training, rows.unwrap_or(usize::MAX)))
             }
             Request::Select { chosen, edit: Edit { name, text, .. } } => {
-                let training = with_records(&inputs.read(&chosen, files)?.cache.training)?;
+                let read = inputs.read(&chosen, files)?;
+                let training = with_records(read.training())?;
                 Comparison::of(&Rule::from_toml(&name, &text)?, training, None, &Filter::default())?
                     .to_json()
             }

@@ -106,7 +106,7 @@ fn an_open_field_takes_away_only_what_needs_it() {
 fn read(cache: &str, layout: &str) -> Result<(Training, String), Error> {
     let cache = Cache::open_with_layout(cache, &Layout::from_toml(layout)?)?;
     let paths: ClassPaths = cache.class_paths()?;
-    Ok((cache.training(Section::WITH_CONTENTS)?, format!("{paths:?}")))
+    Ok((cache.training(Section::ALL)?, format!("{paths:?}")))
 }
 
 /// Moves each offset, size and bit of the cache's layout in turn, and returns those that change the result in silence.

@@ -127,7 +127,7 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
         Starter::of(&[&whole], &all)?.to_toml(&["a-baseline-1.json"]),
         fs::read_to_string(scratch.path("a.toml"))?
     );
-    assert!(whole.sections().eq(Section::WITH_CONTENTS.iter().copied()));
+    assert!(whole.sections().eq(Section::ALL.iter().copied()));
 
     // Completions describe the command line, which a library does not have.
     let others: Vec<_> = commands().into_iter().filter(|name| !same.0.contains(name)).collect();
@@ -145,16 +145,14 @@ fn a_rule_that_needs_counts_is_refused_where_they_are_unavailable() {
     assert!(training.unavailable().eq([Fact::Counts]));
     for key in ["min_count = 1", "order = 'hotness'"] {
         let rule = Rule::from_toml("mine", &format!("[[pass]]\nlevel = 2\n{key}")).unwrap();
-        let error = rule.try_select(&training).unwrap_err();
+        let error = rule.select(&training).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unavailable);
         let selection = rule.select(&training);
         assert_eq!(selection.to_string(), format!("rule mine\nerror: {error}\n"));
         assert!(selection.passes().is_empty() && serde_json::to_string(&selection).is_err());
     }
     assert_eq!(
-        Rule::built_in("top-level").unwrap().try_select(&training).unwrap().passes()[2]
-            .methods()
-            .len(),
+        Rule::built_in("top-level").unwrap().select(&training).unwrap().passes()[2].methods().len(),
         1
     );
 }

@@ -2,6 +2,7 @@
 
 use super::outcome::{Blocked, NoEvidence, Outcome};
 use super::{Run, unguarded};
+use crate::analysis::fit;
 use crate::analysis::replay::{self, Blame, ClassState, Policy, Prediction, Wait};
 use crate::error::Result;
 use crate::model::{Fact, NotBlocked, ProductionRun};
@@ -14,7 +15,8 @@ impl<'a> Run<'a> {
     ) -> Result<Outcome<'a>> {
         self.training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         if let Some(log) = log {
-            replay::require_same_program(self.training, log)?;
+            fit::require_log(self.training, log)?;
+            log.require_initialisations()?;
         }
         let mut methods = self.matching(&expected.methods);
         methods.retain(|method| Prediction::of(method).early_c2);
@@ -61,7 +63,7 @@ impl<'a> Run<'a> {
     }
 
     fn mistake_in_by(self, expected: &'a NotBlocked) -> Option<NoEvidence<'a>> {
-        let classes = || replay::known_classes(self.training).map(|(_, class)| class);
+        let classes = || self.training.known_classes().map(|(_, class)| class);
         let mut patterns = expected.by.patterns().iter();
         let idle = patterns.find(|pattern| !classes().any(|class| pattern.matches_class(class)))?;
         Some(if idle.can_be_class() {

@@ -79,8 +79,9 @@ impl Expectations {
     pub fn sections(&self) -> Vec<Section> {
         let mut sections = self.required_sections();
         // The classes tell a mistyped `by`, and a log of another program, more surely.
-        let has_score = self.list.iter().any(|(_, it)| matches!(it, Expectation::Spares(..)));
-        if has_score || sections.contains(&Section::Dependencies) {
+        if self.list.iter().any(|(_, it)| it.log().is_some())
+            || sections.contains(&Section::Dependencies)
+        {
             sections.push(Section::Classes);
         }
         for (_, expectation) in &self.list {
@@ -145,6 +146,12 @@ impl<'a> Run<'a> {
         }
         if let Some(log) = expectation.log().filter(|log| log.dropped_lines > 0) {
             return Ok(NoEvidence::DroppedLines(log.dropped_lines).into());
+        }
+        // What a log has shown to be initialised stays so, but a share of its start says nothing of the whole run.
+        if expectation.log().is_some_and(|log| log.is_cut)
+            && !matches!(expectation, Expectation::NotBlocked(..))
+        {
+            return Ok(NoEvidence::CutLog.into());
         }
         Ok(match expectation {
             Expectation::Launch(it) if it.has_other_cache => {

@@ -89,6 +89,7 @@ pub(crate) enum NoEvidence<'a> {
     NoOwnCode,
     NothingCounted,
     DroppedLines(u64),
+    CutLog,
     /// It shows the loads, and not which classes were needed.
     LogWithoutNeeds,
     LogWithoutLoads,

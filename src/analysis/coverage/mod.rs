@@ -1,7 +1,6 @@
 //! What production needed and the cache lacked, and the reverse.
 
 mod cause;
-mod fit;
 mod groups;
 mod location;
 mod needed;
@@ -18,6 +17,7 @@ pub use self::cause::{Cause, Missed};
 pub(crate) use self::groups::Gap;
 pub use self::samples::Samples;
 pub(crate) use self::samples::{Caller, Sampled};
+use super::fit;
 use super::listing::{Classes, Methods};
 use super::own::OwnCode;
 use super::replay::ran_without_profiles;
@@ -36,6 +36,8 @@ pub struct Coverage<'a> {
     pub(crate) samples: Option<Samples<'a>>,
     pub(crate) has_log: bool,
     pub(crate) dropped_lines: u64,
+    /// The log ends in the middle of a line.
+    pub(crate) is_cut: bool,
     /// The logged run did not use the profiles of the cache.
     pub(crate) profiles_off: bool,
     pub(crate) loads: Option<Loads<'a>>,
@@ -151,6 +153,7 @@ impl<'a> Coverage<'a> {
             only: only.clone(),
             has_log: run.is_some(),
             dropped_lines: run.map_or(0, |run| run.dropped_lines),
+            is_cut: run.is_some_and(|run| run.is_cut),
             profiles_off: run.is_some_and(|run| ran_without_profiles(training, run)),
             loads: None,
             compiles: None,
@@ -166,8 +169,9 @@ impl<'a> Coverage<'a> {
 
     fn with_log(self, training: &'a Training, run: &'a ProductionRun) -> Result<Self> {
         let (contents, only) = (training.require_contents()?, &self.only);
+        run.require_every_name()?;
+        fit::require_log(training, run)?;
         let causes = Causes::new(training, contents, run, self.own.clone());
-        fit::require(run, &causes)?;
 
         let mut loads = run.shows_loads().then(|| {
             let needed = needed::from_cache(training, run, &causes);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::cause::{Cause, keeps_no_records};
-use super::fit::require_recorded_program;
+use crate::analysis::fit;
 use crate::analysis::own::OwnCode;
 use crate::error::Result;
 use crate::model::{
@@ -60,8 +60,7 @@ impl<'a> Samples<'a> {
         only: &Filter,
         own: Option<&OwnCode<'_>>,
     ) -> Result<Self> {
-        require_recorded_program(training, recording, own)
-            .map_err(|error| error.at(&recording.name))?;
+        fit::require_recording(training, recording, own)?;
         let mut dropped = classes_without_records(training);
         let skipped = log.iter().flat_map(|log| &log.skipped);
         dropped.extend(skipped.map(|(class, reason)| (&**class, Cause::Skipped(reason))));

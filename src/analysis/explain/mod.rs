@@ -7,6 +7,7 @@ use serde::Serialize;
 
 pub use self::untrained::UntrainedMethod;
 pub(crate) use self::untrained::WhyUntrained;
+use super::fit;
 use super::listing::Methods;
 use super::precompiler::{RuleOutcome, is_disqualified};
 use super::replay::{self, Blame, Policy, Prediction, Wait};
@@ -135,7 +136,8 @@ impl<'a> Explanations<'a> {
         training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         if let Some(log) = log {
             training.require(&[Section::Dependencies])?;
-            replay::require_same_program(training, log)?;
+            fit::require_log(training, log)?;
+            log.require_initialisations()?;
         }
         let matched = Methods::of(training, is_wanted).methods;
         let mut seen_by = sizes_seen_by_callers(training, &matched);
@@ -158,7 +160,7 @@ impl<'a> Explanations<'a> {
                 .map(|_| has_mature_profile(method, thresholds)),
         };
         Ok(Self {
-            missing_sections: Section::ALL
+            missing_sections: Section::OF_RECORDS
                 .iter()
                 .copied()
                 .filter(|&section| !has(section))

@@ -111,7 +111,7 @@ impl<'a> Names<'a> {
     where
         'a: 'r,
     {
-        let selection = rule.try_select(training)?;
+        let selection = rule.select(training)?;
         let is_only_level_1 = matches!(&log.passes[..], [only] if only.level.number() == 1);
         let lists_methods = log.passes.iter().any(|pass| pass.methods.is_some());
         let mut unpaired: Vec<_> = log.passes.iter().enumerate().collect();

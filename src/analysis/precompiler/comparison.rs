@@ -28,7 +28,7 @@ impl<'a> Comparison<'a> {
     ///
     /// # Errors
     ///
-    /// As for [`Rule::try_select`].
+    /// As for [`Rule::select`].
     pub fn of(
         rule: &'a Rule,
         training: &'a Training,
@@ -36,7 +36,7 @@ impl<'a> Comparison<'a> {
         filter: &Filter,
     ) -> Result<Self> {
         let other_rule = if rule.name() == CURRENT_RULE { Rule::old() } else { Rule::current() };
-        let mut selection = rule.try_select(training)?;
+        let mut selection = rule.select(training)?;
         selection.narrow(level, filter);
 
         Ok(Self { rule, other_rule, training, filter: filter.clone(), selection })

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use serde::{Serialize, Serializer, ser};
+use serde::{Serialize, Serializer};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{CodeLevel, CompileId, Filter, Level, Method, Order, Pass, Rule, Training};
 
 /// What each pass of a rule takes from one run.
@@ -15,9 +15,6 @@ use crate::model::{CodeLevel, CompileId, Filter, Level, Method, Order, Pass, Rul
 pub struct Selection<'t> {
     pub(crate) rule: String,
     pub(crate) passes: Vec<SelectedPass<'t>>,
-    /// Why the rule could not be applied. There are no passes then.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "refuse")]
-    pub(crate) error: Option<Error>,
 }
 
 /// The methods that one pass takes.
@@ -42,28 +39,13 @@ fn name_only<S: Serializer>(method: &&Method, serializer: S) -> Result<S::Ok, S:
     serializer.serialize_str(method.name())
 }
 
-fn refuse<S: Serializer>(error: &Option<Error>, _: S) -> Result<S::Ok, S::Error> {
-    Err(ser::Error::custom(error.iter().map(Error::to_string).collect::<String>()))
-}
-
 impl Rule {
-    /// Applies the rule to a run.
-    ///
-    /// Where [`try_select`](Self::try_select) fails, the selection has no passes, displays that error and refuses to be serialized.
-    pub fn select<'t>(&self, training: &'t Training) -> Selection<'t> {
-        self.try_select(training).unwrap_or_else(|error| Selection {
-            rule: self.name().into(),
-            passes: Vec::new(),
-            error: Some(error),
-        })
-    }
-
     /// Applies the rule to a run.
     ///
     /// # Errors
     ///
     /// If a pass needs the counts, and they are [unavailable](Training::unavailable).
-    pub fn try_select<'t>(&self, training: &'t Training) -> Result<Selection<'t>> {
+    pub fn select<'t>(&self, training: &'t Training) -> Result<Selection<'t>> {
         self.require_facts_of(training)?;
         // One walk over the methods serves all passes, since there are too many for the CPU's cache.
         let mut taken = vec![Vec::new(); self.passes.len()];
@@ -78,7 +60,7 @@ impl Rule {
             pass.order.sort(&mut methods);
             SelectedPass { level: pass.level, pass: pass.clone(), total: methods.len(), methods }
         });
-        Ok(Selection { rule: self.name().to_owned(), passes: passes.collect(), error: None })
+        Ok(Selection { rule: self.name().to_owned(), passes: passes.collect() })
     }
 }
 

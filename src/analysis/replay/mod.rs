@@ -2,7 +2,6 @@
 
 mod blame;
 mod dependency;
-mod log_fit;
 mod policy;
 mod wait;
 
@@ -15,11 +14,11 @@ use serde::Serialize;
 pub(crate) use self::blame::Blame;
 use self::dependency::Awaited;
 pub(crate) use self::dependency::{awaited, class_names};
-pub(crate) use self::log_fit::{known_classes, require_same_program};
 pub use self::policy::Prediction;
 pub(crate) use self::policy::ran_without_profiles;
 pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 pub(crate) use self::wait::{ClassState, Wait};
+use super::fit;
 use super::listing::Methods;
 use crate::error::Result;
 use crate::model::{ClassName, Fact, Filter, Loader, MethodName, ProductionRun, Section, Training};
@@ -159,7 +158,9 @@ impl<'t> Replay<'t> {
     ) -> Result<Self> {
         training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         training.require(Self::SECTIONS)?;
-        log.map_or(Ok(()), |log| require_same_program(training, log))?;
+        log.map_or(Ok(()), |log| {
+            fit::require_log(training, log).and(log.require_initialisations())
+        })?;
         let hottest_first = Methods::of(training, |method| filter.admits(&method.name)).methods;
         let blame = Blame::of(training);
         let mut tally = LogTally::default();

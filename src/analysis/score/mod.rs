@@ -3,7 +3,6 @@
 //! Production asks for much the same compiles under any rule, and stored code answers some of them.
 //! So the log of a stock JDK, which stores none, can score every rule.
 
-mod fit;
 mod lost;
 mod requests;
 mod tally;

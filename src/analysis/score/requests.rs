@@ -3,9 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::fit;
+use crate::analysis::fit;
 use crate::analysis::precompiler::{Bar, is_disqualified};
-use crate::analysis::replay::known_classes;
 use crate::error::Result;
 use crate::model::{
     CodeLevel, CodeLevels, Filter, Level, LevelSet, Loader, LoggedMethod, LoggedTiers, Method,
@@ -50,14 +49,16 @@ pub(super) fn requests<'a>(
     run: &'a ProductionRun,
     filter: &Filter,
 ) -> Result<Vec<Request<'a>>> {
-    fit::require(training, run)?;
+    run.require_every_name()?;
+    fit::require_log(training, run)?;
+    run.require_compiles()?;
     let mut records = HashMap::<_, Vec<_>>::default();
     training
         .methods
         .iter()
         .for_each(|method| records.entry(method.as_logged()).or_default().push(method));
     let (custom, built_in): (Vec<_>, Vec<_>) =
-        known_classes(training).partition(|&(loader, _)| loader == Loader::Custom);
+        training.known_classes().partition(|&(loader, _)| loader == Loader::Custom);
     let mut custom: HashSet<_> = custom.into_iter().map(|(_, class)| class).collect();
     built_in.iter().for_each(|(_, class)| _ = custom.remove(class));
 

@@ -92,7 +92,7 @@ impl<'a> Score<'a> {
         run: &'a ProductionRun,
         filter: &Filter,
     ) -> Result<Self> {
-        let mut selection = rule.try_select(training)?;
+        let mut selection = rule.select(training)?;
         selection.narrow(None, filter);
         let requests = requests(training, run, filter)?;
         let selected = |level| {

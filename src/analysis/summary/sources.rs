@@ -22,9 +22,9 @@ impl<'t> SourceRow<'t> {
         self.source.source.as_deref()
     }
 
-    /// How many of its classes the cache holds.
+    /// How many of its classes the cache holds, without the hidden ones of lambdas.
     pub fn classes(&self) -> usize {
-        self.source.classes
+        self.source.named_classes()
     }
 
     /// How many of its methods have a training record.

@@ -127,7 +127,12 @@ impl Verdict {
                 | Reason::CustomLoaders
         );
         self.profiles_off = coverage.profiles_off;
-        if is_telling && !is_hidden_from_it && !self.profiles_off && coverage.dropped_lines == 0 {
+        if is_telling
+            && !is_hidden_from_it
+            && !self.profiles_off
+            && coverage.dropped_lines == 0
+            && !coverage.is_cut
+        {
             self.reason = Reason::Covered { classes, methods };
         }
     }

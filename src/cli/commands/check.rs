@@ -10,15 +10,16 @@ use crate::analysis::check::Starter;
 use crate::cli::args::{Log, Only, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::destination::write_new_files;
-use crate::cli::messages::{note_origin, warn_of_idle_exclusions};
+use crate::cli::messages::{note_inference, tell_of_inputs, warn_of_idle_exclusions};
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::{Error, Result};
+use crate::inputs::{Inputs, Named};
 use crate::model::{Expectations, Filter, Pattern, Records, Section, Training, Wanted};
 use crate::read::{CheckOptions, Source};
-use crate::report::Report;
 use crate::report::check::Worded;
 use crate::report::check::starter::Written;
+use crate::report::{Report, notes};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -58,17 +59,19 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Result<Status> {
+    let named = Named { logs: &args.log.sources, ..Named::cache(source) };
+    Source::require_one_standard_input(named.logs.iter().chain([source]))?;
     let mut options = CheckOptions {
         rule: args.rule.as_deref().map(find_rule).transpose()?,
-        log: args.log.open(source)?.map(Arc::new),
-        layout: context.layout.clone(),
+        log: named.read_log()?,
+        layout: context.reading.layout.clone(),
         requirements: None,
         input: None,
         cache_path: source.path().map(Path::to_owned),
-        image: context.image.clone(),
+        image: context.reading.image.clone(),
         deployment: None,
     };
-    let input = context.open(source)?;
+    let input = context.reading.open(source)?;
     options.deployment = input.deployment.copy_with_own_files();
     options.input = Some(input.input.clone());
     input.cache().into_iter().try_for_each(|cache| cache.verify())?;
@@ -83,13 +86,21 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
         true => Records::Required,
         false => Records::Optional,
     };
-    let training: &Training = match sections.is_empty() && !is_about_training {
+    let empty = Training::empty();
+    let training = match sections.is_empty() && !is_about_training {
         // Only the header is tested, so the rest need not be readable.
-        true => &Training::empty(),
-        false => input.read_with_jars(Wanted::optional(&sections).with_records(records))?,
+        true => &empty,
+        false => {
+            let run = input.read(Wanted::optional(&sections).with_records(records))?;
+            let inputs = Inputs { run, baseline: None, log: options.log.clone(), recording: None };
+            let inputs = Box::leak(Box::new(inputs.checked(Filter::default())?));
+            tell_of_inputs(inputs);
+            inputs.training()
+        }
     };
-    for (path, baseline) in expectations.list.iter().flat_map(|(_, it)| it.baselines()) {
-        note_origin(&path.display(), baseline);
+    let mut baselines = expectations.list.iter().flat_map(|(_, it)| it.baselines());
+    if let Some((path, baseline)) = baselines.find(|(_, it)| it.origin.is_inferred) {
+        note_inference(&notes::inference(&path.display(), &baseline.origin.open_fields));
     }
     warn_of_idle_exclusions(expectations.rule(), training);
     let results = expectations
@@ -124,9 +135,8 @@ fn init(caches: &[Source], expect: &Path, args: &Args, context: &Context) -> Res
     }
 
     let read = |cache| {
-        let run = context.open(cache)?.read_with_jars(Wanted::optional(&[Section::Sources]))?;
-        args.own.name_in(run);
-        Ok(&*run)
+        let named = Named { own: &args.own.patterns, ..Named::cache(cache) };
+        Ok(context.read(named, Wanted::optional(&[Section::Sources]))?.training())
     };
     let runs = caches.iter().map(read).collect::<Result<Vec<_>>>()?;
     let starter = Starter::of(&runs, &Only { patterns: args.only.clone() }.filter(&runs)?)?;

@@ -6,6 +6,7 @@ use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::{allows, loader};
 use crate::error::{Error, Result};
+use crate::inputs::Named;
 use crate::model::{CachedClass, Loader, Pattern, Records, Section, Wanted, source_matcher};
 
 #[derive(clap::Args)]
@@ -28,8 +29,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let wanted = Wanted::required(&[Section::Contents]).with_records(Records::Skipped);
-    let run =
-        context.open(source)?.read_with_jars(Wanted { optional: &[Section::Sources], ..wanted })?;
+    let run = context
+        .read(Named::cache(source), Wanted { optional: &[Section::Sources], ..wanted })?
+        .training();
     let contents = run.require_contents().map_err(|error| error.at(source))?;
 
     let is_named = |pattern: &Pattern, class: &CachedClass| {

@@ -5,6 +5,7 @@ use crate::cli::args::{Input, Log, Only, Own, Recordings};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
+use crate::inputs::Named;
 use crate::model::{Filter, LOG_OPTION, Records, Section, Wanted};
 use crate::read::Source;
 use crate::report::prose::listed;
@@ -30,22 +31,20 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
-    let logs = Log { sources: [&args.log.sources[..], &args.more_logs].concat() };
-    let recording = args.recordings.open(logs.sources.iter().chain([source]))?;
-    let run = logs.open(source)?;
-    if run.is_none() && recording.is_none() {
+    let (logs, recordings) =
+        (&[&args.log.sources[..], &args.more_logs].concat(), &args.recordings.sources);
+    if logs.is_empty() && recordings.is_empty() {
         return Err(Error::invalid(format!(
             "coverage needs --jfr with a flight recording of production, or --log with a run that used the cache and had {LOG_OPTION}"
         )));
     }
-    let sections = if run.is_some() { Coverage::SECTIONS } else { &[Section::Sources] };
-    let wanted = Wanted::optional(sections).with_records(Records::Optional);
-    let training = context.open(source)?.read_with_jars(wanted)?;
-    args.own.name_in(training);
+    let sections = if logs.is_empty() { &[Section::Sources] } else { Coverage::SECTIONS };
+    let named = Named { logs, recordings, own: &args.own.patterns, ..Named::cache(source) };
+    let inputs = context.read(named, Wanted::optional(sections).with_records(Records::Optional))?;
 
     // A pattern may well match no trained method: that is what production is to show.
     let only = Filter::new(args.only.patterns.clone());
-    let coverage = Coverage::of_only(training, run.as_ref(), recording.as_ref(), &only);
+    let coverage = Coverage::of_only(inputs.training(), inputs.log(), inputs.recording(), &only);
     let coverage = coverage.map_err(|error| error.at(source))?;
     if coverage.is_empty() && !only.patterns().is_empty() {
         let patterns = listed(only.patterns());

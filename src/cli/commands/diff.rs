@@ -6,11 +6,12 @@ use clap::ValueHint;
 
 use crate::analysis::diff::{Diff, Side};
 use crate::analysis::score::Score;
-use crate::cli::args::{Log, Only, find_rule, require_one_standard_input};
+use crate::cli::args::{Log, Only, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
+use crate::inputs::Named;
 use crate::model::{CURRENT_RULE, Wanted};
 use crate::read::Source;
 
@@ -48,12 +49,11 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let old_rule = find_rule(&args.rule)?;
     let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
-    require_one_standard_input(args.log.sources.iter().chain(&args.new))?;
-    let log = args.log.open(&args.old)?;
-    let wanted = Wanted::optional(if log.is_some() { Score::SECTIONS } else { &[] });
-    let read = |source| context.open(source)?.read(wanted).map(|run| &*run);
-    let old_run = read(&args.old)?;
-    let new_run = args.new.as_ref().map_or(Ok(old_run), read)?;
+    let baseline = args.new.as_ref().map(|new| (new, Wanted::default()));
+    let named = Named { logs: &args.log.sources, baseline, ..Named::cache(&args.old) };
+    let inputs = context.read(named, Wanted::default())?;
+    let old_run = inputs.training();
+    let new_run = inputs.baseline.as_ref().map_or(old_run, |run| &run.training);
     warn_of_idle_exclusions(&old_rule, old_run);
     new_rule.iter().for_each(|rule| warn_of_idle_exclusions(rule, new_run));
 
@@ -61,7 +61,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let (old, new) =
         (Side::new(old_run, &old_rule), Side::new(new_run, new_rule.as_ref().unwrap_or(&old_rule)));
     let mut diff = Diff::between(old, new, &filter, args.min_count)?;
-    if let Some(log) = &log {
+    if let Some(log) = inputs.log() {
         let sides = [(old, &args.old), (new, args.new.as_ref().unwrap_or(&args.old))];
         let [old, new] = sides.map(|(side, source)| {
             Score::of(side.rule, side.training, log, &filter).map_err(|error| error.at(source))

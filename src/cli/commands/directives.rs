@@ -7,6 +7,7 @@ use crate::cli::messages::{tell, warn_if_narrowed};
 use crate::cli::output::Status;
 use crate::cli::thresholds::InlineSmallCode;
 use crate::error::Result;
+use crate::inputs::Named;
 use crate::model::{Section, Wanted};
 use crate::report::directives::Directives;
 use crate::report::prose::counted;
@@ -26,7 +27,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let destination = context.destination(args.output.path.as_deref())?;
-    let training = context.open(source)?.read(Wanted::required(&[Section::InlineSizes]))?;
+    let training =
+        context.read(Named::cache(source), Wanted::required(&[Section::InlineSizes]))?.training();
     let filter = args.only.filter(&[training]).map_err(|error| error.at(source))?;
     warn_if_narrowed(training);
     let callees = BigCallees::of(training, &filter, &args.inline_small_code.thresholds())?;

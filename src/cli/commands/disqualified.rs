@@ -1,11 +1,12 @@
 //! `aotscope disqualified`
 
 use crate::analysis::precompiler::Disqualified;
-use crate::analysis::score::{DisqualifiedInProduction, Score};
+use crate::analysis::score::DisqualifiedInProduction;
 use crate::cli::args::{Listing, Log};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
+use crate::inputs::Named;
 use crate::model::Wanted;
 
 #[derive(clap::Args)]
@@ -18,12 +19,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
-    let log = args.log.open(source)?;
-    let sections = if log.is_some() { Score::SECTIONS } else { &[] };
-    let (training, filter) = args.listing.read(context, Wanted::optional(sections))?;
-    let Some(log) = log else {
+    let named = Named { logs: &args.log.sources, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::default())?;
+    let training = inputs.training();
+    let Some(log) = inputs.log() else {
         return context.print(Disqualified::of(training, &filter), args.listing.rows);
     };
-    let lost = DisqualifiedInProduction::of(training, &log, &filter);
+    let lost = DisqualifiedInProduction::of(training, log, &filter);
     context.print(lost.map_err(|error| error.at(source))?, args.listing.rows)
 }

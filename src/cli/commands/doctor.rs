@@ -45,7 +45,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let mut deployment = match &args.source {
-        Some(source) => context.deployment(source)?,
+        Some(source) => context.reading.deployment(source)?,
         None => Deployment::of_process(args.pid.expect("clap requires one of the two"))?,
     };
     if let Some(root) = &args.root {

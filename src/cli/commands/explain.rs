@@ -9,6 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::thresholds::Maturity;
 use crate::error::{Error, Result};
+use crate::inputs::Named;
 use crate::model::{Pattern, Rule, Section, Wanted};
 
 #[derive(clap::Args)]
@@ -38,10 +39,11 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     }
     let source = &args.cache.source;
-    let training = &*context.open(source)?.read(Wanted::optional(Section::ALL))?;
-    let (log, thresholds) = (args.log.open(&args.cache.source)?, args.maturity.thresholds());
+    let named = Named { logs: &args.log.sources, ..Named::cache(source) };
+    let inputs = context.read(named, Wanted::optional(Section::OF_RECORDS))?;
+    let (training, thresholds) = (inputs.training(), args.maturity.thresholds());
     let explain = |pattern| {
-        Explanations::of(training, pattern, &rules, log.as_ref(), &thresholds)
+        Explanations::of(training, pattern, &rules, inputs.log(), &thresholds)
             .map_err(|error| error.at(source))
     };
     let unqualified = args.pattern.in_any_package();

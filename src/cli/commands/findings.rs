@@ -8,6 +8,7 @@ use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::values::kinds;
 use crate::error::Result;
+use crate::inputs::Named;
 use crate::model::{Kind, Section, Wanted};
 
 #[derive(clap::Args)]
@@ -28,9 +29,9 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
     // The sources only put the findings in order.
     let sections = [Findings::SECTIONS, &[Section::Sources]].concat();
-    let training = context.open(source)?.read(Wanted::optional(&sections))?;
-    args.own.name_in(training);
-    let filter = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
+    let named = Named { own: &args.own.patterns, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::optional(&sections))?;
+    let training = inputs.training();
     warn_if_narrowed(training);
     let findings = Findings::of(training, kinds, &filter, &args.thresholds.thresholds())
         .map_err(|error| error.at(source))?;

@@ -5,6 +5,7 @@ use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
 use crate::cli::output::{Rows, Status};
 use crate::error::Result;
+use crate::report::notes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -16,9 +17,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let info = context.open(&args.cache.source)?.cache()?.info(args.verify)?;
+    let info = context.reading.open(&args.cache.source)?.cache()?.info(args.verify)?;
     if info.is_inferred {
-        note_inference(&args.cache.source, &Default::default());
+        note_inference(&notes::inference(&args.cache.source, &Default::default()));
     }
     let is_damaged = info.is_damaged();
     context.print(info, Rows::default())?;

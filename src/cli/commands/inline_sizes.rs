@@ -14,7 +14,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (training, filter) =
-        args.listing.read(context, Wanted::required(&[Section::InlineSizes]))?;
-    context.print(InlineSizes::of(training, &filter), args.listing.rows)
+    let (inputs, filter) = args.listing.read(
+        context,
+        args.listing.named(),
+        Wanted::required(&[Section::InlineSizes]),
+    )?;
+    context.print(InlineSizes::of(inputs.training(), &filter), args.listing.rows)
 }

@@ -5,6 +5,7 @@ use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
 use crate::cli::output::{Format, Rows, Status};
 use crate::error::{Error, Result};
+use crate::report::notes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,10 +23,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         ));
     }
     let destination = context.destination(args.output.path.as_deref())?;
-    let input = context.open(source)?;
+    let input = context.reading.open(source)?;
     let layout = input.cache()?.layout()?;
     if layout.is_inferred() {
-        note_inference(source, &Default::default());
+        note_inference(&notes::inference(source, &Default::default()));
     }
     let file = layout.to_file();
     match context.format {

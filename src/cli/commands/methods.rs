@@ -33,7 +33,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (training, filter) = args.listing.read(context, Wanted::default())?;
+    let (inputs, filter) = args.listing.read(context, args.listing.named(), Wanted::default())?;
+    let training = inputs.training();
     let wanted = |method: &Method| {
         allows(&args.loader, method.loader)
             && allows(&args.top, method.highest_top_level().number())

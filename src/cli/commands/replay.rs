@@ -5,7 +5,8 @@ use crate::cli::args::{Listing, Log};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::{Section, Wanted};
+use crate::inputs::Named;
+use crate::model::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -17,11 +18,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
-    let log = args.log.open(source)?;
-    // The classes tell whether the log is of this program.
-    let wanted =
-        if log.is_some() { &[Section::Dependencies, Section::Classes] } else { Replay::SECTIONS };
-    let (training, filter) = args.listing.read(context, Wanted::optional(wanted))?;
-    let replay = Replay::of(training, &filter, log.as_ref());
+    let named = Named { logs: &args.log.sources, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::optional(Replay::SECTIONS))?;
+    let replay = Replay::of(inputs.training(), &filter, inputs.log());
     context.print(replay.map_err(|error| error.at(source))?, args.listing.rows)
 }

@@ -6,11 +6,12 @@ use clap::ValueHint;
 
 use crate::analysis::precompiler::{Against, Comparison};
 use crate::analysis::score::Score;
-use crate::cli::args::{Listing, Log, find_rule, require_one_standard_input};
+use crate::cli::args::{Listing, Log, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::Status;
 use crate::error::{Error, Result};
+use crate::inputs::Named;
 use crate::model::{CURRENT_RULE, CodeLevel, PrecompilerLog, Wanted};
 use crate::read::Source;
 
@@ -34,10 +35,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let (rule, source, rows) =
         (find_rule(&args.rule)?, &args.listing.cache.source, args.listing.rows);
-    require_one_standard_input(args.against.iter().chain([source]))?;
-    let log = args.log.open(source)?;
-    let sections = if log.is_some() { Score::SECTIONS } else { &[] };
-    let (training, filter) = args.listing.read(context, Wanted::optional(sections))?;
+    Source::require_one_standard_input(args.against.iter().chain([source]))?;
+    let named = Named { logs: &args.log.sources, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::default())?;
+    let training = inputs.training();
     warn_of_idle_exclusions(&rule, training);
 
     let at_source = |error: Error| error.at(source);
@@ -46,7 +47,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         let against = Against::of(&rule, training, &logged).map_err(at_source)?;
         let status = Status::failed_if(!against.is_equal());
         context.print(against, rows).map(|_| status)
-    } else if let Some(log) = &log {
+    } else if let Some(log) = inputs.log() {
         let score = Score::of(&rule, training, log, &filter).map_err(at_source)?;
         context.print(args.level.into_iter().fold(score, Score::at_level), rows)
     } else {

@@ -1,15 +1,18 @@
 //! `aotscope size`
 
+use std::borrow::Cow;
+
 use clap::ValueHint;
 
 use crate::analysis::size::{GroupBy, Size};
-use crate::cli::args::{Input, Own, require_one_standard_input};
+use crate::cli::args::{Input, Own};
 use crate::cli::context::Context;
 use crate::cli::messages::tell;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::groupings;
 use crate::error::Result;
-use crate::model::{Records, Section, Training, Wanted};
+use crate::inputs::{Named, Run};
+use crate::model::{Contents, Records, Section, Training, Wanted};
 use crate::read::Source;
 use crate::report::error::untrained;
 
@@ -30,35 +33,36 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    require_one_standard_input([&args.cache.source].into_iter().chain(&args.baseline))?;
-    let run = read(&args.cache.source, context)?;
-    args.own.name_in(run);
-    let baseline = args.baseline.as_ref().map(|source| read(source, context)).transpose()?;
-    // A snapshot has relative paths, and the rows of both are matched by name.
-    if baseline.as_ref().is_some_and(|it| !it.has_build_folders()) {
-        run.leave_out_build_folders();
+    let wanted =
+        Wanted::optional(&[Section::Sources, Section::Contents]).with_records(Records::Skipped);
+    let baseline = args.baseline.as_ref().map(|source| (source, wanted));
+    let named = Named { baseline, own: &args.own.patterns, ..Named::cache(&args.cache.source) };
+    let inputs = context.read(named, wanted)?;
+    for Run { name, training, .. } in [&inputs.run].into_iter().chain(&inputs.baseline) {
+        if let Some(why) = &training.origin.untrained {
+            tell(
+                "warning",
+                &format!(
+                    "{name}: its objects are unattributed, as they cannot be read: {}",
+                    untrained(why)
+                ),
+            );
+        }
     }
-    let size = Size::of(run.require_contents()?, args.by, baseline.and_then(|it| it.contents()));
-    context.print(size.with_own_code_of(run), args.rows)
+    // A snapshot has relative paths, and the rows of both are matched by name.
+    let run = match &inputs.baseline {
+        Some(old) if !old.training.has_build_folders() => inputs.training().to_shown(),
+        _ => Cow::Borrowed(inputs.training()),
+    };
+    let contents = contents_of(&run, &inputs.run)?;
+    let old = inputs.baseline.as_ref().map(|it| contents_of(&it.training, it)).transpose()?;
+    context.print(Size::of(contents, args.by, old).with_own_code_of(&run), args.rows)
 }
 
-/// A run that has its contents.
-fn read(source: &Source, context: &Context) -> Result<&'static mut Training> {
-    let input = context.open(source)?;
-    let wanted = Wanted::optional(&[Section::Sources, Section::Contents]);
-    let run = input.read_with_jars(wanted.with_records(Records::Skipped))?;
-    // A dynamic archive, or one of JDK 24, still has regions.
-    if let Some(why) = &run.origin.untrained {
-        tell(
-            "warning",
-            &format!(
-                "{source}: its objects are unattributed, as they cannot be read: {}",
-                untrained(why)
-            ),
-        );
-        run.contents = Some(input.cache()?.contents_by_region()?);
-        run.sections.insert(Section::Contents);
+/// A dynamic archive, or one of JDK 24, still has regions.
+fn contents_of<'a>(training: &'a Training, run: &'a Run) -> Result<&'a Contents> {
+    match &run.regions {
+        Some(regions) => regions.as_ref().map_err(Clone::clone),
+        None => training.require_contents().map_err(|error| error.at(&run.name)),
     }
-    run.require_contents().map_err(|error| error.at(source))?;
-    Ok(run)
 }

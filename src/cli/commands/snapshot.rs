@@ -1,12 +1,14 @@
 //! `aotscope snapshot`
 
 use std::mem;
+use std::sync::Arc;
 
 use crate::cli::args::{Input, Only, Output};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::values::sections;
 use crate::error::Result;
+use crate::inputs::Named;
 use crate::model::{Section, Training, Wanted};
 
 #[derive(clap::Args)]
@@ -31,19 +33,21 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.cache.source;
     let destination = context.destination(args.output.path.as_deref())?;
-    let allowed =
-        || Section::WITH_CONTENTS.iter().copied().filter(|section| !args.without.contains(section));
+    let allowed = || Section::ALL.iter().copied().filter(|section| !args.without.contains(section));
     let is_asked_for = |section: &Section| args.all || args.with.contains(section);
     let required: Vec<_> = allowed()
         // `--all` works with a layout or a snapshot from before sources and contents, too.
-        .filter(|section| args.with.contains(section) || args.all && Section::ALL.contains(section))
+        .filter(|section| {
+            args.with.contains(section) || args.all && Section::OF_RECORDS.contains(section)
+        })
         .collect();
     let kept: Vec<_> = allowed()
         .filter(|section| is_asked_for(section) || Section::DEFAULT.contains(section))
         .collect();
 
     let wanted = Wanted { required: &required, ..Wanted::optional(&kept) };
-    let training = context.open(source)?.read(wanted)?;
+    let inputs = context.read(Named::cache(source), wanted.with_count_of_strings())?;
+    let training = Arc::make_mut(&mut inputs.run.training);
     training.narrow(&args.only.filter(&[&*training]).map_err(|error| error.at(source))?);
     training.keep_only(&kept);
     destination.write(|out| mem::replace(training, Training::empty()).write_snapshot(out))

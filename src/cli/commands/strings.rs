@@ -19,7 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let strings = context.open(&args.cache.source)?.cache()?.strings()?;
+    let strings = context.reading.open(&args.cache.source)?.cache()?.strings()?;
     let list = if args.all { StringList::all(&strings) } else { StringList::given_away(&strings) };
     // Any row could be the secret, so none is left out unasked.
     context.print(list, Rows { limit: args.limit, all: args.limit.is_none() })

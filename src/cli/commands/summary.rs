@@ -7,6 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
 use crate::error::Result;
+use crate::inputs::Named;
 use crate::model::{Section, Wanted};
 
 #[derive(clap::Args)]
@@ -23,13 +24,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let source = &args.listing.cache.source;
-    let log = args.log.open(source)?;
-    let sections = if log.is_some() { Coverage::SECTIONS } else { &[Section::Sources] };
-    let training = context.open(source)?.read_with_jars(Wanted::optional(sections))?;
-    args.own.name_in(training);
-    let only = args.listing.only.filter(&[training]).map_err(|error| error.at(source))?;
+    let named = Named { logs: &args.log.sources, own: &args.own.patterns, ..args.listing.named() };
+    let sections = if named.logs.is_empty() { &[Section::Sources] } else { Coverage::SECTIONS };
+    let (inputs, only) =
+        args.listing.read(context, named, Wanted::optional(sections).with_count_of_strings())?;
+    let training = inputs.training();
     let summary = Summary::of_only(training, &only, &args.maturity.thresholds());
-    let summary = summary.and_then(|summary| match &log {
+    let summary = summary.and_then(|summary| match inputs.log() {
         Some(log) => Ok(summary.with_coverage(&Coverage::of(training, log)?)),
         None => Ok(summary),
     });

@@ -53,14 +53,22 @@ impl Filter {
     }
 
     pub(crate) fn admits_class(&self, class: &str) -> bool {
-        self.patterns.is_empty() || self.patterns.iter().any(|it| it.matches_class(class))
+        match &self.index {
+            Some(index) => {
+                index.candidates(class).any(|it| self.patterns[it.pattern].matches_class(class))
+            }
+            None => {
+                self.patterns.is_empty() || self.patterns.iter().any(|it| it.matches_class(class))
+            }
+        }
     }
 
     pub(crate) fn first_match(&self, method: &MethodName) -> Option<&Pattern> {
         let Some(index) = &self.index else {
             return self.patterns.iter().find(|pattern| pattern.matches(method));
         };
-        let matching = index.candidates(method).filter(|&place| self.matches_at(place, method));
+        let matching =
+            index.candidates(method.as_str()).filter(|&place| self.matches_at(place, method));
         matching.map(|place| place.pattern).min().map(|first| &self.patterns[first])
     }
 
@@ -75,7 +83,7 @@ impl Filter {
         };
         let mut has_matched = vec![false; self.patterns.len()];
         for method in methods {
-            for place in index.candidates(method) {
+            for place in index.candidates(method.as_str()) {
                 has_matched[place.pattern] =
                     has_matched[place.pattern] || self.matches_at(place, method);
             }
@@ -137,8 +145,8 @@ impl Index {
         Some(Self { literals, by_literal: by_literal.into_values().collect(), always })
     }
 
-    fn candidates(&self, method: &MethodName) -> impl Iterator<Item = Place> {
-        let found = self.literals.find_overlapping_iter(method.as_str());
+    fn candidates(&self, name: &str) -> impl Iterator<Item = Place> {
+        let found = self.literals.find_overlapping_iter(name);
         found
             .flat_map(|found| &self.by_literal[found.pattern().as_usize()])
             .chain(&self.always)
@@ -190,6 +198,7 @@ mod tests {
             for name in names.iter().map(|name| MethodName::spelled(name)) {
                 let first = indexed.patterns.iter().find(|pattern| pattern.matches(&name));
                 prop_assert_eq!(indexed.first_match(&name).map(Pattern::as_typed), first.map(Pattern::as_typed));
+                prop_assert_eq!(indexed.admits_class(name.class()), indexed.patterns.iter().any(|it| it.matches_class(name.class())));
                 prop_assert!(!indexed.covers(&other) || !other.admits(&name) || first.is_some());
             }
         }

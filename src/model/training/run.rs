@@ -98,6 +98,16 @@ impl Training {
         self.is_application(method.loader, method.name.class())
     }
 
+    /// Every class that the training data mentions as being in the cache. Some come more than once.
+    pub(crate) fn known_classes(&self) -> impl Iterator<Item = (Loader, &str)> {
+        let listed = self.classes.iter().map(|class| (class.loader, class.class.as_str()));
+        let trained = self.methods.iter().map(|method| (method.loader, method.name.class()));
+        let awaited = self.methods.iter().flat_map(|method| &method.dependencies);
+        let awaited = awaited
+            .flat_map(|(&loader, classes)| classes.iter().map(move |it| (loader, it.as_str())));
+        listed.chain(trained).chain(awaited)
+    }
+
     /// One for each loader that has a trained method of this name.
     pub(crate) fn records_of(&self, name: &MethodName) -> &[Method] {
         let rest = &self.methods[self.methods.partition_point(|method| method.name < *name)..];

@@ -33,8 +33,8 @@ impl Section {
     /// The sections that a snapshot has unless it is told otherwise.
     pub const DEFAULT: &[Self] = &[Self::InlineSizes, Self::Sources];
 
-    /// Every section: [`ALL`](Self::ALL), and the two that describe the file. Older layouts and snapshots lack those two.
-    pub const WITH_CONTENTS: &[Self] = &[
+    /// Every section.
+    pub const ALL: &[Self] = &[
         Self::InlineSizes,
         Self::Profiles,
         Self::Dependencies,
@@ -43,8 +43,8 @@ impl Section {
         Self::Contents,
     ];
 
-    /// Every section of the training data.
-    pub const ALL: &[Self] =
+    /// Those that are read with the records of methods. The other two describe the file.
+    pub(crate) const OF_RECORDS: &[Self] =
         &[Self::InlineSizes, Self::Profiles, Self::Dependencies, Self::Classes];
 
     /// The error for a snapshot that lacks them.
@@ -61,6 +61,8 @@ pub(crate) struct Wanted<'a> {
     pub required: &'a [Section],
     /// These are read if the input has them.
     pub optional: &'a [Section],
+    /// The strings that training left are counted, which takes a walk over the whole heap.
+    pub counts_strings: bool,
 }
 
 /// Whether the training records of methods are read.
@@ -84,6 +86,10 @@ impl<'a> Wanted<'a> {
 
     pub fn with_records(self, records: Records) -> Self {
         Self { records, ..self }
+    }
+
+    pub fn with_count_of_strings(self) -> Self {
+        Self { counts_strings: true, ..self }
     }
 
     pub fn sections(self) -> Sections {

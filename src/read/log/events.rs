@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::error::{Error, Result};
 use crate::read::image::Packing;
 
+const ENDING_BYTES: usize = 64;
 const CHUNK_BYTES: usize = 1 << 20;
 /// Room for a marker and the longest name that the JVM allows.
 const CONTEXT_BYTES: usize = (1 << 16) + 256;
@@ -18,12 +19,12 @@ const CONTEXT_BYTES: usize = (1 << 16) + 256;
 /// What announces an event, and how to read it from the bytes before and after.
 pub(super) type Marker<Event> = (&'static str, fn(&[u8], &[u8]) -> Option<Event>);
 
-/// Reads a log, gzipped or not.
+/// Reads a log, gzipped or not. Returns its last bytes.
 pub(super) fn read<E>(
     log: impl Read,
     known: &[Marker<E>],
     take: impl FnMut(E) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<u8>> {
     let mut log = BufReader::new(log);
     let packing = Packing::of(log.fill_buf().map_err(Error::unreadable)?);
     read_plain(&mut packing.unpack(log)?, known, take)
@@ -33,7 +34,7 @@ fn read_plain<E>(
     log: &mut dyn Read,
     known: &[Marker<E>],
     mut take: impl FnMut(E) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<u8>> {
     // Without a byte-order mark the bytes pass as they are: names are in modified UTF-8.
     let mut log = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
     // Only for a leftmost match does the library search with SIMD.
@@ -66,7 +67,7 @@ fn read_plain<E>(
             previous = found.end();
         }
         if is_last {
-            return Ok(());
+            return Ok(window.split_off(window.len().saturating_sub(ENDING_BYTES)));
         }
         window.drain(..settled - CONTEXT_BYTES);
         searched = CONTEXT_BYTES;

@@ -14,6 +14,8 @@ pub(super) enum Event {
         method: LoggedMethod,
         level: Level,
         is_loop: bool,
+        /// `None` on a line that is about an earlier compile, such as `made not entrant`.
+        new_id: Option<u32>,
     },
     /// In the log of training or of assembly.
     ClassSkipped {
@@ -27,7 +29,7 @@ pub(super) enum Event {
 pub(super) const MARKERS: [Marker<Event>; 6] = [
     ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
     (" source: ", class_loaded),
-    (" bytes)", |before, _| compiled(before)),
+    (" bytes)", compiled),
     ("Skipping ", |_, after| class_skipped(after)),
     ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
     (" messages dropped due to async logging", |before, _| lines_dropped(before)),
@@ -83,7 +85,7 @@ fn lines_dropped(before: &[u8]) -> Option<Event> {
 }
 
 /// `812  170 %     4       a.B::run @ 4 (20`. An inlining decision ends alike, and has `@ 5` in place of the id.
-pub(super) fn compiled(before: &[u8]) -> Option<Event> {
+pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
     let head = text_at_end_of(before);
     let (head, size) = head.rsplit_once(" (")?;
     let of_loop = head.rsplit_once(" @ ").filter(|(_, bci)| bci.parse::<u16>().is_ok());
@@ -96,17 +98,31 @@ pub(super) fn compiled(before: &[u8]) -> Option<Event> {
     let numbers = columns.trim_end_matches(COMPILE_MARKS);
     let before_last = numbers.trim_end_matches(|c: char| c.is_ascii_digit());
     let last: u32 = numbers[before_last.len()..].parse().ok()?;
-    let level = if before_last.trim_end().ends_with('@') {
+    let (id, level) = if before_last.trim_end().ends_with('@') {
         return None;
     } else if columns.len() - numbers.len() > SPACES_AFTER_TIER {
-        Level::C2
+        (last, Level::C2)
     } else {
-        let has_id =
-            before_last.trim_end_matches(COMPILE_MARKS).ends_with(|c: char| c.is_ascii_digit());
-        Level::try_from(i64::from(last)).ok().filter(|&level| has_id && level != Level::NONE)?
+        let id = before_last
+            .trim_end_matches(COMPILE_MARKS)
+            .rsplit(|c: char| !c.is_ascii_digit())
+            .next()?;
+        (id.parse().ok()?, Level::try_from(i64::from(last)).ok().filter(|&it| it != Level::NONE)?)
     };
+    let has_remark = after.iter().find(|&&byte| byte != b' ').is_some_and(u8::is_ascii_alphabetic);
     let method = LoggedMethod { name: name.into(), bytecode_size: size.parse().ok()? };
-    Some(Event::Compiled { method, level, is_loop: of_loop.is_some() })
+    Some(Event::Compiled {
+        method,
+        level,
+        is_loop: of_loop.is_some(),
+        new_id: (!has_remark).then_some(id),
+    })
+}
+
+/// Whether a log with these last bytes stops in the middle of a line. An editor or a collector may leave out the last line break.
+pub(super) fn is_cut(ending: &[u8]) -> bool {
+    let whole = ["\n", "\r", " bytes)", FROM_CACHE, ".jar", "}", "\"", "'", ">", "}]", "\n]"];
+    !ending.is_empty() && !whole.iter().any(|it| ending.ends_with(it.as_bytes()))
 }
 
 /// `Skipping a/B: Signed JAR`, or `Skipping a/B because it is dynamically generated`
@@ -127,7 +143,7 @@ mod tests {
 
     fn compile(line: &str) -> Option<String> {
         let Event::Compiled { method, level, .. } =
-            compiled(line.split(" bytes)").next()?.as_bytes())?
+            compiled(line.split(" bytes)").next()?.as_bytes(), b"")?
         else {
             return None;
         };

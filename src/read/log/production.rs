@@ -78,11 +78,15 @@ struct Gathered {
     saw_rejection: bool,
     /// The classes that were reported again, counted from the second report of the first class.
     repeated_classes: usize,
+    first_ids: HashSet<u32>,
+    highest_id: u32,
 }
 
 impl Gathered {
     fn read(&mut self, log: impl Read) -> Result<()> {
-        events::read(log, &lines::MARKERS, |event| self.take(event))
+        let ending = events::read(log, &lines::MARKERS, |event| self.take(event))?;
+        self.run.is_cut |= lines::is_cut(&ending);
+        Ok(())
     }
 
     fn take(&mut self, event: Event) -> Result<()> {
@@ -94,7 +98,8 @@ impl Gathered {
             }
             _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
             Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
-            Event::Compiled { method, level, is_loop } => {
+            Event::Compiled { method, level, is_loop, new_id } => {
+                new_id.into_iter().try_for_each(|id| self.take_compile_id(id))?;
                 let tiers = self.run.compiled.entry(method).or_insert_with_key(|method| {
                     self.other_name_bytes += method.name.len() + OVERHEAD_PER_NAME;
                     LoggedTiers::default()
@@ -109,6 +114,17 @@ impl Gathered {
                     *known = reason;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Each run counts its compiles from 1. Close to the start, a collector may have repeated a line.
+    fn take_compile_id(&mut self, id: u32) -> Result<()> {
+        const FIRST_IDS: u32 = 32;
+        const WELL_UNDER_WAY: u32 = 100;
+        self.highest_id = self.highest_id.max(id);
+        if id < FIRST_IDS && !self.first_ids.insert(id) && self.highest_id >= WELL_UNDER_WAY {
+            return Err(BadLog::TwoRuns.into());
         }
         Ok(())
     }
@@ -177,7 +193,7 @@ impl Gathered {
             (false, false) if !run.shows_loads() && !run.shows_compiles() => {
                 Err(BadLog::NoInitialisations.into())
             }
-            _ => Ok(ProductionRun { name, ..run }),
+            _ => Ok(ProductionRun { name, repeats_its_start: self.repeated_classes > 0, ..run }),
         }
     }
 }

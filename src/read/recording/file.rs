@@ -1,9 +1,11 @@
 //! A recording is a row of chunks, each whole in itself.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::env;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use binrw::BinRead;
+use foldhash::HashSet;
 use tempfile::SpooledTempFile;
 
 use super::chunk;
@@ -63,27 +65,38 @@ impl Recording {
     ///
     /// As for `open`.
     pub fn from_reader(recording: impl Read) -> Result<Self> {
-        let mut tally = Tally::default();
-        read(recording, &mut tally)?;
-        with_samples(tally.finish("the recording".into()))
+        read_file(recording, "the recording".into(), &mut SeenChunks::default())
     }
 
     pub(crate) fn from_sources(sources: &[impl Stream]) -> Result<Self> {
-        let mut tally = Tally::default();
+        let (mut seen, mut files) = (SeenChunks::default(), Vec::new());
         for source in sources {
-            source.stream(|file| read(file, &mut tally))?;
+            files.push(source.stream(|file| read_file(file, source.to_string(), &mut seen))?);
         }
-        let name = sources.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-        with_samples(tally.finish(name.clone())).map_err(|error| error.at(name))
+        match files.len() {
+            0 => Err(BadRecording::NoSamples.into()),
+            1 => Ok(files.remove(0)),
+            _ => Tally::sum(files).map_err(|_| Limit::RecordedNames(MAX_NAME_BYTES).into()),
+        }
     }
 }
 
-fn with_samples(recording: Recording) -> Result<Recording> {
+/// Their headers, which have the time of a chunk to the nanosecond. Two dumps of one JVM share their earlier chunks.
+type SeenChunks = HashSet<Vec<u8>>;
+
+fn read_file(file: impl Read, name: String, seen: &mut SeenChunks) -> Result<Recording> {
+    let mut tally = Tally::default();
+    read(file, &mut tally, seen)?;
+    let recording = tally.finish(name);
     let has_samples = recording.methods.iter().any(|method| method.on_top > 0);
-    if has_samples { Ok(recording) } else { Err(BadRecording::NoSamples.into()) }
+    if has_samples || recording.repeated_chunks > 0 {
+        Ok(recording)
+    } else {
+        Err(BadRecording::NoSamples.into())
+    }
 }
 
-fn read(file: impl Read, tally: &mut Tally) -> Result<()> {
+fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()> {
     let mut file = BufReader::new(file);
     let packing = Packing::of(file.fill_buf().map_err(Error::unreadable)?);
     let mut file = packing.unpack(file)?;
@@ -98,10 +111,23 @@ fn read(file: impl Read, tally: &mut Tally) -> Result<()> {
             break;
         }
         let header = ChunkHeader::of(&head, number)?;
-        let mut bytes = SpooledTempFile::new(CHUNK_BYTES_IN_MEMORY);
+        let mut bytes = TemporaryChunk(SpooledTempFile::new(CHUNK_BYTES_IN_MEMORY), false);
         let copied = io::copy(&mut head.chain(&mut file).take(header.size), &mut bytes);
-        if copied.map_err(unreadable)? < header.size {
+        let TemporaryChunk(bytes, has_failed) = bytes;
+        let copied = copied.map_err(|error| match has_failed {
+            true => BadRecording::NoTemporaryFile {
+                folder: env::temp_dir().display().to_string(),
+                why: error.kind(),
+            }
+            .into(),
+            false => unreadable(error),
+        });
+        if copied? < header.size {
             return Err(BadRecording::Cut.into());
+        }
+        if !seen.insert(head) {
+            tally.count_repeated_chunk();
+            continue;
         }
         tally.start_chunk(header.size);
         let read = chunk::read(bytes, HEADER_BYTES..header.size, header.metadata, tally);
@@ -113,6 +139,19 @@ fn read(file: impl Read, tally: &mut Tally) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// It remembers whether a write failed, since `io::copy` does not say which side did.
+struct TemporaryChunk(SpooledTempFile, bool);
+
+impl Write for TemporaryChunk {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect_err(|_| self.1 = true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 impl ChunkHeader {

@@ -46,11 +46,41 @@ impl Tally {
         spend(&mut self.allowance, class.len() + name.len() + descriptor.len())?;
         let class = class_name(class);
         let name = MethodName::spelled(&[&class, "::", name, descriptor].concat());
+        self.index_of(name)
+    }
+
+    pub fn count_repeated_chunk(&mut self) {
+        self.recording.repeated_chunks += 1;
+    }
+
+    pub fn sum(files: Vec<Recording>) -> Parsed<Recording> {
+        let mut sum = Self::default();
+        for file in &files {
+            let indices = file.methods.iter().map(|method| sum.index_of(method.name.clone()));
+            let indices = indices.collect::<Parsed<Vec<_>>>()?;
+            let all = &mut sum.recording;
+            for (method, index) in file.methods.iter().zip(&indices) {
+                all.methods[index.0 as usize].on_top += method.on_top;
+            }
+            for (&(top, caller), samples) in &file.routes {
+                *all.routes
+                    .entry((indices[top.0 as usize], indices[caller.0 as usize]))
+                    .or_default() += samples;
+            }
+            all.samples += file.samples;
+            all.repeated_chunks += file.repeated_chunks;
+            all.lacks_routes |= file.lacks_routes;
+        }
+        let name = Vec::from_iter(files.iter().map(|file| &*file.name)).join(", ");
+        Ok(Recording { files, ..sum.finish(name) })
+    }
+
+    fn index_of(&mut self, name: MethodName) -> Parsed<MethodIndex> {
         let next = MethodIndex(self.recording.methods.len() as u32);
         let index = *self.indices.entry(name.clone()).or_insert(next);
         if index == next {
             self.name_bytes += name.as_str().len() + OVERHEAD_PER_NAME;
-            self.is_telling.push(is_telling(&class));
+            self.is_telling.push(is_telling(name.class()));
             self.recording.methods.push(SampledMethod { name, on_top: 0 });
         }
         if self.name_bytes > MAX_NAME_BYTES { Err(Fault::TooManyNames) } else { Ok(index) }

@@ -47,17 +47,14 @@ impl Training {
         if training.unavailable.contains(&Fact::Counts) {
             training.methods.iter_mut().for_each(|method| method.counts = None);
         }
-        let filled: Sections = Section::WITH_CONTENTS
-            .iter()
-            .copied()
-            .filter(|&section| training.has_data_of(section))
-            .collect();
+        let filled: Sections =
+            Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
             return Err(BadFile::UnlistedSection(unlisted.to_string()).into());
         }
         // Unlike an empty list, an absent part says nothing.
-        training.sections.retain(|it| Section::ALL.contains(it) || filled.contains(it));
+        training.sections.retain(|it| Section::OF_RECORDS.contains(it) || filled.contains(it));
         if training.contents.as_ref().is_some_and(|contents| !contents.adds_up()) {
             return Err(BadFile::ContentsDoNotAddUp.into());
         }

@@ -333,6 +333,7 @@ fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
             "production shows no such class, compile or sample. Check the patterns, or run it for longer".into(),
         ),
         NoEvidence::DroppedLines(count) => ("a log with gaps", wording::dropped_lines(*count)),
+        NoEvidence::CutLog => ("a log that is cut short", wording::CUT_LOG.into()),
         NoEvidence::LogWithoutNeeds => (
             "a log that does not show which classes were needed",
             format!("the JVM loads every class of this cache at its start. Log a cache with training data, and with {LOG_OPTION}"),

@@ -6,7 +6,6 @@ pub(super) mod samples;
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, io};
 
-use super::classes::file_name;
 use super::csv::{Csv, or_empty};
 use super::page::Column::{Left, Right};
 use super::page::{DOUBTFUL, GOOD, Page, or_dash, row};
@@ -15,7 +14,8 @@ use super::render::{Columns, Report};
 use super::{own, wording};
 use crate::analysis::coverage::{Cause, Compiles, Coverage, Gap, Loads, Missed, never_trained};
 use crate::analysis::size::Group;
-use crate::model::{LOG_OPTION, Level};
+use crate::model::file_name;
+use crate::model::{LOG_OPTION, Level, Share};
 
 pub(super) const UNKNOWN_SOURCE: &str = "[unknown source]";
 
@@ -174,12 +174,11 @@ impl Report for Coverage<'_> {
             page.line(samples.headline());
             samples.notes().for_each(|note| page.note(note));
         }
-        self.loads.iter().for_each(|loads| page.line(loads_headline(loads)));
-        if let Some(compiles) = &self.compiles {
-            let (part, whole) = (compiles.trained, compiles.compiled());
+        self.loads.iter().for_each(|loads| page.line(loads_headline(loads, self.of_classes())));
+        if let Some(Share { part, whole }) = self.of_methods() {
             page.line(format_args!(
                 "{part} of the {} that it compiled had a training record ({}).",
-                counted(whole, "method"),
+                counted(whole, "trainable method"),
                 share(part as u64, whole as u64)
             ));
         }
@@ -261,13 +260,13 @@ impl Report for Coverage<'_> {
 }
 
 /// Lambdas count on neither side, since the log does not show which cached ones were needed.
-fn loads_headline(loads: &Loads<'_>) -> String {
+fn loads_headline(loads: &Loads<'_>, of_classes: Option<Share>) -> String {
     let outside = loads.missed.iter().filter(|it| it.cause != Cause::HiddenClass).count();
-    match loads.from_cache {
-        Some(cached) => format!(
-            "{cached} of the {} that production needed came from the cache ({}).",
-            counted(cached + outside, "class"),
-            share(cached as u64, (cached + outside) as u64)
+    match of_classes {
+        Some(Share { part, whole }) => format!(
+            "{part} of the {} that production needed came from the cache ({}).",
+            counted(whole, "cacheable class"),
+            share(part as u64, whole as u64)
         ),
         None => format!(
             "Production loaded {} outside the cache. This log cannot show what share that is: the JVM loads every \

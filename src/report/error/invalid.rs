@@ -111,6 +111,7 @@ pub(super) fn bad_recording(cause: &BadRecording) -> String {
         BadRecording::Cut => "the recording is cut short, or is still being written. `jcmd PID JFR.dump` makes a whole one of a running JVM".into(),
         BadRecording::Damaged(chunk) => format!("chunk {chunk} of the recording is damaged"),
         BadRecording::NoSamples => format!("the recording has no jdk.ExecutionSample event with a Java method on top. The program was idle, or its settings turn that event off. {HOW_TO_SAMPLE}"),
+        BadRecording::NoTemporaryFile { folder, why } => format!("a large chunk needs a temporary file, and none can be written in {folder} ({why}). Set TMPDIR to a folder with room"),
         BadRecording::OtherProgram { class } => format!("the recording is of another program: none of its samples runs this application's code, and many run classes that the cache does not hold, such as {class}"),
     }
 }

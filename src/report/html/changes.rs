@@ -7,7 +7,7 @@ use super::parts::{amount, long_table, name, titles};
 use crate::analysis::diff::Diff;
 use crate::analysis::overview::{Baseline, Overview};
 use crate::analysis::size::{Group, Size, SizeRow};
-use crate::report::classes::file_name;
+use crate::model::file_name;
 use crate::report::prose::{bytes, growth};
 
 const ROWS_SHOWN: usize = 6;

@@ -68,7 +68,7 @@ pub(super) fn shared(size: &Size<'_>) -> impl Iterator<Item = (String, u64)> {
 }
 
 fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>, has_records: bool) -> Markup {
-    let rows: Vec<_> = rows.iter().filter(|row| row.classes() > 0).collect();
+    let rows: Vec<_> = rows.iter().filter(|row| row.source.classes > 0).collect();
     let mut sizes = HashMap::<_, u64>::default();
     for class in size.iter().flat_map(|it| &it.contents.classes) {
         *sizes.entry(Group::of_source(class.source(), class.loader)).or_default() += class.bytes;
@@ -83,7 +83,7 @@ fn jars(rows: &[SourceRow<'_>], size: Option<&Size<'_>>, has_records: bool) -> M
             th scope="row" { (name(row.source.label())) }
             @match sizes.get(&jar) { Some(&size) => td.number { (classes.size(size)) } None => td {} }
             // Without the contents there are no classes to lead to.
-            @if size.is_some() { (classes.cell(row.classes())) } @else { td.amount { (row.classes()) } }
+            @if size.is_some() { (classes.with("hidden", "no").cell(row.classes())) } @else { td.amount { (row.classes()) } }
             @if has_records {
                 (methods.cell(row.trained_methods))
                 (methods.with("reached-c2", "yes").cell(row.methods_in_c2))

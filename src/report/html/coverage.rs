@@ -8,8 +8,8 @@ use crate::analysis::coverage::{Cause, Coverage, Gap, Samples};
 use crate::analysis::overview::Overview;
 use crate::analysis::size::Group;
 use crate::error::Result;
+use crate::model::file_name;
 use crate::model::without_folder;
-use crate::report::classes::file_name;
 use crate::report::coverage::UNKNOWN_SOURCE;
 use crate::report::coverage::samples::{CALLERS_ADVICE, CALLERS_TITLE};
 use crate::report::wording;
@@ -27,6 +27,7 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>, overview: &Overview<'_>) 
                         p.why { "The cache has no training data, so no method has a record, and a longer training would add none. The verdict says why." }
                     }
                     @if coverage.dropped_lines > 0 { p.why { (wording::dropped_lines(coverage.dropped_lines)) } }
+                    @if coverage.is_cut { p.why { (wording::CUT_LOG) } }
                     @if coverage.profiles_off { p.why { (wording::PROFILES_OFF) } }
                     @if let Some(samples) = &coverage.samples { (sampled(samples)) }
                     @if coverage.has_log { (tiles(coverage)) }

@@ -21,7 +21,7 @@ mod verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::overview::Overview;
-use crate::model::Printable;
+use crate::model::{Printable, Training};
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -46,7 +46,27 @@ const MODULES: [&str; 13] = [
 impl Overview<'_> {
     /// The page that `aotscope report` writes. It needs the feature `html`.
     pub fn to_html(&self) -> String {
-        page(self).into_string()
+        let runs = [Some(self.summary.training), self.baseline.as_ref().map(|it| it.training)];
+        if !runs.iter().flatten().any(|run| run.has_build_folders()) {
+            return page(self).into_string();
+        }
+        // The paths of jars are in many parts of the page, so all parts are made again without the folders.
+        let [run, old] = runs.map(|run| run.map(Training::to_shown));
+        let again = || {
+            let thresholds = &self.summary.verdict.thresholds;
+            let overview =
+                Overview::of(run.as_ref()?, self.log, self.recording, thresholds).ok()?;
+            let overview = Overview {
+                name: self.name.clone(),
+                requirements: self.requirements.clone(),
+                ..overview
+            };
+            match self.baseline.as_ref().zip(old.as_ref()) {
+                Some((baseline, old)) => overview.with_baseline(&baseline.name, old).ok(),
+                None => Some(overview),
+            }
+        };
+        page(&again().expect("no analysis depends on the folder of a jar")).into_string()
     }
 }
 

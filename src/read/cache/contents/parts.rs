@@ -30,6 +30,7 @@ impl Parts {
         objects: &Objects<'_>,
         header: &Header,
         wanted: &Sections,
+        counts_strings: bool,
         profiles: impl FnOnce() -> Decoded<Option<Training>>,
     ) -> Decoded<Self> {
         let paths = objects.layout.header.class_location_config;
@@ -56,8 +57,7 @@ impl Parts {
                 .transpose()?,
             contents,
             // A heap that cannot be read leaves the count unknown, and `strings` tells why.
-            training_strings: wanted
-                .contains(&Section::Sources)
+            training_strings: (counts_strings && wanted.contains(&Section::Sources))
                 .then(|| heap::read_strings(file, &objects.clone(), header).ok()?)
                 .flatten()
                 .map(|strings| strings.count(StringOrigin::Training)),

@@ -31,6 +31,9 @@ pub(crate) fn read(
             .entry((class.kind, class.source.clone()))
             .or_insert_with(|| empty(class.kind, class.source.clone()));
         row.classes += 1;
+        if is_hidden(class.name.as_str()) {
+            *row.hidden.get_or_insert(0) += 1;
+        }
         row.trained_classes.extend((class.trained_methods > 0).then(|| class.name.clone()));
         let is_application = class.kind != SourceKind::Runtime || class.loader == Loader::App;
         if is_application && !is_hidden(class.name.as_str()) {

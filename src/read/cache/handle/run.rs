@@ -23,7 +23,7 @@ impl Cache {
     ///
     /// If the file holds none, is damaged, or no layout fits it and reads those sections.
     pub fn training(&self, sections: &[Section]) -> Result<Training> {
-        self.read(Wanted::required(sections))
+        self.read(Wanted::required(sections).with_count_of_strings())
     }
 
     /// All that the file has and its layout can read. Without training data, that is a run without methods.
@@ -32,7 +32,9 @@ impl Cache {
     ///
     /// If the file is damaged, or no layout fits it.
     pub fn everything(&self) -> Result<Training> {
-        self.read(Wanted::optional(Section::WITH_CONTENTS).with_records(Records::Optional))
+        self.read(
+            Wanted::optional(Section::ALL).with_records(Records::Optional).with_count_of_strings(),
+        )
     }
 
     /// Its classes and what takes its space. It needs no training data.
@@ -81,7 +83,7 @@ impl Cache {
     ///
     /// If the file is damaged, or no layout fits.
     pub fn layout(&self) -> Result<&Layout> {
-        let all = Wanted::optional(Section::WITH_CONTENTS);
+        let all = Wanted::optional(Section::ALL);
         let (run, header) = self.by_fitting_layout(|header| self.read_by(header, all));
         if_trained(run).map(|_| &header.layout)
     }
@@ -108,8 +110,16 @@ impl Cache {
                 _ => records(objects, header, &sections),
             };
             let profiles = || records(&objects.clone(), header, &[Section::Profiles].into());
-            let read_parts =
-                || Parts::read(&self.bytes, &objects.clone(), header, &sections, profiles);
+            let read_parts = || {
+                Parts::read(
+                    &self.bytes,
+                    &objects.clone(),
+                    header,
+                    &sections,
+                    wanted.counts_strings,
+                    profiles,
+                )
+            };
             let (helpers, parts) = (Parts::is_wanted(&sections).into(), OnceLock::new());
             let (run, _) =
                 with_helpers(helpers, read_records, || _ = parts.get_or_init(read_parts));
@@ -142,7 +152,7 @@ pub(super) fn records(
     let is_readable = |section: &Section| {
         wanted.contains(section) && !open.contains_key(&Part::Section(*section))
     };
-    let sections: Sections = Section::ALL.iter().copied().filter(is_readable).collect();
+    let sections: Sections = Section::OF_RECORDS.iter().copied().filter(is_readable).collect();
     let verify = || verify(&objects.clone(), header, &population, &sections);
     read_training(objects, header, &population, sections.clone(), open, verify)
 }

@@ -47,8 +47,8 @@ fn assert_inferred_as_built_in(path: &Path) -> bool {
     assert_same(&hidden, &cache.training(&SECTIONS).unwrap(), path);
 
     // The tags of records and the names of traps are those of the release.
-    let mut inferred = read(infer_layout(&bytes).unwrap().layout, Section::ALL);
-    let mut expected = cache.training(Section::ALL).unwrap();
+    let mut inferred = read(infer_layout(&bytes).unwrap().layout, Section::OF_RECORDS);
+    let mut expected = cache.training(Section::OF_RECORDS).unwrap();
     let lacks_trap_counts = inferred.unavailable.remove(&Fact::TrapCounts);
     if lacks_trap_counts {
         for profile in expected.methods.iter_mut().filter_map(|method| method.profile.as_mut()) {

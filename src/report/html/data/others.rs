@@ -7,7 +7,7 @@ use crate::analysis::diff::Change;
 use crate::analysis::listing::Classes;
 use crate::analysis::overview::Overview;
 use crate::analysis::size;
-use crate::model::without_folder;
+use crate::model::{is_hidden, without_folder};
 use crate::report::coverage::UNKNOWN_SOURCE;
 
 pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<Row> {
@@ -31,6 +31,7 @@ pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
         let group = || {
             Group::default()
                 .with("loader", class.loader)
+                .with("hidden", yes_or_no(is_hidden(class.name())))
                 .with_all("code", whose(is_application, is_own))
                 .with_all("initialised", is_initialised.map(yes_or_no))
         };
@@ -38,7 +39,7 @@ pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
             name: printable(class.name()),
             traits: tables.group(
                 &mut known,
-                (class.loader, is_application, is_own, is_initialised),
+                (class.loader, is_application, is_own, is_initialised, is_hidden(class.name())),
                 group,
             ),
             place: tables

@@ -38,7 +38,7 @@ export const FILTER_TITLES = {
   code: "Whose code", hot: "Hot", compiled: "Compiled at tier", ids: "Compile ids", waits: "Waits for", lacked: "Lacked",
   "reached-c2": "Reached C2", "c2-again": "Compiled by C2 again",
   initialised: "Initialised", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
-  joined: "Joined", left: "Left", class: "Class", method: "Method",
+  hidden: "Made for a lambda", joined: "Joined", left: "Left", class: "Class", method: "Method",
 };
 
 /** @type {(key: string, title: string, isMinor?: boolean) => Column} */

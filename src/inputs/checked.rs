@@ -1,0 +1,123 @@
+//! A run with its own code, and with the evidence that was checked against it.
+
+use std::sync::Arc;
+
+use crate::analysis::fit;
+use crate::analysis::own::OwnCode;
+use crate::error::Result;
+use crate::model::{
+    Contents, Filter, ProductionRun, Recording, Requirements, Section, Training, Wanted,
+};
+use crate::read::Input;
+use crate::report::{notes, wording};
+
+/// What is kept of a cache or a snapshot, once its bytes are gone.
+#[derive(Clone)]
+pub(crate) struct Run {
+    /// What messages call it.
+    pub name: String,
+    pub training: Arc<Training>,
+    /// Read with the contents. `None` for a snapshot, and for a build whose checks are not known.
+    pub requirements: Option<Arc<Requirements>>,
+    /// For a file whose objects cannot be read, if its contents were wanted: the bytes of its regions.
+    pub regions: Option<Result<Contents>>,
+}
+
+impl Run {
+    pub fn of(name: String, training: Training, input: &Input, wanted: Wanted<'_>) -> Self {
+        let cache = input.cache().ok().filter(|_| wanted.sections().contains(&Section::Contents));
+        let is_unreadable = training.origin.untrained.is_some() && training.contents.is_none();
+        Self {
+            name,
+            requirements: cache.and_then(|it| it.stated_requirements().ok()).map(Arc::new),
+            regions: cache.filter(|_| is_unreadable).map(|it| it.contents_by_region()),
+            training: Arc::new(training),
+        }
+    }
+}
+
+pub(crate) struct Inputs {
+    pub run: Run,
+    pub baseline: Option<Run>,
+    pub log: Option<Arc<ProductionRun>>,
+    pub recording: Option<Arc<Recording>>,
+}
+
+impl Inputs {
+    /// Names the team's own code, and refuses a log or a recording that does not fit the run.
+    pub fn checked(mut self, own: Filter) -> Result<Self> {
+        if own != self.run.training.named_own {
+            Arc::make_mut(&mut self.run.training).named_own = own;
+        }
+        let training = self.training();
+        let of_log = self.log().map(|log| fit::require_log(training, log));
+        let of_recording = self
+            .recording()
+            .map(|it| fit::require_recording(training, it, OwnCode::of(training).as_ref()));
+        let fits: Result<()> = of_log.into_iter().chain(of_recording).collect();
+        fits.map_err(|error| error.at(&self.run.name)).map(|()| self)
+    }
+
+    pub fn training(&self) -> &Training {
+        &self.run.training
+    }
+
+    pub fn log(&self) -> Option<&ProductionRun> {
+        self.log.as_deref()
+    }
+
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_deref()
+    }
+
+    /// Says that a layout was inferred: once, however many of the files that holds for.
+    pub fn note(&self) -> Option<String> {
+        let run = [&self.run]
+            .into_iter()
+            .chain(&self.baseline)
+            .find(|it| it.training.origin.is_inferred)?;
+        Some(notes::inference(&run.name, &run.training.origin.open_fields))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if let Some(log) = self.log() {
+            let dropped =
+                (log.dropped_lines > 0).then(|| wording::dropped_lines(log.dropped_lines));
+            let gaps = dropped.into_iter().chain(log.is_cut.then(|| wording::CUT_LOG.into()));
+            warnings.extend(gaps.map(|gap| format!("{}: {gap}", log.name)));
+        }
+        if let Some(recording) = self.recording().filter(|it| it.repeated_chunks > 0) {
+            warnings.push(format!(
+                "{}: some samples are there twice, and are counted once.",
+                recording.name
+            ));
+        }
+        warnings.extend(notes::idle_own_code(self.training()));
+        warnings
+    }
+}
+
+#[cfg(feature = "html")]
+impl Inputs {
+    /// The report on all of them.
+    pub fn to_html(&self, thresholds: &crate::model::Thresholds) -> Result<String> {
+        // The page may be passed on, so it has no folders.
+        let name_of = |run: &Run| crate::model::file_name(&run.name).to_owned();
+        let (training, old) =
+            (self.training().to_shown(), self.baseline.as_ref().map(|it| it.training.to_shown()));
+        let overview = crate::analysis::overview::Overview::of(
+            &training,
+            self.log(),
+            self.recording(),
+            thresholds,
+        );
+        let mut overview =
+            overview.map_err(|error| error.at(&self.run.name))?.with_name(name_of(&self.run));
+        overview.requirements = self.run.requirements.as_deref().cloned();
+        if let Some((run, old)) = self.baseline.as_ref().zip(old.as_ref()) {
+            overview = overview.with_baseline(name_of(run), old)?;
+        }
+        Ok(overview.to_html())
+    }
+}

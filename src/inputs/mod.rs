@@ -1,0 +1,8 @@
+//! The one way from what a user names to what an analysis gets.
+
+mod checked;
+mod library;
+mod named;
+
+pub(crate) use self::checked::{Inputs, Run};
+pub(crate) use self::named::{Named, Reading};
