@@ -33,7 +33,8 @@
 //! # The other questions
 //!
 //! [`Cache`] opens a file, with or without training data. Each module below has the results of
-//! one command, and an example. [`Render`] prints any result as its command does.
+//! one command, and an example. [`Render`] prints any result as its command does, and its JSON has
+//! every detail of that result.
 //!
 //! # Features
 //!
@@ -66,14 +67,14 @@ pub use model::Info;
 pub use model::Loader;
 pub use model::ProductionRun;
 pub use model::Thresholds;
-pub use model::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
+pub use model::{ClassPaths, FileKind};
 pub use model::{CodeLevel, Rule};
 pub use model::{Compile, Counts, Fact, InlineSize, Level, Method, Section, Training};
 pub use model::{Filter, Pattern};
 pub use read::cache::{Cache, Layout};
 pub use report::Render;
 
-/// The lists of `methods`, `classes`, `inline-sizes`, `select`, `disqualified` and `rules`.
+/// The methods that the old rule drops, as `aotscope disqualified` lists them.
 ///
 /// ```
 /// use aotscope::lists::Disqualified;
@@ -85,9 +86,7 @@ pub use report::Render;
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod lists {
-    pub use crate::analysis::listing::{Classes, InlineSizes, Methods};
-    pub use crate::analysis::precompiler::{Comparison, Disqualified};
-    pub use crate::report::BuiltInRules;
+    pub use crate::analysis::precompiler::Disqualified;
 }
 
 /// What the interpreter and tier 3 code observed in a method.
@@ -103,7 +102,7 @@ pub mod lists {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod profile {
-    pub use crate::model::{Branch, Call, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
+    pub use crate::model::{Call, Profile, Receiver};
 }
 
 /// What is in a cache, and what takes its space.
@@ -154,7 +153,7 @@ pub mod strings {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod coverage {
-    pub use crate::analysis::coverage::{Cause, Coverage, Missed, Samples};
+    pub use crate::analysis::coverage::{Cause, Coverage, Missed};
     pub use crate::model::Recording;
 }
 
@@ -170,10 +169,7 @@ pub mod coverage {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod summary {
-    pub use crate::analysis::own::Reach;
-    pub use crate::analysis::summary::{
-        Grade, SelectedCount, SourceRow, Summary, TierCount, Topic, Verdict,
-    };
+    pub use crate::analysis::summary::{Grade, Summary, Verdict};
 }
 
 /// All that is known of a method, and why each rule takes or leaves it.
@@ -190,7 +186,7 @@ pub mod summary {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod explain {
-    pub use crate::analysis::explain::{Explanation, Explanations, SeenBy, UntrainedMethod};
+    pub use crate::analysis::explain::{Explanation, Explanations};
 }
 
 /// Inlining problems that a cache carries into every production start.
@@ -209,7 +205,7 @@ pub mod explain {
 pub mod findings {
     pub use crate::analysis::findings::{
         Evidence, Finding, Findings, ImmatureProfile, InliningBudget, Kind, OrderDependentInlining,
-        PollutedBimorphic, ReceiverCounts, Site,
+        PollutedBimorphic, ReceiverCounts,
     };
 }
 
@@ -242,7 +238,7 @@ pub mod directives {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod replay {
-    pub use crate::analysis::replay::{AwaitedClass, LogTally, Prediction, Replay, Replayed};
+    pub use crate::analysis::replay::{AwaitedClass, Replay};
 }
 
 /// What a rule would have spared production, and whether a real precompiler's log equals it.
@@ -264,7 +260,7 @@ pub mod replay {
 /// ```
 pub mod score {
     pub use crate::analysis::precompiler::Against;
-    pub use crate::analysis::score::{DisqualifiedInProduction, Score, TierScore, WhyLeft};
+    pub use crate::analysis::score::Score;
     pub use crate::model::PrecompilerLog;
 }
 
@@ -282,7 +278,7 @@ pub mod score {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod diff {
-    pub use crate::analysis::diff::{Change, Diff, LevelTotals, Side};
+    pub use crate::analysis::diff::{Change, Diff, Side};
 }
 
 /// Tests a run against an expectations file.
@@ -297,7 +293,7 @@ pub mod diff {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod check {
-    pub use crate::analysis::check::{Checked, Results, Starter};
+    pub use crate::analysis::check::Results;
     pub use crate::model::Expectations;
     pub use crate::read::CheckOptions;
 }
@@ -329,7 +325,7 @@ pub mod check {
 /// ```
 pub mod doctor {
     pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-    pub use crate::model::{Examination, Files, Launch, Requirements};
+    pub use crate::model::{Examination, Launch, Requirements};
     pub use crate::read::Deployment;
     pub use crate::read::image::ImageOptions;
     pub use crate::read::launch::Site;

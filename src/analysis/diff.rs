@@ -47,30 +47,13 @@ pub(crate) struct Production {
 
 /// The two selections at one level.
 #[derive(Debug, Serialize)]
-pub struct LevelTotals {
+pub(crate) struct LevelTotals {
     pub(crate) level: CodeLevel,
     pub(crate) old: Total,
     pub(crate) new: Total,
     /// Among the listed changes.
     pub(crate) joined: usize,
     pub(crate) left: usize,
-}
-
-impl LevelTotals {
-    /// The level.
-    pub fn level(&self) -> CodeLevel {
-        self.level
-    }
-
-    /// How many methods the old side selects at it.
-    pub fn old_methods(&self) -> usize {
-        self.old.methods
-    }
-
-    /// How many the new side does.
-    pub fn new_methods(&self) -> usize {
-        self.new.methods
-    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -198,7 +181,7 @@ impl<'a> Diff<'a> {
 
     /// Adds what each side would have spared a production run.
     #[must_use]
-    pub fn with_scores(self, old: &Score<'_>, new: &Score<'_>) -> Self {
+    pub(crate) fn with_scores(self, old: &Score<'_>, new: &Score<'_>) -> Self {
         Self {
             production: Some(Production {
                 old_production: old.production,
@@ -211,11 +194,6 @@ impl<'a> Diff<'a> {
     /// Whether nothing moved.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
-    }
-
-    /// The totals of each level from 1 to 5.
-    pub fn levels(&self) -> &[LevelTotals] {
-        &self.levels
     }
 
     /// The methods that only the new side selects, hottest first.

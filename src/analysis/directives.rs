@@ -30,9 +30,4 @@ impl<'t> BigCallees<'t> {
         smallest.retain(|callee, size| *size > limit && filter.admits(callee));
         Ok(Self { names: smallest.into_keys().collect() })
     }
-
-    /// Their names, in order.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &'t str> {
-        self.names.iter().map(|name| name.as_str())
-    }
 }

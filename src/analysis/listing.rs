@@ -10,7 +10,7 @@ use crate::model::{
 
 /// What `aotscope methods` lists.
 #[derive(Debug, Serialize)]
-pub struct Methods<'t> {
+pub(crate) struct Methods<'t> {
     pub(crate) total: usize,
     pub(crate) methods: Vec<&'t Method>,
 }
@@ -26,7 +26,7 @@ impl<'t> Methods<'t> {
 
 /// What `aotscope classes` lists.
 #[derive(Debug, Serialize)]
-pub struct Classes<'c> {
+pub(crate) struct Classes<'c> {
     pub(crate) total: usize,
     pub(crate) bytes: u64,
     pub(crate) classes: Vec<&'c CachedClass>,
@@ -43,7 +43,7 @@ impl<'c> Classes<'c> {
 
 /// What `aotscope inline-sizes` lists.
 #[derive(Debug, Serialize)]
-pub struct InlineSizes<'t> {
+pub(crate) struct InlineSizes<'t> {
     pub(crate) total: usize,
     pub(crate) sizes: Vec<SeenSize<'t>>,
 }

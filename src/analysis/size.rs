@@ -104,7 +104,7 @@ impl<'c> Size<'c> {
 
     /// Also shows what the team's own code takes, if that run tells which code it is.
     #[must_use]
-    pub fn with_own_code_of(self, training: &'c Training) -> Self {
+    pub(crate) fn with_own_code_of(self, training: &'c Training) -> Self {
         let by = if self.by == GroupBy::Class { self.by } else { GroupBy::Package };
         let own = OwnCode::of(training).map(|own| {
             let rows = rows(self.contents, self.baseline, |side| {

@@ -205,7 +205,8 @@ fn classes_that_extend_themselves_end_in_an_error() {
     }
     let training = read(&bytes).unwrap();
     let overview =
-        crate::analysis::overview::Overview::of(&training, None, &Default::default()).unwrap();
+        crate::analysis::overview::Overview::of(&training, None, None, &Default::default())
+            .unwrap();
     assert!(overview.findings.unwrap_err().to_string().contains("too tangled"));
 }
 

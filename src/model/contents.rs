@@ -29,7 +29,7 @@ impl Contents {
     }
 
     /// The size of the file, unpacked.
-    pub fn file_size(&self) -> u64 {
+    pub(crate) fn file_size(&self) -> u64 {
         self.file_size
     }
 
@@ -39,7 +39,7 @@ impl Contents {
     }
 
     /// The bytes that no known object covers.
-    pub fn unattributed(&self) -> u64 {
+    pub(crate) fn unattributed(&self) -> u64 {
         self.file_size - self.kinds.values().sum::<u64>()
     }
 

@@ -30,7 +30,7 @@ pub struct Expectations {
 
 impl Expectations {
     /// The rule by which methods are selected.
-    pub fn rule(&self) -> &Rule {
+    pub(crate) fn rule(&self) -> &Rule {
         &self.rule
     }
 }

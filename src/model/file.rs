@@ -21,7 +21,7 @@ pub enum FileKind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-pub enum FlagValue {
+pub(crate) enum FlagValue {
     /// Of a flag like `-XX:+UseCompressedOops`.
     Switch(bool),
     /// Of a flag like `-XX:TypeProfileWidth=2`.
@@ -30,33 +30,11 @@ pub enum FlagValue {
 
 /// A stretch of the file that the JVM maps as one.
 #[derive(Debug, Clone, Serialize)]
-pub struct Region {
+pub(crate) struct Region {
     pub(crate) name: String,
     pub(crate) file_offset: u64,
     pub(crate) size: u64,
     pub(crate) crc: u32,
-}
-
-impl Region {
-    /// `rw`, `ro`, `bitmap`, `heap` or `code`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Where in the file it starts.
-    pub fn file_offset(&self) -> u64 {
-        self.file_offset
-    }
-
-    /// How many bytes it has.
-    pub fn size(&self) -> u64 {
-        self.size
-    }
-
-    /// The CRC-32 that the header states for it.
-    pub fn crc(&self) -> u32 {
-        self.crc
-    }
 }
 
 /// The class path and module path of the training run, which production must repeat.
@@ -90,7 +68,7 @@ impl ClassPaths {
 
 /// A layout as the text of a file. It serializes as `aotscope layout` prints it.
 #[derive(Debug)]
-pub struct LayoutFile {
+pub(crate) struct LayoutFile {
     pub(crate) name: String,
     pub(crate) toml: String,
     pub(crate) inference: Option<Inference>,

@@ -35,7 +35,7 @@ impl Kind {
     ];
 
     /// Whether it rests on figures that the cache does not store.
-    pub fn is_estimate(self) -> bool {
+    pub(crate) fn is_estimate(self) -> bool {
         self == Self::InliningBudget
     }
 }

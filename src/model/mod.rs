@@ -28,6 +28,7 @@ mod tolerance;
 mod training;
 mod typed;
 
+pub(crate) use self::acceptance::Files;
 pub(crate) use self::acceptance::{
     Agent, Assertions, Checks, CodeSettings, Collector, Compiler, Confirmation, Cpu, FileState,
     Found, FoundFile, JarFacts, JvmOptions, Location, Locations, LogOption, MASK, ManifestEntry,
@@ -35,7 +36,7 @@ pub(crate) use self::acceptance::{
     ShownLaunch, Start, StoredCode, Trial, Trials, Tried, Uncached, Word, option_name,
     parse_number, stem, without_quoted_value,
 };
-pub use self::acceptance::{Examination, Files, Launch, Requirements};
+pub use self::acceptance::{Examination, Launch, Requirements};
 pub(crate) use self::build_folders::{file_name, without_folder};
 pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
@@ -47,7 +48,8 @@ pub(crate) use self::expectations::{
     NoFinding, NoText, NotBlocked, Selected, Spares, StillHot, Used,
 };
 pub(crate) use self::file::Inference;
-pub use self::file::{ClassPaths, FileKind, FlagValue, LayoutFile, Region};
+pub use self::file::{ClassPaths, FileKind};
+pub(crate) use self::file::{FlagValue, LayoutFile, Region};
 pub use self::finding_kind::Kind;
 pub use self::info::Info;
 pub(crate) use self::info::TrainingState;
@@ -78,9 +80,9 @@ pub use self::strings::{HeapString, StringOrigin, Strings};
 pub use self::thresholds::Thresholds;
 pub(crate) use self::thresholds::{JVM, ratio};
 pub(crate) use self::tolerance::Tolerance;
+pub(crate) use self::training::{Branch, Invoke, Switch, Trap, TypeCheck};
 pub use self::training::{
-    Branch, Call, Compile, Counts, Fact, InlineSize, Invoke, Level, Method, Profile, Receiver,
-    Section, Switch, Training, Trap, TypeCheck,
+    Call, Compile, Counts, Fact, InlineSize, Level, Method, Profile, Receiver, Section, Training,
 };
 pub(crate) use self::training::{
     Case, CompileId, Dependencies, LevelSet, OpenFields, Origin, Part, Records, Sections, Traits,

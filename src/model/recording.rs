@@ -33,11 +33,6 @@ pub(crate) struct SampledMethod {
 }
 
 impl Recording {
-    /// How many `jdk.ExecutionSample` events it has.
-    pub fn samples(&self) -> u64 {
-        self.samples
-    }
-
     pub(crate) fn name_of(&self, index: MethodIndex) -> &MethodName {
         &self.methods[index.0 as usize].name
     }

@@ -45,17 +45,12 @@ impl Strings {
     }
 
     /// Whether the JVM archived a heap. Without one, the file has no Java string.
-    pub fn has_heap(&self) -> bool {
+    pub(crate) fn has_heap(&self) -> bool {
         self.has_heap
     }
 
-    /// In the heap's order. Two strings can have the same text.
-    pub fn all(&self) -> &[HeapString] {
-        &self.list
-    }
-
     /// How many have this origin.
-    pub fn count(&self, origin: StringOrigin) -> usize {
+    pub(crate) fn count(&self, origin: StringOrigin) -> usize {
         self.list.iter().filter(|string| string.origin == origin).count()
     }
 }

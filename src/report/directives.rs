@@ -40,7 +40,7 @@ impl Directives {
     }
 
     /// How many callees have a name that it cannot hold.
-    pub fn left_out(&self) -> usize {
+    pub(crate) fn left_out(&self) -> usize {
         self.left_out
     }
 }

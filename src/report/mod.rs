@@ -43,4 +43,4 @@ pub(crate) mod wording;
 pub(crate) use self::page::Page;
 pub use self::render::Render;
 pub(crate) use self::render::Report;
-pub use self::rules::BuiltInRules;
+pub(crate) use self::rules::BuiltInRules;

@@ -10,7 +10,7 @@ use crate::model::{BUILT_IN, Rule};
 
 /// The rules that are built in, each with its file.
 #[derive(Debug, Serialize)]
-pub struct BuiltInRules {
+pub(crate) struct BuiltInRules {
     rules: Vec<RuleText>,
 }
 

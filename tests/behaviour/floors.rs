@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use crate::imports::{Module, graph, module, on_circles, sources};
 
 /// Each floor, and the others that it may use.
-const FLOORS: [(&str, &[&str]); 8] = [
+const FLOORS: [(&str, &[&str]); 9] = [
     ("error", &[]),
     ("model", &["error"]),
     ("read", &["error", "model"]),
     ("analysis", &["error", "model"]),
     ("report", &["error", "model", "analysis"]),
-    ("cli", &["error", "model", "read", "analysis", "report"]),
-    ("web", &["error", "model", "read", "analysis", "report"]),
-    ("exercise", &["error", "model", "read", "analysis", "report"]),
+    ("inputs", &["error", "model", "read", "analysis", "report"]),
+    ("cli", &["error", "model", "read", "analysis", "report", "inputs"]),
+    ("web", &["error", "model", "read", "analysis", "report", "inputs"]),
+    ("exercise", &["error", "model", "read", "analysis", "report", "inputs"]),
 ];
 
 /// The rooms of `read/cache`. Each may use only those before it.
@@ -26,11 +27,11 @@ const RESERVED: [(&str, &[&str]); 10] = [
     ("maud", &["report"]),
     ("memmap2", &["read"]),
     ("binrw", &["read"]),
-    ("fs::", &["read", "cli", "exercise"]),
-    ("::open(", &["read", "cli", "exercise"]),
+    ("fs::", &["read", "inputs", "cli", "exercise"]),
+    ("::open(", &["read", "inputs", "cli", "exercise"]),
     // An analysis has no sentence to build, and an error from below `report` holds only kinds and values.
-    ("format!", &["model", "read", "report", "cli", "web", "exercise"]),
-    ("Error::invalid", &["report", "cli"]),
+    ("format!", &["model", "read", "report", "inputs", "cli", "web", "exercise"]),
+    ("Error::invalid", &["report", "inputs", "cli"]),
     ("Error::worded", &["report", "cli"]),
     ("Cause::Worded", &["report"]),
 ];

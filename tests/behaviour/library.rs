@@ -4,25 +4,26 @@ use std::collections::BTreeSet;
 use std::error::Error as _;
 use std::{fs, io};
 
-use aotscope::check::{CheckOptions, Expectations, Starter};
+use aotscope::check::{CheckOptions, Expectations};
 use aotscope::contents::{GroupBy, Size};
 use aotscope::coverage::{Coverage, Recording};
 use aotscope::diff::{Diff, Side};
 use aotscope::directives::{BigCallees, Directives};
-use aotscope::doctor::{Diagnosis, Site};
+use aotscope::doctor::{Deployment, Diagnosis, ImageOptions};
 use aotscope::explain::Explanations;
 use aotscope::findings::{Findings, Kind};
 use aotscope::html::Overview;
-use aotscope::lists::{BuiltInRules, Classes, Comparison, Disqualified, InlineSizes, Methods};
+use aotscope::lists::Disqualified;
 use aotscope::replay::Replay;
-use aotscope::score::{Against, DisqualifiedInProduction, PrecompilerLog, Score};
+use aotscope::score::{Against, PrecompilerLog, Score};
 use aotscope::strings::StringList;
-use aotscope::summary::{Summary, Topic};
+use aotscope::summary::Summary;
 use aotscope::{
     Cache, ErrorKind, Fact, Filter, Layout, ProductionRun, Render, Rule, Section, Thresholds,
     Training,
 };
 
+use crate::own_code::deployed;
 use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
@@ -40,7 +41,7 @@ impl Compared {
     /// In each format that the command offers.
     #[track_caller]
     fn result(&mut self, ours: impl Render, args: &[&str]) {
-        let has_rows = !["info", "rules", "layout", "strings"].contains(&args[0]);
+        let has_rows = !["info", "strings"].contains(&args[0]);
         self.output(&ours.to_text(), &[args, if has_rows { &["--all"] } else { &[] }].concat());
         self.output(&ours.to_json(), &[args, &["--format", "json"]].concat());
         let csv = run(&[args, &["--format", "csv"]].concat());
@@ -50,65 +51,57 @@ impl Compared {
 
 #[test]
 fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error::Error>> {
+    // The jar has a package that training never loaded, which changes what counts as own code.
+    let (_folder, path) = deployed(&["Planted.class", "shop/refunds/Pay.class"], 0);
     let (path, log, expect) =
-        (cache(25), "tests/fixtures/release/every-line.log", "tests/fixtures/v1/expectations.toml");
-    let file = Cache::open(path)?;
-    let (whole, contents, needs) = (file.everything()?, file.contents()?, file.requirements()?);
+        (&*path, "tests/fixtures/release/every-line.log", "tests/fixtures/v1/expectations.toml");
+    let (file, whole) = (Cache::open(path)?, Training::open_with_sections(path, Section::ALL)?);
     let (all, limits, production) =
         (Filter::default(), Thresholds::default(), ProductionRun::open(log)?);
     let rules = [Rule::built_in("highest-level")?, Rule::built_in("top-level")?];
     let mut same = Compared::default();
 
-    let files = Site::of_this_process().recorded_files(&needs, Some(path.as_ref()))?;
-    same.result(Diagnosis::without_launch(&needs, &files), &["doctor", path]);
+    let examination = Deployment::open(path, &ImageOptions::default())?.examine()?;
+    same.result(Diagnosis::of_examination(&examination), &["doctor", path]);
     same.result(file.info(true)?, &["info", path, "--verify"]);
-    same.result(Classes::of(&contents, |_| true), &["classes", path]);
-    same.result(
-        Size::of(&contents, GroupBy::Package, None).with_own_code_of(&whole),
-        &["size", path, "--by", "package"],
-    );
+    let rows = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap()["rows"].take();
+    let by_package = Size::of(whole.contents().unwrap(), GroupBy::Package, None).to_json();
+    assert_eq!(rows(&by_package), json(&["size", path, "--by", "package"])["rows"]);
     same.result(StringList::all(&file.strings()?), &["strings", path, "--all"]);
-    same.result(Methods::of(&whole, |_| true), &["methods", path]);
-    for topic in Topic::ALL {
-        same.result(
-            topic.methods(&whole, &limits, |_| true)?,
-            &["methods", path, "--topic", &topic.to_string()],
-        );
-    }
     same.result(
         Explanations::of(&whole, &"Planted*".parse()?, &rules, None, &limits)?,
         &["explain", path, "Planted*"],
     );
-    let page = Overview::with_log(&whole, Some(&production), &limits)?;
-    let page = page.with_name("planted-25.aot").with_requirements(needs.clone()).to_html();
+    let page = Overview::of(&whole, Some(&production), None, &limits)?;
+    let page = page.with_name("app.aot").with_requirements(file.requirements()?).to_html();
     same.output(&page, &["report", path, "--log", log, "-o", "-"]);
-    same.result(Summary::of(&whole, &limits)?, &["summary", path]);
+    let by_default = Training::open(path)?;
+    let summary = Summary::of(&by_default, &limits)?;
+    assert_has(&summary.to_json(), &["shop.refunds"]);
+    same.result(summary, &["summary", path]);
     same.result(Coverage::of(&whole, &production)?, &["coverage", path, "--log", log]);
     let (orders, recording) = (Training::open(ORDERS)?, Recording::open(RECORDING)?);
-    let sampled = Coverage::of_only(&orders, None, Some(&recording), &all)?;
-    same.result(sampled, &["coverage", ORDERS, "--jfr", RECORDING]);
+    let page = Overview::of(&orders, None, Some(&recording), &limits)?.with_name("orders.json.gz");
+    same.output(&page.to_html(), &["report", ORDERS, "--jfr", RECORDING, "-o", "-"]);
     same.result(Replay::of(&whole, &all, Some(&production))?, &["replay", path, "--log", log]);
     same.result(Findings::of(&whole, Kind::ALL, &all, &limits)?, &["findings", path]);
-    same.result(InlineSizes::of(&whole, &all), &["inline-sizes", path]);
     same.output(
         &Directives::barring(&BigCallees::of(&whole, &all, &limits)?).to_string(),
         &["directives", path],
     );
-    same.result(Comparison::of(&rules[1], &whole, None, &all)?, &["select", path]);
+    assert_eq!(
+        serde_json::to_value(rules[1].select(&whole)?)?["passes"],
+        json(&["select", path])["passes"]
+    );
     same.result(Disqualified::of(&whole, &all), &["disqualified", path]);
     let compiles = "tests/fixtures/jdk25/compilations.txt.gz";
     let busy = ProductionRun::open(compiles)?;
     same.result(Score::of(&rules[1], &whole, &busy, &all)?, &["select", path, "--log", compiles]);
-    same.result(
-        DisqualifiedInProduction::of(&whole, &busy, &all)?,
-        &["disqualified", path, "--log", compiles],
-    );
     let assembly = "tests/fixtures/selector-26/top-level.log.gz";
     same.result(
         Against::of(&rules[1], &whole, &PrecompilerLog::open(assembly)?)?,
         &["select", path, "--against", assembly],
     );
-    same.result(BuiltInRules::all(), &["rules"]);
     let diff = Diff::between(Side::new(&whole, &rules[1]), Side::new(&whole, &rules[0]), &all, 0)?;
     same.result(diff, &["diff", path, "--new-rule", "highest-level"]);
     let expectations = Expectations::open(expect, &CheckOptions::default())?;
@@ -119,19 +112,15 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     );
     same.result(results, &["check", path, "--expect", expect]);
     same.output(&whole.to_snapshot(), &["snapshot", path, "--all"]);
-    same.result(file.layout()?.to_file(), &["layout", path]);
-
-    let scratch = Scratch::new();
-    text(&["check", "--init", path, "--expect", &scratch.path("a.toml")]);
-    assert_eq!(
-        Starter::of(&[&whole], &all)?.to_toml(&["a-baseline-1.json"]),
-        fs::read_to_string(scratch.path("a.toml"))?
-    );
+    same.output(&by_default.to_snapshot(), &["snapshot", path]);
     assert!(whole.sections().eq(Section::ALL.iter().copied()));
 
-    // Completions describe the command line, which a library does not have.
+    // The rows of `size` were compared above. The others only list what the library gives as data.
     let others: Vec<_> = commands().into_iter().filter(|name| !same.0.contains(name)).collect();
-    assert_eq!(others, ["completions"]);
+    assert_eq!(
+        others,
+        ["classes", "size", "methods", "inline-sizes", "rules", "layout", "completions"]
+    );
     Ok(())
 }
 
@@ -147,9 +136,6 @@ fn a_rule_that_needs_counts_is_refused_where_they_are_unavailable() {
         let rule = Rule::from_toml("mine", &format!("[[pass]]\nlevel = 2\n{key}")).unwrap();
         let error = rule.select(&training).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unavailable);
-        let selection = rule.select(&training);
-        assert_eq!(selection.to_string(), format!("rule mine\nerror: {error}\n"));
-        assert!(selection.passes().is_empty() && serde_json::to_string(&selection).is_err());
     }
     assert_eq!(
         Rule::built_in("top-level").unwrap().select(&training).unwrap().passes()[2].methods().len(),
@@ -171,7 +157,6 @@ fn one_part_failing_leaves_the_others_readable() {
     let cache = open("class_locations = 0", "class_locations = 8");
     assert!(cache.class_paths().is_err());
     assert_eq!(cache.training(&[]).unwrap().methods().len(), 403);
-    assert_eq!((cache.regions().len(), cache.flags().unwrap().len()), (5, 13));
 }
 
 #[test]

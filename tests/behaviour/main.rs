@@ -12,6 +12,7 @@ mod contents;
 mod coverage;
 mod doctor;
 mod doctor_options;
+mod evidence;
 mod findings;
 mod floors;
 mod gates;

@@ -18,11 +18,14 @@ const ONE_LINE_FIX: &str = "tests/fixtures/v1/one-line-fix.toml";
 fn built_in_rules_over_hand_written_cases() {
     let cases = Training::open(CASES).unwrap();
     for name in BUILT_IN {
-        assert_snapshot!(format!("cases_{name}"), Rule::built_in(name).unwrap().select(&cases));
+        assert_snapshot!(
+            format!("cases_{name}"),
+            Rule::built_in(name).unwrap().select(&cases).unwrap()
+        );
     }
     assert_snapshot!(
         "cases_every_key",
-        Rule::open("tests/fixtures/v1/every-key.toml").unwrap().select(&cases)
+        Rule::open("tests/fixtures/v1/every-key.toml").unwrap().select(&cases).unwrap()
     );
 }
 
@@ -33,7 +36,7 @@ fn built_in_rules_over_real_caches() {
     for name in BUILT_IN {
         let mut printed = String::new();
         for (jdk, training) in &runs {
-            let selection = Rule::built_in(name).unwrap().select(training).to_string();
+            let selection = Rule::built_in(name).unwrap().select(training).unwrap().to_string();
             let lines: Vec<_> = selection
                 .lines()
                 .filter(|line| line.starts_with("level") || line.contains("Planted$Inlined"))
@@ -45,7 +48,7 @@ fn built_in_rules_over_real_caches() {
 }
 
 fn selected(rule: &Rule, training: &Training) -> BTreeSet<(String, u8)> {
-    let selection = rule.select(training);
+    let selection = rule.select(training).unwrap();
     let passes = selection.passes().iter();
     passes
         .flat_map(|pass| {

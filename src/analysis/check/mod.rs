@@ -9,7 +9,7 @@ mod selection;
 mod starter;
 
 pub(crate) use self::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
-pub use self::starter::Starter;
+pub(crate) use self::starter::Starter;
 pub(crate) use self::starter::{Choice, Obstacle};
 use super::coverage::Coverage;
 use super::doctor::{Diagnosis, cpu_risk};
@@ -33,35 +33,20 @@ impl<'a> Results<'a> {
     pub fn passed(&self) -> bool {
         self.expectations.iter().all(Checked::passed)
     }
-
-    /// In the file's order.
-    pub fn expectations(&self) -> &[Checked<'a>] {
-        &self.expectations
-    }
 }
 
 /// One expectation, and how it fared. It displays as what was expected and what was found.
 #[derive(Debug)]
-pub struct Checked<'a> {
+pub(crate) struct Checked<'a> {
     pub(crate) line: Line,
     pub(crate) expectation: &'a Expectation,
     pub(crate) outcome: Outcome<'a>,
 }
 
 impl<'a> Checked<'a> {
-    /// Its line in the file, counted from 1.
-    pub fn line(&self) -> usize {
-        self.line.0
-    }
-
     /// Whether it held.
     pub fn passed(&self) -> bool {
         self.outcome.passed()
-    }
-
-    /// The methods that count against it, hottest first. A lost method has its record in the baseline.
-    pub fn offenders(&self) -> Vec<&'a Method> {
-        self.outcome.offenders()
     }
 }
 

@@ -175,30 +175,4 @@ impl<'a> Outcome<'a> {
             }
         }
     }
-
-    pub fn offenders(&self) -> Vec<&'a Method> {
-        match self {
-            Self::NoEvidence(NoEvidence::NotInLog(methods)) => methods.clone(),
-            Self::NoEvidence(_)
-            | Self::Launch { .. }
-            | Self::Text(_)
-            | Self::Portable(_)
-            | Self::Size { .. }
-            | Self::Cached { .. }
-            | Self::Coverage { .. } => Vec::new(),
-            Self::Selected { wrong: judged, .. } | Self::AtLeast { nearest: judged, .. } => {
-                judged.iter().map(|it| it.method).collect()
-            }
-            Self::Disqualified { methods, .. } => methods.clone(),
-            Self::Spares { left, .. } => {
-                let mut methods: Vec<_> =
-                    left.iter().flat_map(|it| &it.compiles).filter_map(|it| it.record).collect();
-                methods.sort_by_key(|method| method.hottest_first());
-                methods
-            }
-            Self::Lost(loss) => loss.lost.iter().map(|it| it.earlier).collect(),
-            Self::Blocked { blocked, .. } => blocked.iter().map(|it| it.method).collect(),
-            Self::Findings(findings) => findings.iter().map(|it| it.method).collect(),
-        }
-    }
 }

@@ -18,7 +18,7 @@ const SURELY_HOT_COUNT: u64 = HOT_COUNT * 5 / 4;
 
 /// A `[[still_hot]]` expectation that the given trainings pass with room to spare.
 #[derive(Debug)]
-pub struct Starter {
+pub(crate) struct Starter {
     pub(crate) runs: usize,
     pub(crate) methods: Filter,
     pub(crate) choice: Choice,
@@ -104,11 +104,6 @@ impl Starter {
     /// The methods that it is about. A baseline needs only these.
     pub fn methods(&self) -> &Filter {
         &self.methods
-    }
-
-    /// The share of the guarded methods that a run may lose.
-    pub fn max_lost_percent(&self) -> f64 {
-        self.max_lost_percent
     }
 }
 

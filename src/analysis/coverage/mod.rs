@@ -15,7 +15,7 @@ use self::cause::Causes;
 pub(crate) use self::cause::never_trained;
 pub use self::cause::{Cause, Missed};
 pub(crate) use self::groups::Gap;
-pub use self::samples::Samples;
+pub(crate) use self::samples::Samples;
 pub(crate) use self::samples::{Caller, Sampled};
 use super::fit;
 use super::listing::{Classes, Methods};
@@ -122,11 +122,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// Joins a cache with logs, a recording or both, and counts only the classes and methods that a filter admits.
-    ///
-    /// # Errors
-    ///
-    /// As for [`of`](Self::of), or if the recording is of another program.
-    pub fn of_only(
+    pub(crate) fn of_only(
         training: &'a Training,
         run: Option<&'a ProductionRun>,
         recording: Option<&'a Recording>,
@@ -202,7 +198,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// What the recording shows, if one was given.
-    pub fn samples(&self) -> Option<&Samples<'a>> {
+    pub(crate) fn samples(&self) -> Option<&Samples<'a>> {
         self.samples.as_ref()
     }
 

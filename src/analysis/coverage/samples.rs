@@ -20,7 +20,7 @@ const STANDARD_DEVIATIONS: f64 = 1.96;
 
 /// A flight recording joined with a cache.
 #[derive(Debug)]
-pub struct Samples<'a> {
+pub(crate) struct Samples<'a> {
     pub(crate) total: u64,
     /// Those whose top frame is native code, or whose stack is not recorded. No cache can know them.
     pub(crate) outside_java: u64,
@@ -94,16 +94,6 @@ impl<'a> Samples<'a> {
             own_callers: own_callers.unwrap_or_default(),
             lacks_routes: recording.lacks_routes,
         })
-    }
-
-    /// How many samples there are.
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    /// How many of them have a top frame with a training record.
-    pub fn trained(&self) -> u64 {
-        self.trained
     }
 
     /// Of those in Java methods.

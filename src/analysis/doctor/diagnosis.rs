@@ -150,7 +150,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     /// Judges only those of the recorded files that were found. At best, the outcome is unknown.
-    pub fn without_launch(cache: &'a Requirements, files: &'a Files) -> Self {
+    pub(crate) fn without_launch(cache: &'a Requirements, files: &'a Files) -> Self {
         let mut problems = paths::compare_found(cache, files);
         problems.extend(cpu_risk(cache));
         problems
@@ -173,13 +173,13 @@ impl<'a> Diagnosis<'a> {
     }
 
     /// Of a file that has `size` bytes, where its header states `needed`.
-    pub fn of_cut_file(size: u64, needed: u64) -> Self {
+    pub(crate) fn of_cut_file(size: u64, needed: u64) -> Self {
         let problems = vec![Cause::Cut { size, needed }.with(Effect::Rejected)];
         Self::new(None, problems, Vec::new())
     }
 
     /// Of a file in which these parts do not match their CRCs.
-    pub fn of_damaged_file(parts: Vec<String>) -> Self {
+    pub(crate) fn of_damaged_file(parts: Vec<String>) -> Self {
         Self::new(None, vec![Cause::Damaged(parts).with(Effect::Rejected)], Vec::new())
     }
 

@@ -5,7 +5,7 @@ mod untrained;
 use foldhash::HashMap;
 use serde::Serialize;
 
-pub use self::untrained::UntrainedMethod;
+pub(crate) use self::untrained::UntrainedMethod;
 pub(crate) use self::untrained::WhyUntrained;
 use super::fit;
 use super::listing::Methods;
@@ -61,31 +61,11 @@ impl<'a> Explanation<'a> {
     pub fn rules(&self) -> &[RuleOutcome<'a>] {
         &self.rules
     }
-
-    /// What production does with it.
-    pub fn prediction(&self) -> Prediction {
-        self.prediction
-    }
-
-    /// The classes that blocked its early C2 compile in the production run, if one was given.
-    pub fn blocked_by(&self) -> impl Iterator<Item = &'a str> {
-        self.wait.iter().flat_map(Wait::blamed).map(|awaited| awaited.class.as_str())
-    }
-
-    /// Its size as other C2 compiles saw it. `None` if the run was read without inline sizes.
-    pub fn seen_by(&self) -> Option<&[SeenBy<'a>]> {
-        self.seen_by.as_deref()
-    }
-
-    /// Whether C2 believes its call counts. `None` without a stored profile.
-    pub fn profile_is_mature(&self) -> Option<bool> {
-        self.profile_is_mature
-    }
 }
 
 /// The size of a callee, as one C2 compile saw it.
 #[derive(Debug, Clone, Serialize)]
-pub struct SeenBy<'a> {
+pub(crate) struct SeenBy<'a> {
     pub(crate) caller: &'a MethodName,
     pub(crate) size: u32,
 }
@@ -94,11 +74,6 @@ impl<'a> SeenBy<'a> {
     /// The root of the compile.
     pub fn caller(&self) -> &'a str {
         self.caller.as_str()
-    }
-
-    /// In bytes of machine code; 0 if the callee had none yet.
-    pub fn size(&self) -> u32 {
-        self.size
     }
 }
 
@@ -176,13 +151,8 @@ impl<'a> Explanations<'a> {
         &self.methods
     }
 
-    /// The methods that match and have no record. They are known only with the section of classes.
-    pub fn untrained(&self) -> &[UntrainedMethod] {
-        &self.untrained
-    }
-
     /// Whether nothing matches.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.methods.is_empty() && self.untrained.is_empty()
     }
 }

@@ -13,22 +13,10 @@ pub(crate) enum WhyUntrained {
 
 /// A method that is in the cache, and has no training record.
 #[derive(Debug)]
-pub struct UntrainedMethod {
+pub(crate) struct UntrainedMethod {
     pub(crate) method: MethodName,
     pub(crate) loader: Loader,
     pub(crate) reason: WhyUntrained,
-}
-
-impl UntrainedMethod {
-    /// Spelled `java.lang.String::indexOf(II)I`.
-    pub fn name(&self) -> &str {
-        self.method.as_str()
-    }
-
-    /// The loader of its class.
-    pub fn loader(&self) -> Loader {
-        self.loader
-    }
 }
 
 pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<UntrainedMethod> {

@@ -35,11 +35,6 @@ impl<'t> Finding<'t> {
         self.method
     }
 
-    /// Where in that method. Of several places, the one with the most calls.
-    pub fn site(&self) -> Option<Site<'t>> {
-        self.site
-    }
-
     /// The facts that show it.
     pub fn evidence(&self) -> &Evidence<'t> {
         &self.evidence

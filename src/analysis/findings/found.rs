@@ -12,27 +12,10 @@ pub(super) struct Found<'t, Evidence> {
 
 /// A call instruction.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Site<'t> {
+pub(crate) struct Site<'t> {
     pub(crate) bci: u16,
     pub(crate) line: Option<u16>,
     pub(crate) callee: &'t MethodName,
-}
-
-impl<'t> Site<'t> {
-    /// Its bytecode index.
-    pub fn bci(&self) -> u16 {
-        self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// The method that it calls.
-    pub fn callee(&self) -> &'t str {
-        self.callee.as_str()
-    }
 }
 
 impl<'t> From<&'t Call> for Site<'t> {

@@ -19,23 +19,6 @@ pub struct ImmatureProfile<'t> {
     pub(crate) calls_lost: Vec<LostCall<'t>>,
 }
 
-impl<'t> ImmatureProfile<'t> {
-    /// The invocations that the profile counted.
-    pub fn profile_invocations(&self) -> u32 {
-        self.profile_invocations
-    }
-
-    /// The invocations that would make it mature.
-    pub fn mature_invocations(&self) -> u64 {
-        self.mature_invocations
-    }
-
-    /// The calls that a mature profile would let C2 inline, commonest first.
-    pub fn calls_lost(&self) -> impl ExactSizeIterator<Item = Site<'t>> {
-        self.calls_lost.iter().map(|call| call.site)
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub(crate) struct LostCall<'t> {
     #[serde(flatten)]

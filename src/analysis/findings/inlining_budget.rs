@@ -21,23 +21,6 @@ pub struct InliningBudget<'t> {
     pub(crate) calls_left_out: Vec<LeftOut<'t>>,
 }
 
-impl<'t> InliningBudget<'t> {
-    /// An estimate of the size of C2's graph.
-    pub fn estimated_nodes(&self) -> u64 {
-        self.estimated_nodes
-    }
-
-    /// An estimate of the bytecodes that it inlined.
-    pub fn estimated_bytecodes(&self) -> u64 {
-        self.estimated_bytecodes
-    }
-
-    /// The frequent calls that came after the limit, in the root or in a method inlined into it.
-    pub fn calls_left_out(&self) -> impl ExactSizeIterator<Item = Site<'t>> {
-        self.calls_left_out.iter().map(|call| call.site)
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub(crate) struct LeftOut<'t> {
     pub caller: &'t MethodName,

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use self::finding::{Evidence, Finding};
-pub use self::found::Site;
+pub(crate) use self::found::Site;
 pub use self::immature_profile::ImmatureProfile;
 use self::inline_tree::InlineTree;
 pub use self::inlining_budget::InliningBudget;
@@ -36,7 +36,6 @@ use crate::model::{Fact, Filter, Section, Thresholds, Training};
 pub struct Findings<'t> {
     pub(crate) counts: BTreeMap<Kind, usize>,
     pub(crate) findings: Vec<Finding<'t>>,
-    #[serde(skip)]
     pub(crate) own: Option<OwnCode<'t>>,
 }
 

@@ -18,23 +18,6 @@ pub struct OrderDependentInlining<'t> {
     pub(crate) refused_by: Vec<&'t MethodName>,
 }
 
-impl<'t> OrderDependentInlining<'t> {
-    /// The most bytes of C2 code that a caller saw it have.
-    pub fn code_size(&self) -> u32 {
-        self.code_size
-    }
-
-    /// The compiles that met it before it had code, and inlined it.
-    pub fn inlined_by(&self) -> impl ExactSizeIterator<Item = &'t str> {
-        self.callers.iter().map(|early| early.caller.as_str())
-    }
-
-    /// The compiles that met it afterwards.
-    pub fn refused_by(&self) -> impl ExactSizeIterator<Item = &'t str> {
-        self.refused_by.iter().map(|caller| caller.as_str())
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub(crate) struct EarlyCaller<'t> {
     pub caller: &'t MethodName,

@@ -21,11 +21,6 @@ pub struct PollutedBimorphic<'t> {
 }
 
 impl<'t> PollutedBimorphic<'t> {
-    /// How the calls divide among the receivers.
-    pub fn counts(&self) -> &ReceiverCounts<'t> {
-        &self.counts
-    }
-
     /// Up to 100 classes in the cache that could be the stray.
     pub fn candidates(&self) -> impl ExactSizeIterator<Item = &'t str> {
         self.candidates.iter().map(|class| class.as_str())

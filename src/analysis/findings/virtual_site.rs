@@ -24,23 +24,6 @@ pub struct ReceiverCounts<'t> {
     pub(crate) major_receiver_percent: u8,
 }
 
-impl<'t> ReceiverCounts<'t> {
-    /// All the calls that the profile counted.
-    pub fn calls(&self) -> u64 {
-        self.calls
-    }
-
-    /// At least two, commonest first.
-    pub fn receivers(&self) -> &'t [Receiver] {
-        self.receivers
-    }
-
-    /// The calls to any class but the first two.
-    pub fn other_calls(&self) -> u64 {
-        self.other_calls
-    }
-}
-
 pub(super) fn all<'t>(program: &Program<'t>) -> Vec<VirtualSite<'t>> {
     let mut compiles_that_met = HashMap::<_, Vec<_>>::default();
     for root in program.methods {

@@ -6,4 +6,4 @@ mod reach;
 
 pub(crate) use self::code::{Basis, OwnCode};
 pub(crate) use self::reach::Counts;
-pub use self::reach::Reach;
+pub(crate) use self::reach::Reach;

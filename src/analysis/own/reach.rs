@@ -9,7 +9,7 @@ use crate::model::{ClassName, Training, outermost_class, package_of};
 
 /// How much of the team's own code is in the cache, and has training records.
 #[derive(Debug)]
-pub struct Reach<'t> {
+pub(crate) struct Reach<'t> {
     pub(crate) own: OwnCode<'t>,
     pub(crate) total: Counts,
     pub(crate) packages: BTreeMap<&'t str, Counts>,
@@ -77,26 +77,6 @@ impl<'t> Reach<'t> {
             total,
             packages,
         })
-    }
-
-    /// The patterns that were named, or those that were taken from the main class.
-    pub fn patterns(&self) -> impl Iterator<Item = &str> {
-        self.own.classes.patterns().iter().map(|pattern| pattern.as_typed())
-    }
-
-    /// How many of its classes the cache holds. `None` for a snapshot that does not list them.
-    pub fn classes(&self) -> Option<usize> {
-        self.total.classes
-    }
-
-    /// How many classes it has in all. `None` without [the jars](crate::doctor::Deployment::add_jars_to).
-    pub fn classes_in_jars(&self) -> Option<usize> {
-        self.total.classes_in_jars
-    }
-
-    /// How many of its methods have a training record.
-    pub fn trained_methods(&self) -> usize {
-        self.total.trained_methods
     }
 
     /// Its packages of which the cache holds no class. Empty without the jars.

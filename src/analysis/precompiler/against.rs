@@ -72,11 +72,6 @@ impl<'a> Against<'a> {
     pub fn is_equal(&self) -> bool {
         self.are_passes_in_order && self.passes.iter().all(PassAgainst::is_equal)
     }
-
-    /// If it is not, the names of the built-in rules that do predict it.
-    pub fn fitting_rules(&self) -> &[&'static str] {
-        &self.fitting_rules
-    }
 }
 
 /// Joins the log's spelling of methods with their records.

@@ -7,7 +7,7 @@ use crate::model::{CURRENT_RULE, CodeLevel, Filter, Method, Rule, Training};
 
 /// What `aotscope select` shows: a selection, marked where another rule differs.
 #[derive(Debug)]
-pub struct Comparison<'a> {
+pub(crate) struct Comparison<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) other_rule: &'a Rule,
     training: &'a Training,
@@ -25,10 +25,6 @@ pub(crate) struct ComparedPass<'a> {
 
 impl<'a> Comparison<'a> {
     /// The current rule is compared with the old one, and every other with the current one.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Rule::select`].
     pub fn of(
         rule: &'a Rule,
         training: &'a Training,

@@ -9,7 +9,7 @@ mod selection;
 pub use self::against::Against;
 pub(crate) use self::against::PassAgainst;
 pub(crate) use self::comparison::ComparedPass;
-pub use self::comparison::Comparison;
+pub(crate) use self::comparison::Comparison;
 pub use self::disqualified::Disqualified;
 pub(crate) use self::disqualified::{Case, is_disqualified};
 pub(crate) use self::passes::Bar;

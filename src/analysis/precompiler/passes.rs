@@ -44,7 +44,7 @@ impl Rule {
     }
 
     /// What the rule does with one method.
-    pub fn outcome(&self, method: &Method) -> RuleOutcome<'_> {
+    pub(crate) fn outcome(&self, method: &Method) -> RuleOutcome<'_> {
         RuleOutcome { rule: self.name(), levels: self.levels(method), bar: self.bar(method) }
     }
 

@@ -14,7 +14,7 @@ use serde::Serialize;
 pub(crate) use self::blame::Blame;
 use self::dependency::Awaited;
 pub(crate) use self::dependency::{awaited, class_names};
-pub use self::policy::Prediction;
+pub(crate) use self::policy::Prediction;
 pub(crate) use self::policy::ran_without_profiles;
 pub(crate) use self::policy::{MODELLED_JDKS, MissingClass, Policy};
 pub(crate) use self::wait::{ClassState, Wait};
@@ -36,7 +36,7 @@ pub struct Replay<'t> {
 
 /// What became of the methods that are due an early C2 compile.
 #[derive(Debug, Default, Serialize)]
-pub struct LogTally<'t> {
+pub(crate) struct LogTally<'t> {
     pub(crate) released: usize,
     pub(crate) waiting: usize,
     pub(crate) never_run: usize,
@@ -60,26 +60,6 @@ impl<'t> LogTally<'t> {
             }
         }
     }
-
-    /// Every class that they waited for was initialised.
-    pub fn released(&self) -> usize {
-        self.released
-    }
-
-    /// They were blocked: production lacked a class that is to blame.
-    pub fn waiting(&self) -> usize {
-        self.waiting
-    }
-
-    /// Their own class was never initialised.
-    pub fn never_run(&self) -> usize {
-        self.never_run
-    }
-
-    /// They waited only for JDK classes that a JVM without a cache uses for its own work.
-    pub fn held_by_jvm(&self) -> usize {
-        self.held_by_jvm
-    }
 }
 
 /// A class that early C2 compiles wait for.
@@ -96,49 +76,17 @@ impl<'t> AwaitedClass<'t> {
     pub fn name(&self) -> &'t str {
         self.class.as_str()
     }
-
-    /// Its loader.
-    pub fn loader(&self) -> Loader {
-        self.loader
-    }
-
-    /// How many methods wait for it.
-    pub fn waiting_methods(&self) -> usize {
-        self.waiting_methods
-    }
 }
 
 /// One method in production.
 #[derive(Debug, Serialize)]
-pub struct Replayed<'t> {
+pub(crate) struct Replayed<'t> {
     pub(crate) method: &'t MethodName,
     pub(crate) loader: Loader,
     pub(crate) profiled_count: u64,
     #[serde(flatten)]
     pub(crate) prediction: Prediction,
     pub(crate) waits_for: Vec<&'t ClassName>,
-}
-
-impl<'t> Replayed<'t> {
-    /// Spelled `java.lang.String::indexOf(II)I`.
-    pub fn name(&self) -> &'t str {
-        self.method.as_str()
-    }
-
-    /// The loader of its class.
-    pub fn loader(&self) -> Loader {
-        self.loader
-    }
-
-    /// What production does with it.
-    pub fn prediction(&self) -> Prediction {
-        self.prediction
-    }
-
-    /// The classes that its early C2 compile waits for. With a production run, those to blame.
-    pub fn waits_for(&self) -> impl ExactSizeIterator<Item = &'t str> {
-        self.waits_for.iter().map(|class| class.as_str())
-    }
 }
 
 impl<'t> Replay<'t> {
@@ -209,23 +157,8 @@ impl<'t> Replay<'t> {
         Ok(Self { policy: Policy::of(training), log: log.map(|_| tally), classes, methods })
     }
 
-    /// Hottest first. With a production run, only those that were blocked.
-    pub fn methods(&self) -> &[Replayed<'t>] {
-        &self.methods
-    }
-
     /// The application's first. With a production run, only those to blame.
     pub fn classes(&self) -> &[AwaitedClass<'t>] {
         &self.classes
-    }
-
-    /// What became of the early C2 compiles, if a production run was given.
-    pub fn log(&self) -> Option<&LogTally<'t>> {
-        self.log.as_ref()
-    }
-
-    /// False for a JDK whose policy may differ from the one that is predicted.
-    pub fn is_modelled(&self) -> bool {
-        self.policy.unmodelled_jdk.is_none()
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
 
 /// What a stock JDK does with a method in production, under default flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-pub struct Prediction {
+pub(crate) struct Prediction {
     pub(crate) first_level: Option<Level>,
     pub(crate) early_c2: bool,
     pub(crate) skips_tier_3: bool,
@@ -39,21 +39,6 @@ impl Prediction {
             early_c2: top == Level::C2 && first_level == Some(Level::LIMITED_PROFILE),
             skips_tier_3: has_profile && method.has_code() && first_level != Some(Level::SIMPLE),
         }
-    }
-
-    /// The tier of its first compile. `None` where the standard policy decides.
-    pub fn first_level(&self) -> Option<Level> {
-        self.first_level
-    }
-
-    /// Whether its record asks for a C2 compile, once the classes that it depends on are initialised.
-    pub fn early_c2(&self) -> bool {
-        self.early_c2
-    }
-
-    /// Whether it reaches C2, if it does, by its stored profile and without a tier 3 compile.
-    pub fn skips_tier_3(&self) -> bool {
-        self.skips_tier_3
     }
 }
 

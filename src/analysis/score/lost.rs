@@ -12,7 +12,7 @@ use crate::model::{Filter, LevelSet, Method, ProductionRun, Rule, Training};
 
 /// The methods that the old rule drops, with those first that production had to compile.
 #[derive(Debug, Serialize)]
-pub struct DisqualifiedInProduction<'a> {
+pub(crate) struct DisqualifiedInProduction<'a> {
     pub(crate) total: usize,
     /// How many of them production compiled at the tier whose code they lose.
     pub(crate) had_to_compile: usize,
@@ -30,10 +30,6 @@ pub(crate) struct LostMethod<'a> {
 
 impl<'a> DisqualifiedInProduction<'a> {
     /// Of the methods that the filter admits.
-    ///
-    /// # Errors
-    ///
-    /// If the log shows no compile, or is of another program or of a run without the cache.
     pub fn of(training: &'a Training, run: &ProductionRun, filter: &Filter) -> Result<Self> {
         let Disqualified { total, cases, methods } = Disqualified::of(training, filter);
         let requests = requests(training, run, filter)?;

@@ -7,8 +7,9 @@ mod lost;
 mod requests;
 mod tally;
 
-pub use self::lost::DisqualifiedInProduction;
+pub(crate) use self::lost::DisqualifiedInProduction;
 pub(crate) use self::lost::LostMethod;
-pub use self::requests::WhyLeft;
+pub(crate) use self::requests::WhyLeft;
 pub(crate) use self::tally::LeftGroup;
-pub use self::tally::{Score, TierScore};
+pub use self::tally::Score;
+pub(crate) use self::tally::TierScore;

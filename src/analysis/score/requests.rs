@@ -15,7 +15,7 @@ use crate::model::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum WhyLeft {
+pub(crate) enum WhyLeft {
     /// The rule would have spared the compile, had no higher tier inlined the method.
     Disqualified,
     /// The rule excludes it by name, or leaves out what `top-level` would have spared.

@@ -9,9 +9,7 @@ use serde::Serialize;
 use super::requests::{Answer, WhyLeft, requests};
 use crate::analysis::precompiler::Selection;
 use crate::error::Result;
-use crate::model::{
-    CodeLevel, Filter, Level, Method, ProductionRun, Rule, Section, Share, Training,
-};
+use crate::model::{CodeLevel, Filter, Level, ProductionRun, Rule, Section, Share, Training};
 
 /// What a rule would have spared the compilers of a production run. It counts compiles, and not time.
 ///
@@ -29,7 +27,7 @@ pub struct Score<'a> {
 /// The methods that production compiled at one tier.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[non_exhaustive]
-pub struct TierScore {
+pub(crate) struct TierScore {
     /// The tier.
     pub level: Level,
     /// All of them: the sum of the next three.
@@ -67,8 +65,6 @@ pub(crate) struct LeftCompile<'a> {
     pub method: &'a str,
     pub level: Level,
     pub bytecode_size: u16,
-    #[serde(skip)]
-    pub record: Option<&'a Method>,
 }
 
 impl TierScore {
@@ -129,13 +125,12 @@ impl<'a> Score<'a> {
                     Answer::Preloaded => tier.preloaded += 1,
                     Answer::Left(why) => {
                         let (record, bytecode_size) =
-                            (request.records.first().copied(), request.method.bytecode_size);
-                        let method = record.map_or(&*request.method.name, Method::name);
+                            (request.records.first(), request.method.bytecode_size);
+                        let method = record.map_or(&*request.method.name, |it| it.name());
                         left.entry(why).or_default().push(LeftCompile {
                             method,
                             level,
                             bytecode_size,
-                            record,
                         });
                         tier.left += 1;
                     }
@@ -154,23 +149,11 @@ impl<'a> Score<'a> {
 
     /// Keeps its lists to one level. The counts stay those of all.
     #[must_use]
-    pub fn at_level(mut self, level: CodeLevel) -> Self {
+    pub(crate) fn at_level(mut self, level: CodeLevel) -> Self {
         self.selection.narrow(Some(level), &Filter::default());
         self.left
             .iter_mut()
             .for_each(|group| group.compiles.retain(|it| CodeLevel::of_tier(it.level) == level));
         self
-    }
-
-    /// The tiers 1 to 4.
-    pub fn tiers(&self) -> &[TierScore] {
-        &self.production
-    }
-
-    /// Each compile that is left, as its reason, its tier and its method. Within a reason, the biggest come first.
-    pub fn left(&self) -> impl Iterator<Item = (WhyLeft, Level, &'a str)> {
-        self.left
-            .iter()
-            .flat_map(|group| group.compiles.iter().map(|it| (group.why, it.level, it.method)))
     }
 }

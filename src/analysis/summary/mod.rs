@@ -6,8 +6,8 @@ pub(crate) mod verdict;
 
 use serde::Serialize;
 
-pub use self::sources::SourceRow;
-pub use self::topic::Topic;
+pub(crate) use self::sources::SourceRow;
+pub(crate) use self::topic::Topic;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};
 use super::coverage::Coverage;
@@ -52,52 +52,18 @@ pub(crate) enum Concern<'t> {
 
 /// How many methods got as far as one tier.
 #[derive(Debug, Serialize)]
-pub struct TierCount {
+pub(crate) struct TierCount {
     pub(crate) level: Level,
     pub(crate) as_highest_top_level: usize,
     pub(crate) as_highest_level: usize,
 }
 
-impl TierCount {
-    /// The tier.
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
-    /// The methods whose highest compile of their own is at this tier.
-    pub fn as_highest_top_level(&self) -> usize {
-        self.as_highest_top_level
-    }
-
-    /// The methods whose highest tier is this one, inlining included.
-    pub fn as_highest_level(&self) -> usize {
-        self.as_highest_level
-    }
-}
-
 /// How many methods the precompiler would select at one level.
 #[derive(Debug, Serialize)]
-pub struct SelectedCount {
+pub(crate) struct SelectedCount {
     pub(crate) level: CodeLevel,
     pub(crate) current_rule: usize,
     pub(crate) old_rule: usize,
-}
-
-impl SelectedCount {
-    /// The level.
-    pub fn level(&self) -> CodeLevel {
-        self.level
-    }
-
-    /// Under `top-level`.
-    pub fn current_rule(&self) -> usize {
-        self.current_rule
-    }
-
-    /// Under `highest-level`.
-    pub fn old_rule(&self) -> usize {
-        self.old_rule
-    }
 }
 
 impl<'t> Summary<'t> {
@@ -111,11 +77,11 @@ impl<'t> Summary<'t> {
     }
 
     /// As [`of`](Self::of), for the methods that a filter admits.
-    ///
-    /// # Errors
-    ///
-    /// As for `of`.
-    pub fn of_only(training: &'t Training, only: &Filter, thresholds: &Thresholds) -> Result<Self> {
+    pub(crate) fn of_only(
+        training: &'t Training,
+        only: &Filter,
+        thresholds: &Thresholds,
+    ) -> Result<Self> {
         training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
         let methods: Vec<_> =
             training.methods.iter().filter(|method| only.admits(&method.name)).collect();
@@ -180,25 +146,9 @@ impl<'t> Summary<'t> {
         &self.verdict
     }
 
-    /// How much of the team's own code training reached. `None` if that code is neither
-    /// [named](Training::name_own_code) nor shown by the main class.
-    pub fn own_code(&self) -> Option<&Reach<'t>> {
-        self.own.as_ref()
-    }
-
     /// A row for each entry of the class path, and for each module with a class in the cache.
-    pub fn sources(&self) -> Option<&[SourceRow<'t>]> {
+    pub(crate) fn sources(&self) -> Option<&[SourceRow<'t>]> {
         self.sources.as_deref()
-    }
-
-    /// How far the methods got, for each tier from 0 to 4.
-    pub fn tiers(&self) -> &[TierCount] {
-        &self.tiers
-    }
-
-    /// What the precompiler would select, for each level from 1 to 5.
-    pub fn selection(&self) -> &[SelectedCount] {
-        &self.selection
     }
 
     /// How many methods the old rule drops.

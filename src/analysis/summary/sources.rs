@@ -8,7 +8,7 @@ use crate::model::{ClassSource, Method, SourceKind, Sources, Training};
 
 /// One jar or module in a summary.
 #[derive(Debug)]
-pub struct SourceRow<'t> {
+pub(crate) struct SourceRow<'t> {
     pub(crate) source: &'t ClassSource,
     pub(crate) is_application: bool,
     pub(crate) trained_methods: usize,
@@ -17,24 +17,9 @@ pub struct SourceRow<'t> {
 }
 
 impl<'t> SourceRow<'t> {
-    /// A class path entry as recorded, or a module. `None` for custom loaders, and where the file does not say.
-    pub fn source(&self) -> Option<&'t str> {
-        self.source.source.as_deref()
-    }
-
     /// How many of its classes the cache holds, without the hidden ones of lambdas.
     pub fn classes(&self) -> usize {
         self.source.named_classes()
-    }
-
-    /// How many of its methods have a training record.
-    pub fn trained_methods(&self) -> usize {
-        self.trained_methods
-    }
-
-    /// How many of those C2 compiled or inlined.
-    pub fn methods_in_c2(&self) -> usize {
-        self.methods_in_c2
     }
 }
 

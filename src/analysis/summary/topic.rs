@@ -13,7 +13,7 @@ use crate::model::{Fact, Level, Loader, Method, Thresholds, Training};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Topic {
+pub(crate) enum Topic {
     /// The application's methods that C2 compiled or inlined.
     ReachedC2,
     /// The application's hot methods that C2 did not.
@@ -39,10 +39,6 @@ impl Topic {
     ];
 
     /// The methods of the topic that are wanted too, hottest first.
-    ///
-    /// # Errors
-    ///
-    /// If the run's counts are unavailable, or it is not known which methods are trivial.
     pub fn methods<'t>(
         self,
         training: &'t Training,

@@ -169,21 +169,6 @@ impl Verdict {
             ),
         }
     }
-
-    /// How many of the application's methods C2 compiled or inlined.
-    pub fn methods_in_c2(&self) -> usize {
-        self.tally.of(Topic::ReachedC2)
-    }
-
-    /// How many of its hot methods did not get that far.
-    pub fn stopped_short(&self) -> usize {
-        self.tally.of(Topic::StoppedShort)
-    }
-
-    /// How many of its methods C2 inlined with an immature profile.
-    pub fn immature(&self) -> usize {
-        self.tally.of(Topic::ImmatureProfiles)
-    }
 }
 
 fn by_the_file(training: &Training) -> Reason {

@@ -98,7 +98,7 @@ pub(crate) struct FoundFile {
 
 /// What is at each path that a comparison can ask for.
 #[derive(Debug, Clone, Default)]
-pub struct Files(pub(crate) BTreeMap<String, FoundFile>);
+pub(crate) struct Files(pub(crate) BTreeMap<String, FoundFile>);
 
 impl Files {
     pub(crate) fn state(&self, path: &str) -> FileState {

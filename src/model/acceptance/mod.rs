@@ -14,7 +14,7 @@ mod word;
 pub(crate) use self::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
 pub use self::examination::Examination;
 pub(crate) use self::examination::{Found, ShownLaunch};
-pub use self::files::Files;
+pub(crate) use self::files::Files;
 pub(crate) use self::files::{FileState, FoundFile, Location, Locations};
 pub(crate) use self::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry, Uncached};
 pub use self::launch::Launch;

@@ -37,13 +37,8 @@ pub struct Requirements {
 }
 
 impl Requirements {
-    /// Whether classes are linked ahead of time. Such a cache requires the module options of training.
-    pub fn has_linked_classes(&self) -> bool {
-        self.has_linked_classes
-    }
-
     /// Whether none of its stored code can crash on an older CPU.
-    pub fn is_portable(&self) -> bool {
+    pub(crate) fn is_portable(&self) -> bool {
         self.code.as_ref().is_none_or(|code| code.cpu != super::Cpu::NotRecorded)
     }
 

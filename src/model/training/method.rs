@@ -80,11 +80,6 @@ impl Method {
         &self.inline_sizes
     }
 
-    /// The counters of its stored profile, if it has one.
-    pub fn profile_counts(&self) -> Option<Counts> {
-        self.profile_counts
-    }
-
     /// Its stored profile. `None` also without [`Section::Profiles`](crate::Section).
     pub fn profile(&self) -> Option<&Profile> {
         self.profile.as_deref()

@@ -48,31 +48,6 @@ impl Profile {
     pub fn calls(&self) -> &[Call] {
         &self.calls
     }
-
-    /// Its casts, type tests and array stores.
-    pub fn type_checks(&self) -> &[TypeCheck] {
-        &self.type_checks
-    }
-
-    /// Its branches and jumps.
-    pub fn branches(&self) -> &[Branch] {
-        &self.branches
-    }
-
-    /// Its switches.
-    pub fn switches(&self) -> &[Switch] {
-        &self.switches
-    }
-
-    /// Where its compiled code fell back to the interpreter.
-    pub fn traps(&self) -> &[Trap] {
-        &self.traps
-    }
-
-    /// How often its compiled code was thrown away after a trap. `None` if that is unavailable.
-    pub fn decompiles(&self) -> Option<u32> {
-        self.decompiles
-    }
 }
 
 /// A call instruction, and whom it called.
@@ -97,23 +72,13 @@ pub struct Call {
 
 impl Call {
     /// The calls that the stored profile still counts.
-    pub fn total(&self) -> u64 {
+    pub(crate) fn total(&self) -> u64 {
         Receiver::total(&self.receivers, self.count)
     }
 
     /// Its bytecode index.
     pub fn bci(&self) -> u16 {
         self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// The kind of instruction.
-    pub fn invoke(&self) -> Invoke {
-        self.invoke
     }
 
     /// As the bytecode names it. The class of an `invokedynamic` is `<dynamic>`.
@@ -125,18 +90,13 @@ impl Call {
     pub fn receivers(&self) -> &[Receiver] {
         &self.receivers
     }
-
-    /// About how many calls went with receivers that the JVM left out of the cache, if any did.
-    pub fn removed_calls(&self) -> Option<u32> {
-        self.removed_calls
-    }
 }
 
 /// The kind of a call instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Invoke {
+pub(crate) enum Invoke {
     /// `invokestatic`
     Static,
     /// `invokespecial`
@@ -190,7 +150,7 @@ impl Receiver {
 /// A `checkcast`, `instanceof` or `aastore`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct TypeCheck {
+pub(crate) struct TypeCheck {
     pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u16>,
@@ -201,32 +161,10 @@ pub struct TypeCheck {
     pub(crate) receivers: Vec<Receiver>,
 }
 
-impl TypeCheck {
-    /// Its bytecode index.
-    pub fn bci(&self) -> u16 {
-        self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// The objects that the stored profile counts.
-    pub fn total(&self) -> u64 {
-        Receiver::total(&self.receivers, self.count)
-    }
-
-    /// Commonest first.
-    pub fn receivers(&self) -> &[Receiver] {
-        &self.receivers
-    }
-}
-
 /// A branch or a jump.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Branch {
+pub(crate) struct Branch {
     pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u16>,
@@ -237,64 +175,15 @@ pub struct Branch {
     pub(crate) not_taken: Option<u32>,
 }
 
-impl Branch {
-    /// Its bytecode index.
-    pub fn bci(&self) -> u16 {
-        self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// The bytecode index that it leads to.
-    pub fn target(&self) -> u16 {
-        self.target
-    }
-
-    /// How often it was taken.
-    pub fn taken(&self) -> u32 {
-        self.taken
-    }
-
-    /// `None` for an unconditional jump.
-    pub fn not_taken(&self) -> Option<u32> {
-        self.not_taken
-    }
-}
-
 /// A `tableswitch` or `lookupswitch`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Switch {
+pub(crate) struct Switch {
     pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u16>,
     pub(crate) default: u32,
     pub(crate) cases: Vec<Case>,
-}
-
-impl Switch {
-    /// Its bytecode index.
-    pub fn bci(&self) -> u16 {
-        self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// How often no case matched.
-    pub fn default_count(&self) -> u32 {
-        self.default
-    }
-
-    /// Each key, and how often it came.
-    pub fn cases(&self) -> impl ExactSizeIterator<Item = (i32, u32)> {
-        self.cases.iter().map(|case| (case.key, case.count))
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -307,7 +196,7 @@ pub(crate) struct Case {
 /// A place where compiled code fell back to the interpreter.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Trap {
+pub(crate) struct Trap {
     pub(crate) bci: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u16>,
@@ -315,26 +204,4 @@ pub struct Trap {
     pub(crate) reason: String,
     #[serde(default)]
     pub(crate) recompiled: bool,
-}
-
-impl Trap {
-    /// Its bytecode index.
-    pub fn bci(&self) -> u16 {
-        self.bci
-    }
-
-    /// Its source line, if the class has line numbers.
-    pub fn line(&self) -> Option<u16> {
-        self.line
-    }
-
-    /// HotSpot's name for it, or `several`. It is `none` if only the recompile was recorded.
-    pub fn reason(&self) -> &str {
-        &self.reason
-    }
-
-    /// Whether it made the JVM compile the method again.
-    pub fn recompiled(&self) -> bool {
-        self.recompiled
-    }
 }

@@ -26,7 +26,7 @@ impl Scope {
 
 impl Training {
     /// Whether it holds only the methods that some patterns chose.
-    pub fn is_narrowed(&self) -> bool {
+    pub(crate) fn is_narrowed(&self) -> bool {
         !self.narrowed_to.is_empty()
     }
 
@@ -60,7 +60,7 @@ impl Training {
     }
 
     /// Drops every optional section but these.
-    pub fn keep_only(&mut self, sections: &[Section]) {
+    pub(crate) fn keep_only(&mut self, sections: &[Section]) {
         self.sections.retain(|section| sections.contains(section));
         let drops = |section| !sections.contains(&section);
         if drops(Section::Classes) {

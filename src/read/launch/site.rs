@@ -67,11 +67,11 @@ impl Site {
     /// Looks for the files that a cache recorded, for a diagnosis without a launch.
     ///
     /// With `cache_path`, a relative path that leads nowhere from the working folder is also tried from the cache's folder.
-    ///
-    /// # Errors
-    ///
-    /// If the root or the working folder does not exist, or a file cannot be looked at.
-    pub fn recorded_files(&self, cache: &Requirements, cache_path: Option<&Path>) -> Result<Files> {
+    pub(crate) fn recorded_files(
+        &self,
+        cache: &Requirements,
+        cache_path: Option<&Path>,
+    ) -> Result<Files> {
         let survey = |site: &Self| site.survey(cache.locations.all().map(|it| it.path.as_str()));
         self.require_folders()?;
         let mut files = survey(self)?;

@@ -12,10 +12,6 @@ use crate::report::render::Report;
 
 impl Starter {
     /// Plans a gate on the methods that `only` admits, or without patterns, on the team's own code.
-    ///
-    /// # Errors
-    ///
-    /// If the runs have no such C2 compile in common, or differ too much to be trainings of one kind.
     pub fn of(runs: &[&Training], only: &Filter) -> Result<Self> {
         runs.iter().try_for_each(|run| run.require_facts(&[Fact::Counts]))?;
         Self::plan(runs, only).map_err(|obstacle| {

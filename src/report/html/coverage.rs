@@ -58,14 +58,14 @@ fn sampled(samples: &Samples<'_>) -> Markup {
                 div {
                     (long_table(&callers, &samples.own_callers, GAPS_SHOWN, "All other callers", |it| html! {
                         th scope="row" { (name(it.name.without_descriptor())) }
-                        td.amount.unlisted { (it.untrained_samples) } td.amount.unlisted { (it.samples) }
+                        td.amount { (it.untrained_samples) } td.amount { (it.samples) }
                     }))
                     p.note { (CALLERS_ADVICE) }
                 }
             }
             div {
                 (long_table(&methods, &samples.untrained(), GAPS_SHOWN, "All other methods", |it| html! {
-                    th scope="row" { (name(it.name.without_descriptor())) } td.amount.unlisted { (it.samples) }
+                    th scope="row" { (name(it.name.without_descriptor())) } td.amount { (it.samples) }
                 }))
             }
         }

@@ -37,12 +37,12 @@ fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
             .map(|it| it.with("code", "own").with("package", package));
         html! {
             th scope="row" { (name(package)) }
-            td.amount.unlisted { (or_dash(counts.classes_in_jars)) }
+            td.amount { (or_dash(counts.classes_in_jars)) }
             @match counts.classes.filter(|_| has_contents) {
                 Some(cached) => (classes.cell(cached)),
-                None => td.amount.unlisted { (or_dash(counts.classes)) }
+                None => td.amount { (or_dash(counts.classes)) }
             }
-            td.amount.unlisted { (or_dash(counts.methods)) }
+            td.amount { (or_dash(counts.methods)) }
             (methods.cell(counts.trained_methods))
         }
     };

@@ -104,7 +104,7 @@ fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) 
             @match scores {
                 Err(why) => (not_shown(why)),
                 Ok([current, old]) => {
-                    table.rows.unlisted {
+                    table.rows {
                         tr { (titles("Tier", &["Requested", "Spared", "Left to compile", "Unused code", "Left by the old rule"])) td.track {} }
                         @for (tier, old) in current.production.iter().zip(&old.production) {
                             tr {

@@ -60,12 +60,12 @@ impl Cache {
     }
 
     /// Its size in bytes, unpacked.
-    pub fn size(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         self.bytes.len() as u64
     }
 
     /// Its regions, in the header's order.
-    pub fn regions(&self) -> Vec<Region> {
+    pub(crate) fn regions(&self) -> Vec<Region> {
         let header = &self.headers.first;
         let regions = header.layout.header.regions.iter().zip(&header.regions);
         let regions = regions.map(|(name, region)| Region {
@@ -83,18 +83,14 @@ impl Cache {
     }
 
     /// Checks every CRC. The JVM does not, and may crash on a damaged file.
-    ///
-    /// # Errors
-    ///
-    /// If the file is cut short, or a CRC does not match.
-    pub fn verify(&self) -> Result<()> {
+    pub(crate) fn verify(&self) -> Result<()> {
         self.headers.first.require_whole(&self.bytes).map_err(|error| self.named(error))?;
         let parts = self.damaged_parts();
         if parts.is_empty() { Ok(()) } else { Err(self.named(Damage::Checksums(parts))) }
     }
 
     /// The size that its header states, if the file has fewer bytes than that.
-    pub fn size_before_cut(&self) -> Option<u64> {
+    pub(crate) fn size_before_cut(&self) -> Option<u64> {
         match *self.headers.first.require_whole(&self.bytes).err()?.cause {
             Cause::Damage(Damage::Cut { needed, .. }) => Some(needed),
             _ => None,

@@ -10,17 +10,6 @@ use crate::read::cache::raw::Header;
 use crate::read::cache::requirements::{Release, StoredPaths, read_requirements, why_untrained};
 
 impl Cache {
-    /// The JVM flags that the header stores, by name. An inferred layout finds few of them.
-    ///
-    /// # Errors
-    ///
-    /// If the file is damaged, or no layout fits.
-    pub fn flags(&self) -> Result<BTreeMap<String, FlagValue>> {
-        // A header that has moved shows in the training data, and not in the flags.
-        let (_, header) = self.count_methods();
-        self.flags_in(header)
-    }
-
     fn flags_in(&self, header: &Header) -> Result<BTreeMap<String, FlagValue>> {
         let flags = header.layout.header.flags.iter().map(|(name, flag)| {
             let value = match header.number(flag.at, flag.size.into())? {

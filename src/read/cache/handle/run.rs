@@ -49,11 +49,7 @@ impl Cache {
     }
 
     /// The bytes outside its objects, for a file whose objects cannot be read. The rest is unattributed.
-    ///
-    /// # Errors
-    ///
-    /// If its regions overlap, or end past the file.
-    pub fn contents_by_region(&self) -> Result<Contents> {
+    pub(crate) fn contents_by_region(&self) -> Result<Contents> {
         let header = &self.headers.first;
         contents_of_regions(&self.bytes, header)
             .map_err(|cause| self.named(header.does_not_fit(&self.bytes, cause)))

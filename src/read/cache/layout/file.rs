@@ -81,7 +81,7 @@ impl Layout {
     }
 
     /// As `aotscope layout` prints it. For an inferred layout, that says how each value is known.
-    pub fn to_file(&self) -> LayoutFile {
+    pub(crate) fn to_file(&self) -> LayoutFile {
         LayoutFile {
             name: self.name.clone(),
             toml: self.to_toml(),
