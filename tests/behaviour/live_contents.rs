@@ -17,17 +17,34 @@ fn read_lossy(jvm: &Jvm, name: &str) -> String {
     String::from_utf8_lossy(&fs::read(jvm.work.path(name)).unwrap()).into_owned()
 }
 
+/// Of the classes that the JVM loaded from the cache: those that it initialised, and their supertypes.
+fn needed_classes(cache: &str, log: &str, loaded: &BTreeSet<&str>) -> BTreeSet<String> {
+    let initialised = log.lines().filter_map(|line| line.split_once("Replay training: "));
+    let mut waiting = Vec::from_iter(initialised.map(|(_, class)| class.replace('/', ".")));
+    let (snapshot, mut needed) = (json(&["snapshot", cache, "--all"]), BTreeSet::new());
+    while let Some(name) = waiting.pop() {
+        if loaded.contains(&*name) && needed.insert(name.clone()) {
+            let class = row(&snapshot["classes"], "class", &name);
+            let interfaces = class["implements"].as_array().into_iter().flatten();
+            let supertypes = interfaces.chain([&class["extends"]]).filter_map(|it| it.as_str());
+            waiting.extend(supertypes.map(String::from));
+        }
+    }
+    needed
+}
+
 /// The kind and size of each object by its file offset. The map gives a heap object no size.
-fn jvms_map(map: &str, cache: &Cache) -> BTreeMap<u64, (String, Option<u64>)> {
+fn jvms_map(map: &str, cache: &str) -> BTreeMap<u64, (String, Option<u64>)> {
     let hex = |text: &str| {
         u64::from_str_radix(text.trim_start_matches("0x").trim_end_matches(':'), 16).unwrap()
     };
+    let info = json(&["info", cache]);
     let (mut objects, mut distance) = (BTreeMap::new(), 0u64);
     for line in map.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [name @ ("[rw" | "[ro"), "region", start, ..] | [name @ "[heap", start, ..] => {
-                let region = cache.regions().into_iter().find(|region| region.name() == &name[1..]);
-                distance = region.unwrap().file_offset().wrapping_sub(hex(start));
+                let region = row(&info["regions"], "name", &name[1..]);
+                distance = region["file_offset"].as_u64().unwrap().wrapping_sub(hex(start));
             }
             [address, "@@", kind, size, ..] if kind != "Misc" => {
                 objects
@@ -56,7 +73,7 @@ fn each_object_has_the_address_and_size_in_the_jvms_map() {
             );
             let cache = Cache::open(&path).unwrap();
             assert!(!cache.layout().unwrap().is_inferred(), "{flags:?}");
-            let mut theirs = jvms_map(&read_lossy(&jvm, "map.txt"), &cache);
+            let mut theirs = jvms_map(&read_lossy(&jvm, "map.txt"), &path);
             let heap_objects = theirs.values().filter(|(kind, _)| kind == "Object").count();
             assert!(theirs.len() > 80_000 && heap_objects > 10_000, "{flags:?}");
 
@@ -120,9 +137,9 @@ fn coverage_puts_the_path_that_training_skipped_first() {
         assert_eq!(Vec::from_iter(loaded.difference(&listed)), [&""; 0]);
 
         let coverage = json(&["coverage", &cache, "--log", &log]);
-        assert!(
-            (300..loaded.len() as u64)
-                .contains(&coverage["classes"]["from_cache"].as_u64().unwrap())
+        assert_eq!(
+            coverage["classes"]["from_cache"],
+            needed_classes(&cache, &lines, &loaded).len()
         );
         assert_eq!(
             strings(&coverage["missed_classes"], "class")[..2],

@@ -13,16 +13,25 @@ fn assert_inferred_as_built_in(jvm: &Jvm, cache: &str) {
     unknown[8] = 99;
     let unknown = jvm.work.file("unknown.aot", unknown);
     assert_eq!(json(&["layout", &unknown])["inferred"], true);
-    let [mut inferred, mut built_in] = [&unknown, cache].map(snapshot_of_any_build);
+    let mut inferred = json(&["snapshot", &unknown, "--all"]);
+    let mut built_in = expected_snapshot(cache, &unknown);
     // A run in which C2 code hardly ever trapped cannot show where those counts lie.
     if inferred["unavailable"] == json!(["trap-counts"]) {
         [&mut inferred, &mut built_in].into_iter().for_each(drop_trap_counts);
     }
     assert!(inferred == built_in, "{:?}", jvm.home);
-    let summaries = [&unknown, cache].map(|it| text(&["summary", it]));
-    let is_compared = |line: &&str| !line.trim_start().starts_with("Training left");
-    let [inferred, built_in] = summaries.each_ref().map(|it| it.lines().filter(is_compared));
-    assert!(inferred.eq(built_in), "{summaries:?}");
+
+    let [inferred, mut expected] = [&unknown, cache].map(|it| json(&["summary", it]));
+    expected["training_strings"] = built_in["training_strings"].take();
+    if cache.ends_with("app.aot") {
+        // Only a known build shows the sizes by which its jars are found.
+        let own = &mut expected["own"];
+        assert_eq!(own["classes_in_jars"].take(), 505);
+        assert_eq!(own["packages"][0]["classes_in_jars"].take(), 505);
+        assert_eq!(own["untouched_packages"].take(), json!([]));
+        assert_eq!(own["untouched_classes"].take(), json!([]));
+    }
+    assert_eq!(inferred, expected);
 }
 
 fn drop_trap_counts(snapshot: &mut Value) {
@@ -32,11 +41,6 @@ fn drop_trap_counts(snapshot: &mut Value) {
             (profile["decompiles"], profile["trap_counts"]) = (Value::Null, Value::Null);
         }
     }
-}
-
-/// Only a known build shows the sizes by which its jars are found, so they must add nothing to either side.
-fn remove_jar(jvm: &Jvm) {
-    fs::remove_file(jvm.work.path("app.jar")).unwrap();
 }
 
 /// 500 classes of 100 methods. One class in eight is hot enough for C2.
@@ -82,7 +86,6 @@ fn more_records_do_not_make_inference_harder() {
         jvm.tool("jar", &["cfe", "app.jar", "Large", "-C", "large", "."]);
         let cache = jvm.train(&["-XX:ReservedCodeCacheSize=1g"], &[]);
         assert!(json(&["info", &cache])["trained_methods"].as_u64() > Some(50_000));
-        remove_jar(&jvm);
         assert_inferred_as_built_in(&jvm, &cache);
     }
 }
@@ -92,7 +95,6 @@ fn more_records_do_not_make_inference_harder() {
 fn without_c2_inferred_sizes_are_right_or_unavailable() {
     for jvm in each_jdk("Planted") {
         let cache = jvm.train(&["-XX:TieredStopAtLevel=1"], &[]);
-        remove_jar(&jvm);
         let mut unknown = fs::read(&cache).unwrap();
         unknown[8] = 99;
         let inferred = run(&["classes", &jvm.work.file("unknown.aot", unknown), "--all"]);

@@ -97,7 +97,7 @@ fn a_fresh_cache_equals_the_jvms_listing_and_replays_as_predicted() {
         newer[8] += 10;
         let newer = jvm.work.file("newer.aot", newer);
         assert_eq!(json(&["layout", &newer])["inferred"], true);
-        assert!(snapshot_of_any_build(&newer) == snapshot_of_any_build(&cache));
+        assert!(json(&["snapshot", &newer, "--all"]) == expected_snapshot(&cache, &newer));
         assert!(assert_first_levels(&cache, &production(&["-XX:+PrintCompilation"], &[])) > 50);
 
         production(&["-Xlog:training=debug:file=production.log:time,pid,tags"], &["production"]);

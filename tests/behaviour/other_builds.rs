@@ -123,18 +123,14 @@ fn a_new_build_behind_a_known_header_is_inferred_too() {
     bytes[12..16].copy_from_slice(&1032u32.to_le_bytes());
     reseal(&mut bytes);
     let scratch = Scratch::new();
-    let run = run(&[
-        "snapshot",
-        &scratch.file("known-header.aot", bytes),
-        "--all",
-        "--without",
-        "contents",
-    ]);
-    assert_has(&run.stderr, &["inferred"]);
-    // The contents count the header's bytes, and only a known header vouches that no string is from training.
-    let by_own_header = text(&["snapshot", DEBUG, "--all", "--without", "contents"]);
-    let is_compared = |line: &&str| !line.contains("training_strings");
-    assert!(run.stdout.lines().filter(is_compared).eq(by_own_header.lines().filter(is_compared)));
+    let known_header = scratch.file("known-header.aot", bytes);
+    assert_has(&run(&["snapshot", &known_header]).stderr, &["inferred"]);
+    // The contents count the header's bytes.
+    let [mut expected, by_own_header] =
+        [&known_header, DEBUG].map(|it| json(&["snapshot", it, "--all", "--without", "contents"]));
+    assert_eq!(expected["training_strings"], 0);
+    expected["training_strings"] = training_strings_under_another_header(&known_header, DEBUG);
+    assert!(by_own_header == expected);
 }
 
 #[test]

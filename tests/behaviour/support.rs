@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -158,9 +159,26 @@ pub fn commands() -> Vec<String> {
         .collect()
 }
 
-/// Without the count of training's strings. Only a known header of JDK 25 or 26 vouches that there is none.
-pub fn snapshot_of_any_build(cache: &str) -> Value {
-    let mut snapshot = json(&["snapshot", cache, "--all"]);
-    snapshot["training_strings"].take();
+/// Only a known header of JDK 25 or 26 vouches that no string is from training. Under another header, the same
+/// strings are listed, and those that no field holds count as training's. This is that count.
+#[track_caller]
+pub fn training_strings_under_another_header(known: &str, unknown: &str) -> Value {
+    let [by_known, by_unknown] = [known, unknown].map(|it| json(&["strings", it, "--all"]));
+    let [known_texts, unknown_texts] =
+        [&by_known, &by_unknown].map(|it| BTreeSet::from_iter(strings(&it["strings"], "text")));
+    assert!(known_texts == unknown_texts);
+    let [known, unknown] = [by_known, by_unknown].map(|it| it["counts"].clone());
+    match known["training"] == 0 {
+        true => assert!(unknown["training"].as_u64() <= known["jdk"].as_u64(), "{unknown}"),
+        false => assert_eq!(known, unknown),
+    }
+    unknown["training"].clone()
+}
+
+/// The snapshot of the cache `known`, as it must be for `unknown`, which is the same file with another header.
+#[track_caller]
+pub fn expected_snapshot(known: &str, unknown: &str) -> Value {
+    let mut snapshot = json(&["snapshot", known, "--all"]);
+    snapshot["training_strings"] = training_strings_under_another_header(known, unknown);
     snapshot
 }

@@ -1,5 +1,6 @@
 /**
  * Follows every count on the page, and compares it with the rows that the table then has.
+ * `unlinked` has the title of each column whose counts are no links.
  * @returns {{followed: number, wrong: string[], unlinked: string[]}}
  */
 export function followLinks() {
@@ -14,12 +15,15 @@ export function followLinks() {
   });
 
   // A whole number that stands alone is a count. The plain table has tiers, and the explorer each row's own facts.
-  // What no list holds, such as compiles and samples, is marked as unlisted.
-  const unlinked = [];
+  /** @type {Set<string>} */
+  const unlinked = new Set();
   const texts = document.createTreeWalker(/** @type {Node} */ (document.querySelector("main")), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const parent = texts.currentNode.parentElement;
-    if (/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") && !parent?.closest("a, #explore, .unlisted")) unlinked.push(parent?.outerHTML ?? "");
+    if (!/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") || !parent || parent.closest("a, #explore")) continue;
+    const cell = parent.closest("td");
+    const title = cell?.closest("table")?.rows[0].cells[cell.cellIndex]?.textContent;
+    unlinked.add(title ?? parent.outerHTML);
   }
-  return { followed: links.length, wrong, unlinked };
+  return { followed: links.length, wrong, unlinked: [...unlinked] };
 }

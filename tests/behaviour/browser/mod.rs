@@ -32,24 +32,35 @@ fn report_of(snapshot: Value, scratch: &Scratch) -> Browser {
     Browser::on_report(&[&scratch.file("run.json", snapshot.to_string())], scratch)
 }
 
+/// These columns count what the page has no rows for: classes and methods without a record, compiles, and samples.
+const OF_OWN_CODE: &[&str] = &["Classes in the jars", "Their methods"];
+const OF_COMPILES: &[&str] =
+    &["Requested", "Left to compile", "Unused code", "Left by the old rule"];
+const OF_SAMPLES: &[&str] = &["Untrained", "Of samples", "Samples"];
+
 #[track_caller]
-fn assert_every_count_leads_to_its_rows(browser: &Browser, least: u64) {
+fn assert_every_count_leads_to_its_rows(browser: &Browser, least: u64, unlinked: &[&[&str]]) {
     let function = include_str!("follow_links.js").replace("export ", "");
     let result = browser.evaluate(&format!("({function})()"));
-    assert_eq!([&result["wrong"], &result["unlinked"]], [&json!([]); 2]);
+    assert_eq!([&result["wrong"], &result["unlinked"]], [&json!([]), &json!(unlinked.concat())]);
     assert!(result["followed"].as_u64().unwrap() >= least, "{result}");
     browser.assert_quiet();
 }
 
-/// `AOTSCOPE_REPORTS`, a list like `PATH`, names more pages to try, such as the Spring Boot example's.
+/// `AOTSCOPE_REPORTS`, a list like `PATH`, names more pages to try. Like the Spring Boot example's, each has jars, a log and a recording.
 #[test]
 #[ignore = "needs chromedriver"]
 fn every_number_is_a_link_to_exactly_its_rows() {
-    assert_every_count_leads_to_its_rows(&whole_report(cache(25), &Scratch::new()), 300);
+    assert_every_count_leads_to_its_rows(
+        &whole_report(cache(25), &Scratch::new()),
+        300,
+        &[&OF_OWN_CODE[1..], OF_COMPILES],
+    );
     for page in env::var_os("AOTSCOPE_REPORTS").iter().flat_map(env::split_paths) {
         assert_every_count_leads_to_its_rows(
             &Browser::open(fs::canonicalize(page).unwrap().to_str().unwrap()),
             500,
+            &[OF_OWN_CODE, OF_COMPILES, OF_SAMPLES],
         );
     }
 }
@@ -63,6 +74,7 @@ fn the_links_of_a_report_on_javac_hold() {
     assert_every_count_leads_to_its_rows(
         &Browser::on_report(&[&jvm.work.path("javac.aot")], &jvm.work),
         500,
+        &[],
     );
 }
 
@@ -414,7 +426,7 @@ fn names_stay_text_in_every_section() {
     browser.evaluate("document.querySelector('a.tile[title*=title]').click()");
     browser.click("a.tile");
     assert_has(&browser.visible_text("#treemap"), &["[unnamed package]", "Planted"]);
-    assert_every_count_leads_to_its_rows(&browser, 300);
+    assert_every_count_leads_to_its_rows(&browser, 300, &[]);
     assert_eq!(
         browser.evaluate("[document.scripts.length, document.images.length, 'x' in window]"),
         json!([2, 0, false])

@@ -133,7 +133,7 @@ fn a_part_that_a_real_training_left_empty_says_why() {
             assert_has(&browser.visible_text(part), &["has no training data"]);
         }
         assert!(!browser.visible_text("#contents").contains("Reached C2"));
-        assert_every_count_leads_to_its_rows(&browser, 5);
+        assert_every_count_leads_to_its_rows(&browser, 5, &[]);
         let coverage = json(&[
             "coverage",
             &jvm.work.path("app.aot"),
@@ -277,7 +277,7 @@ fn changes_show_each_class_and_one_row_for_a_library_in_two_versions() {
     let mut classes = strings(&by_class["rows"], "name");
     classes.retain(|name| !name.starts_with('['));
     assert_eq!(browser.texts("#growth .sortable + .sortable th[scope=row]"), classes[..200]);
-    assert_every_count_leads_to_its_rows(&browser, 300);
+    assert_every_count_leads_to_its_rows(&browser, 300, &[]);
 }
 
 #[test]
