@@ -13,8 +13,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "src/web/page"
-REPORT = ROOT / "src/report/html"
+PAGE = ROOT / "src/page/web/app"
+REPORT = ROOT / "src/page/html"
 SAMPLE = ROOT / "tests/fixtures/jdk25"
 # Each comes after those that it imports.
 MODULES = ["engine", "save", "effect", "editor", "slots", "views", "app"]

@@ -44,35 +44,44 @@
 // Some helpers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
+mod cache;
+pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod contents;
+pub mod coverage;
+mod deployment;
+pub mod directives;
+pub mod doctor;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod exercise;
+pub mod explain;
+mod files;
+pub mod findings;
 mod inputs;
-mod model;
-mod read;
-mod report;
-// Only a build for WebAssembly has the functions that lead into it.
-#[cfg(feature = "web")]
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
-mod web;
+mod methods;
+mod output;
+mod own;
+#[cfg(feature = "html")]
+mod page;
+mod production;
+pub mod replay;
+mod select;
+pub mod summary;
+mod training;
 
-pub use analysis::precompiler::{RuleOutcome, SelectedPass, Selection};
-pub use error::{Error, ErrorKind};
-pub use model::Info;
-pub use model::Loader;
-pub use model::ProductionRun;
-pub use model::Thresholds;
-pub use model::{ClassPaths, FileKind};
-pub use model::{CodeLevel, Rule};
-pub use model::{Compile, Counts, Fact, InlineSize, Level, Method, Section, Training};
-pub use model::{Filter, Pattern};
-pub use read::cache::{Cache, Layout};
-pub use report::Render;
+pub use crate::cache::{Cache, ClassPaths, FileKind, Info, Layout};
+pub use crate::error::{Error, ErrorKind};
+pub use crate::output::Render;
+pub use crate::production::ProductionRun;
+pub use crate::select::{CodeLevel, Rule, RuleOutcome, SelectedPass, Selection};
+pub use crate::training::{
+    Compile, Counts, Fact, Filter, InlineSize, Level, Loader, Method, Pattern, Section, Thresholds,
+    Training,
+};
 
 /// The methods that the old rule drops, as `aotscope disqualified` lists them.
 ///
@@ -86,7 +95,7 @@ pub use report::Render;
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod lists {
-    pub use crate::analysis::precompiler::Disqualified;
+    pub use crate::select::Disqualified;
 }
 
 /// What the interpreter and tier 3 code observed in a method.
@@ -102,24 +111,7 @@ pub mod lists {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod profile {
-    pub use crate::model::{Call, Profile, Receiver};
-}
-
-/// What is in a cache, and what takes its space.
-///
-/// ```
-/// use aotscope::Cache;
-/// use aotscope::contents::{GroupBy, Size};
-///
-/// let contents = Cache::open("tests/fixtures/jdk25/planted.aot.gz")?.contents()?;
-/// let planted = contents.classes().iter().find(|class| class.name() == "Planted").unwrap();
-/// assert_eq!(planted.source(), Some("planted.jar"));
-/// assert_eq!(Size::of(&contents, GroupBy::Source, None).rows()[0].name(), "java.base");
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod contents {
-    pub use crate::analysis::size::{GroupBy, Size, SizeRow};
-    pub use crate::model::{CachedClass, Contents, MappedObject};
+    pub use crate::training::{Call, Profile, Receiver};
 }
 
 /// The text that a cache gives away.
@@ -135,110 +127,8 @@ pub mod contents {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod strings {
-    pub use crate::analysis::listing::StringList;
-    pub use crate::model::{HeapString, StringOrigin, Strings};
-}
-
-/// What production needed that the cache lacks.
-///
-/// ```
-/// use aotscope::coverage::{Cause, Coverage};
-/// use aotscope::{ProductionRun, Training};
-///
-/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Coverage::SECTIONS)?;
-/// let run = ProductionRun::from_reader(&b"  812  170       3       Planted$Stub::area (2 bytes)"[..])?;
-/// let coverage = Coverage::of(&training, &run)?;
-/// let method = &coverage.untrained_methods().unwrap()[0];
-/// assert_eq!((method.source(), method.cause()), (Some("planted.jar"), Cause::NeverTrained));
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod coverage {
-    pub use crate::analysis::coverage::{Cause, Coverage, Missed};
-    pub use crate::model::Recording;
-}
-
-/// Whether the training was good.
-///
-/// ```
-/// use aotscope::summary::{Grade, Summary};
-/// use aotscope::{Thresholds, Training};
-///
-/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
-/// let summary = Summary::of(&training, &Thresholds::default())?;
-/// assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::WellTrained, 89));
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod summary {
-    pub use crate::analysis::summary::{Grade, Summary, Verdict};
-}
-
-/// All that is known of a method, and why each rule takes or leaves it.
-///
-/// ```
-/// use aotscope::explain::Explanations;
-/// use aotscope::{Rule, Thresholds, Training};
-///
-/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
-/// let (pattern, rules) = ("*::lostAtA2".parse()?, [Rule::built_in("highest-level")?]);
-/// let found = Explanations::of(&training, &pattern, &rules, None, &Thresholds::default())?;
-/// assert!(found.methods()[0].is_disqualified());
-/// assert_eq!(found.methods()[0].rules()[0].levels().count(), 0);
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod explain {
-    pub use crate::analysis::explain::{Explanation, Explanations};
-}
-
-/// Inlining problems that a cache carries into every production start.
-///
-/// ```
-/// use aotscope::findings::{Evidence, Findings, Kind};
-/// use aotscope::{Filter, Thresholds, Training};
-///
-/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Findings::SECTIONS)?;
-/// let only = Filter::new(["Planted$Shape".parse()?]);
-/// let found = Findings::of(&training, Kind::ALL, &only, &Thresholds::default())?;
-/// let Evidence::PollutedBimorphic(site) = found.findings()[0].evidence() else { panic!() };
-/// assert!(site.candidates().eq(["Planted$Stub"]));
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod findings {
-    pub use crate::analysis::findings::{
-        Evidence, Finding, Findings, ImmatureProfile, InliningBudget, Kind, OrderDependentInlining,
-        PollutedBimorphic, ReceiverCounts,
-    };
-}
-
-/// A file for `-XX:CompilerDirectivesFile` that keeps C2 from inlining callees known to be big.
-///
-/// ```
-/// use aotscope::directives::{BigCallees, Directives};
-/// use aotscope::{Filter, Thresholds, Training};
-///
-/// let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
-/// let callees = BigCallees::of(&training, &Filter::default(), &Thresholds::default())?;
-/// assert!(Directives::barring(&callees).to_string().contains("-Planted$Bloat.big(I)"));
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod directives {
-    pub use crate::analysis::directives::BigCallees;
-    pub use crate::report::directives::Directives;
-}
-
-/// What a stock JDK does with the training data in production.
-///
-/// ```
-/// use aotscope::replay::Replay;
-/// use aotscope::{Filter, ProductionRun, Training};
-///
-/// let training = Training::open_with_sections("tests/fixtures/jdk25/planted.aot.gz", Replay::SECTIONS)?;
-/// let run = ProductionRun::open("tests/fixtures/jdk25/production.log")?;
-/// let replay = Replay::of(&training, &Filter::default(), Some(&run))?;
-/// assert_eq!(replay.classes()[0].name(), "Planted$HarnessRequest");
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod replay {
-    pub use crate::analysis::replay::{AwaitedClass, Replay};
+    pub use crate::cache::{HeapString, StringOrigin, Strings};
+    pub use crate::contents::StringList;
 }
 
 /// What a rule would have spared production, and whether a real precompiler's log equals it.
@@ -259,9 +149,7 @@ pub mod replay {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod score {
-    pub use crate::analysis::precompiler::Against;
-    pub use crate::analysis::score::Score;
-    pub use crate::model::PrecompilerLog;
+    pub use crate::select::{Against, PrecompilerLog, Score};
 }
 
 /// What moved between the selections of two runs, or of two rules.
@@ -278,57 +166,7 @@ pub mod score {
 /// # Ok::<(), aotscope::Error>(())
 /// ```
 pub mod diff {
-    pub use crate::analysis::diff::{Change, Diff, Side};
-}
-
-/// Tests a run against an expectations file.
-///
-/// ```
-/// use aotscope::check::{CheckOptions, Expectations};
-/// use aotscope::{Cache, Thresholds};
-///
-/// let expectations = Expectations::open("tests/fixtures/v1/expectations.toml", &CheckOptions::default())?;
-/// let training = Cache::open("tests/fixtures/jdk25/planted.aot.gz")?.training(&expectations.sections())?;
-/// assert!(expectations.check(&training, &Thresholds::default())?.passed());
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod check {
-    pub use crate::analysis::check::Results;
-    pub use crate::model::Expectations;
-    pub use crate::read::CheckOptions;
-}
-
-/// Whether a launch will use a cache. `Launch::read` looks at files, and `Diagnosis::of` only compares.
-///
-/// ```no_run
-/// use aotscope::Cache;
-/// use aotscope::doctor::{Diagnosis, Launch, Outcome, Site};
-///
-/// let requirements = Cache::open("app.aot")?.requirements()?;
-/// let command = ["java", "-XX:AOTCache=app.aot", "-jar", "app.jar"];
-/// let launch = Launch::read(&command, &Site::of_this_process(), &requirements)?;
-/// let diagnosis = Diagnosis::of(&requirements, &launch);
-/// diagnosis.problems().iter().for_each(|problem| println!("{problem}"));
-/// assert_eq!(diagnosis.outcome(), Outcome::Used);
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-///
-/// An image, an installed application and a running process bring their own launch:
-///
-/// ```no_run
-/// use aotscope::doctor::{Deployment, Diagnosis, ImageOptions, Outcome};
-///
-/// let image = Deployment::open("image.tar", &ImageOptions::default())?;
-/// let examination = image.with_variable("JAVA_OPTS", "-Xmx2g").examine()?;
-/// assert_eq!(Diagnosis::of_examination(&examination).outcome(), Outcome::Used);
-/// # Ok::<(), aotscope::Error>(())
-/// ```
-pub mod doctor {
-    pub use crate::analysis::doctor::{Diagnosis, Effect, Outcome, Problem};
-    pub use crate::model::{Examination, Launch, Requirements};
-    pub use crate::read::Deployment;
-    pub use crate::read::image::ImageOptions;
-    pub use crate::read::launch::Site;
+    pub use crate::select::{Change, Diff, Side};
 }
 
 /// Everything as one self-contained page.
@@ -344,7 +182,7 @@ pub mod doctor {
 /// ```
 #[cfg(feature = "html")]
 pub mod html {
-    pub use crate::analysis::overview::Overview;
+    pub use crate::page::Overview;
 }
 
 /// Runs the Rust example of the manual.

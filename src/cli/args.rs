@@ -7,12 +7,13 @@ use clap::{Args, ValueHint};
 
 use super::context::Context;
 use super::output::Rows;
-use crate::analysis::no_match::NoMatch;
 use crate::error::Result;
+use crate::files::Source;
 use crate::inputs::{Inputs, Named};
-use crate::model::{Filter, Pattern, Rule, Training, Wanted};
-use crate::read::Source;
-use crate::report::notes;
+use crate::methods::NoMatch;
+use crate::own::own_pattern;
+use crate::select::Rule;
+use crate::training::{Filter, Pattern, Training, Wanted};
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Self {
@@ -76,7 +77,7 @@ pub(super) struct Recordings {
 #[derive(Args)]
 pub(super) struct Own {
     /// The team's own classes, such as 'com.example.*'. Can be repeated [default: the main class's jar]
-    #[arg(id = "own", long, value_name = "PATTERN", value_parser = notes::own_pattern)]
+    #[arg(id = "own", long, value_name = "PATTERN", value_parser = own_pattern)]
     pub patterns: Vec<Pattern>,
 }
 

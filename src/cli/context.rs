@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::destination::Destination;
 use super::messages::tell_of_inputs;
 use super::output::{self, Format, Rows, Status};
+use crate::cache::Layout;
+use crate::deployment::ImageOptions;
 use crate::error::Result;
 use crate::inputs::{Inputs, Named, Reading};
-use crate::model::Wanted;
-use crate::read::cache::Layout;
-use crate::read::image::ImageOptions;
-use crate::report::Report;
+use crate::output::Report;
+use crate::training::Wanted;
 
 pub(super) struct Context {
     pub format: Format,

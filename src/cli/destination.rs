@@ -11,7 +11,7 @@ use same_file::Handle;
 use super::output::{Out, Status, buffered, to_stdout};
 use super::pending::PendingFile;
 use crate::error::{Error, ErrorKind, Result};
-use crate::read::opened;
+use crate::files::opened;
 
 /// Endings that promise a packing which is not written.
 const OTHER_PACKINGS: [&str; 5] = ["zst", "xz", "bz2", "zip", "lz4"];

@@ -7,8 +7,9 @@ use clap::error::{ContextKind, ContextValue};
 
 use crate::error::Error;
 use crate::inputs::Inputs;
-use crate::model::{Printable, Rule, Training, is_unprintable};
-use crate::report::{notes, wording};
+use crate::output::{Printable, is_unprintable};
+use crate::select::{Rule, idle_exclusions};
+use crate::training::{Training, narrowing};
 
 /// Writes one line to standard error, which may be closed too.
 pub(super) fn tell(label: &str, message: &str) {
@@ -35,14 +36,14 @@ pub(super) fn with_printable_values(mut error: clap::Error) -> clap::Error {
 }
 
 pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
-    for warning in notes::idle_exclusions(rule, training) {
+    for warning in idle_exclusions(rule, training) {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 }
 
 /// For the commands that look beyond the methods that they report.
 pub(super) fn warn_if_narrowed(training: &Training) {
-    if let Some(note) = wording::narrowing(training) {
+    if let Some(note) = narrowing(training) {
         tell("warning", &format!("{note} What involves other methods is missed."));
     }
 }

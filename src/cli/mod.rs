@@ -21,8 +21,8 @@ use self::commands::Command;
 use self::context::Context;
 use self::messages::{tell_error, with_printable_values};
 use self::output::{Format, Status};
-use crate::read::image::ImageOptions;
-use crate::read::opened;
+use crate::deployment::ImageOptions;
+use crate::files::opened;
 
 /// See inside a JVM's AOT cache: its contents, its training, and what the precompiler would select
 #[derive(Parser)]

@@ -6,7 +6,7 @@ use anstream::AutoStream;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::{Page, Report, json};
+use crate::output::{Page, Report, json};
 
 const DEFAULT_ROWS: usize = 20;
 const BUFFER_BYTES: usize = 1 << 16;

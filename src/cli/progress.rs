@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::read::image::Progress;
+use crate::files::Progress;
 
 /// A read that ends sooner shows nothing.
 const PAUSE: Duration = Duration::from_millis(300);

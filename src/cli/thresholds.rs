@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 
-use crate::model::{JVM, Thresholds, ratio};
+use crate::training::{JVM, Thresholds, ratio};
 
 #[derive(Debug, Clone, Copy, Args)]
 #[command(next_help_heading = "Thresholds")]

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::analysis::size::GroupBy;
-use crate::analysis::summary::Topic;
-use crate::model::{Kind, Loader, Section};
-use crate::report::findings::describe;
+use crate::contents::GroupBy;
+use crate::findings::{Kind, describe};
+use crate::summary::Topic;
+use crate::training::{Loader, Section};
 
 pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
     one_of(Kind::ALL, |kind| describe(kind).summary)

@@ -153,4 +153,5 @@ macro_rules! ensure {
     };
 }
 
-pub(crate) use {ensure, misfit};
+pub(crate) use ensure;
+pub(crate) use misfit;

@@ -1,7 +1,8 @@
 //! The one error of the library. It holds kinds and values, and `report::error` has the words.
 
 mod cause;
-mod misfit;
+pub(crate) mod misfit;
+pub(crate) mod text;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;

@@ -2,28 +2,24 @@
 
 use std::sync::LazyLock;
 
-use crate::analysis::check::Starter;
-use crate::analysis::coverage::Coverage;
-use crate::analysis::diff::{Diff, Side};
-use crate::analysis::directives::BigCallees;
-use crate::analysis::explain::Explanations;
-use crate::analysis::findings::Findings;
-use crate::analysis::listing::{Classes, InlineSizes, Methods};
-use crate::analysis::no_match::NoMatch;
-use crate::analysis::overview::Overview;
-use crate::analysis::precompiler::{Against, Comparison, Disqualified};
-use crate::analysis::replay::Replay;
-use crate::analysis::score::{DisqualifiedInProduction, Score};
-use crate::analysis::size::{GroupBy, Size};
-use crate::analysis::summary::Summary;
+use crate::check::{CheckOptions, Expectations, Starter};
+use crate::contents::{Classes, GroupBy, Size};
+use crate::coverage::Coverage;
+use crate::directives::{BigCallees, Directives};
 use crate::error::Result;
-use crate::model::{
-    Expectations, FIRST_CLASS, Filter, JVM, Kind, Loader, PrecompilerLog, ProductionRun, Recording,
-    Rule, Section, Training,
+use crate::explain::Explanations;
+use crate::findings::{Findings, Kind};
+use crate::methods::{InlineSizes, Methods, NoMatch};
+use crate::output::{Render, Report};
+use crate::page::Overview;
+use crate::production::{FIRST_CLASS, ProductionRun, Recording};
+use crate::replay::Replay;
+use crate::select::{
+    Against, Comparison, Diff, Disqualified, DisqualifiedInProduction, PrecompilerLog, Rule, Score,
+    Side,
 };
-use crate::read::CheckOptions;
-use crate::report::directives::Directives;
-use crate::report::{Render, Report};
+use crate::summary::Summary;
+use crate::training::{Filter, JVM, Loader, Section, Training};
 
 pub(super) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release");
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use crate::read::image::{Image, ImageOptions, lay_over};
-use crate::read::launch::{Followed, Site, search};
-use crate::read::system::{Content, Extent, Permissions, Tree, Variables};
+use crate::deployment::launch::search;
+use crate::deployment::{
+    Content, Followed, Image, ImageOptions, Permissions, Site, Tree, Variables, lay_over,
+};
+use crate::files::Extent;
 
 /// Takes the input as an archive, a list of layers, a script and a jpackage launcher's file. All files are in memory.
 pub fn container(input: &[u8]) {

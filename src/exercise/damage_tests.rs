@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
@@ -9,10 +10,11 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::analyses::{Case, LOG, require_text};
+use crate::cache::raw::trace;
 use crate::error::Error;
 use crate::exercise;
-use crate::model::{Rule, Training};
-use crate::read::cache::trace;
+use crate::select::Rule;
+use crate::training::Training;
 
 type Field = (&'static str, usize);
 
@@ -107,18 +109,18 @@ fn survives(bytes: Vec<u8>) {
     }
 }
 
+fn source_below(path: &Path) -> String {
+    match std::fs::read_dir(path) {
+        Ok(_) if path.ends_with("exercise") => String::new(),
+        Ok(entries) => entries.map(|entry| source_below(&entry.unwrap().path())).collect(),
+        Err(_) => std::fs::read_to_string(path).unwrap(),
+    }
+}
+
 #[test]
 fn the_result_of_every_command_is_exercised() {
     survives(CACHES[0].bytes.to_vec());
-    let files = [
-        "src/report",
-        "src/report/check",
-        "src/report/coverage",
-        "src/report/doctor",
-        "src/report/findings",
-    ];
-    let files = files.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
-    let source: String = files.flat_map(|file| std::fs::read_to_string(file?.path())).collect();
+    let source = source_below(Path::new("src"));
     let names =
         source.split("impl Report for ").skip(1).flat_map(|rest| rest.split(['<', ' ']).next());
     let is_printed = |name| {
@@ -204,9 +206,7 @@ fn classes_that_extend_themselves_end_in_an_error() {
         set(&mut bytes, &field, address_of(field.start - 120));
     }
     let training = read(&bytes).unwrap();
-    let overview =
-        crate::analysis::overview::Overview::of(&training, None, None, &Default::default())
-            .unwrap();
+    let overview = crate::page::Overview::of(&training, None, None, &Default::default()).unwrap();
     assert!(overview.findings.unwrap_err().to_string().contains("too tangled"));
 }
 

@@ -6,18 +6,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::analyses::{FOLDER, RUN, print};
-use crate::analysis::coverage::Coverage;
-use crate::analysis::doctor::Diagnosis;
-use crate::analysis::listing::StringList;
+use crate::cache::raw::trace;
+use crate::cache::{Files, Input, Requirements, likeliest_header};
+use crate::check::{CheckOptions, Expectations};
+use crate::contents::StringList;
+use crate::coverage::Coverage;
+use crate::deployment::launch::{jimage, words};
+use crate::deployment::{Launch, Runtime, Site};
+use crate::doctor::Diagnosis;
 use crate::error::Result;
-use crate::model::{
-    Contents, Expectations, Files, Launch, Records, Requirements, Runtime, Section, Thresholds,
-    Training, Wanted,
-};
-use crate::read::bytes::Bytes;
-use crate::read::cache::{likeliest_header, trace};
-use crate::read::launch::{Site, jimage, words};
-use crate::read::{CheckOptions, Input, Source, manifest};
+use crate::files::{Bytes, Source, jar};
+use crate::training::{Contents, Records, Section, Thresholds, Training, Wanted};
 
 /// The bytes of an input, which are edited in place between reads.
 pub type File = Arc<Vec<u8>>;
@@ -82,12 +81,12 @@ pub fn expectations(text: &str, cache: &Arc<Requirements>) {
 
 /// Takes the input as a jar, a manifest, a runtime image, an argument file and a variable, and judges each launch that results.
 pub fn launch(input: &[u8], cache: &Requirements) {
-    if let Some(mut jar) = manifest::Jar::open(io::Cursor::new(input)) {
+    if let Some(mut jar) = jar::Jar::open(io::Cursor::new(input)) {
         _ = (jar.manifest(), jar.has_module_info(), jar.mentions(["a"]));
     }
     jimage::linked_options(io::Cursor::new(input));
     jimage::has_class(io::Cursor::new(input), "a/B");
-    manifest::class_path_in(input);
+    jar::class_path_in(input);
     let text = String::from_utf8_lossy(input);
     // No path that the input names can leave this folder.
     let site = Site::default().with_root(concat!(env!("CARGO_MANIFEST_DIR"), "/formats"));

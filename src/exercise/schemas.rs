@@ -4,8 +4,10 @@ use std::{env, fs};
 
 use schemars::schema_for;
 
-use crate::model::{Document, ExpectationsFile, Record, RuleFile};
-use crate::read::cache::Layout;
+use crate::cache::Layout;
+use crate::check::ExpectationsFile;
+use crate::select::RuleFile;
+use crate::training::{Document, Record};
 
 #[test]
 fn published_schemas_are_current() {

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::analysis::fit;
-use crate::analysis::own::OwnCode;
+use crate::cache::{Input, Requirements, inference};
 use crate::error::Result;
-use crate::model::{
-    Contents, Filter, ProductionRun, Recording, Requirements, Section, Training, Wanted,
-};
-use crate::read::Input;
-use crate::report::{notes, wording};
+use crate::own::{OwnCode, idle_own_code};
+use crate::production::{CUT_LOG, ProductionRun, Recording, dropped_lines, fit};
+use crate::training::{Contents, Filter, Section, Training, Wanted};
 
 /// What is kept of a cache or a snapshot, once its bytes are gone.
 #[derive(Clone)]
@@ -76,15 +73,14 @@ impl Inputs {
             .into_iter()
             .chain(&self.baseline)
             .find(|it| it.training.origin.is_inferred)?;
-        Some(notes::inference(&run.name, &run.training.origin.open_fields))
+        Some(inference(&run.name, &run.training.origin.open_fields))
     }
 
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Some(log) = self.log() {
-            let dropped =
-                (log.dropped_lines > 0).then(|| wording::dropped_lines(log.dropped_lines));
-            let gaps = dropped.into_iter().chain(log.is_cut.then(|| wording::CUT_LOG.into()));
+            let dropped = (log.dropped_lines > 0).then(|| dropped_lines(log.dropped_lines));
+            let gaps = dropped.into_iter().chain(log.is_cut.then(|| CUT_LOG.into()));
             warnings.extend(gaps.map(|gap| format!("{}: {gap}", log.name)));
         }
         if let Some(recording) = self.recording().filter(|it| it.repeated_chunks > 0) {
@@ -93,31 +89,7 @@ impl Inputs {
                 recording.name
             ));
         }
-        warnings.extend(notes::idle_own_code(self.training()));
+        warnings.extend(idle_own_code(self.training()));
         warnings
-    }
-}
-
-#[cfg(feature = "html")]
-impl Inputs {
-    /// The report on all of them.
-    pub fn to_html(&self, thresholds: &crate::model::Thresholds) -> Result<String> {
-        // The page may be passed on, so it has no folders.
-        let name_of = |run: &Run| crate::model::file_name(&run.name).to_owned();
-        let (training, old) =
-            (self.training().to_shown(), self.baseline.as_ref().map(|it| it.training.to_shown()));
-        let overview = crate::analysis::overview::Overview::of(
-            &training,
-            self.log(),
-            self.recording(),
-            thresholds,
-        );
-        let mut overview =
-            overview.map_err(|error| error.at(&self.run.name))?.with_name(name_of(&self.run));
-        overview.requirements = self.run.requirements.as_deref().cloned();
-        if let Some((run, old)) = self.baseline.as_ref().zip(old.as_ref()) {
-            overview = overview.with_baseline(name_of(run), old)?;
-        }
-        Ok(overview.to_html())
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::named::{Named, Reading};
 use crate::error::Result;
-use crate::model::{Fact, Section, Training, Wanted};
-use crate::read::Source;
+use crate::files::Source;
+use crate::training::{Fact, Section, Training, Wanted};
 
 impl Training {
     /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not, or the cache in an image.

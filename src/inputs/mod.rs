@@ -3,6 +3,7 @@
 mod checked;
 mod library;
 mod named;
+mod open;
 
 pub(crate) use self::checked::{Inputs, Run};
 pub(crate) use self::named::{Named, Reading};

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::checked::{Inputs, Run};
+use crate::cache::{Cache, Input, Layout};
+use crate::deployment::{Deployment, ImageOptions};
 use crate::error::{Error, Result};
-use crate::model::{Filter, Pattern, ProductionRun, Recording, Section, Wanted};
-use crate::read::cache::{Cache, Layout};
-use crate::read::image::ImageOptions;
-use crate::read::{Deployment, Input, Source};
+use crate::files::Source;
+use crate::production::{ProductionRun, Recording};
+use crate::training::{Filter, Pattern, Section, Wanted};
 
 /// How caches and images are read.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use clap::ValueHint;
 
-use crate::analysis::check::Starter;
+use crate::cache::inference;
+use crate::check::{CheckOptions, Expectations, Starter, Worded, Written};
 use crate::cli::args::{Log, Only, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::destination::write_new_files;
@@ -14,12 +15,10 @@ use crate::cli::messages::{note_inference, tell_of_inputs, warn_of_idle_exclusio
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::inputs::{Inputs, Named};
-use crate::model::{Expectations, Filter, Pattern, Records, Section, Training, Wanted};
-use crate::read::{CheckOptions, Source};
-use crate::report::check::Worded;
-use crate::report::check::starter::Written;
-use crate::report::{Report, notes};
+use crate::output::Report;
+use crate::training::{Filter, Pattern, Records, Section, Training, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -100,7 +99,7 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     };
     let mut baselines = expectations.list.iter().flat_map(|(_, it)| it.baselines());
     if let Some((path, baseline)) = baselines.find(|(_, it)| it.origin.is_inferred) {
-        note_inference(&notes::inference(&path.display(), &baseline.origin.open_fields));
+        note_inference(&inference(&path.display(), &baseline.origin.open_fields));
     }
     warn_of_idle_exclusions(expectations.rule(), training);
     let results = expectations

@@ -1,13 +1,13 @@
 //! `aotscope classes`
 
-use crate::analysis::listing::Classes;
 use crate::cli::args::Input;
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::{allows, loader};
+use crate::contents::Classes;
 use crate::error::{Error, Result};
 use crate::inputs::Named;
-use crate::model::{CachedClass, Loader, Pattern, Records, Section, Wanted, source_matcher};
+use crate::training::{CachedClass, Loader, Pattern, Records, Section, Wanted, source_matcher};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

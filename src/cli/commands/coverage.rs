@@ -1,14 +1,15 @@
 //! `aotscope coverage`
 
-use crate::analysis::coverage::Coverage;
 use crate::cli::args::{Input, Log, Only, Own, Recordings};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
+use crate::coverage::Coverage;
 use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::inputs::Named;
-use crate::model::{Filter, LOG_OPTION, Records, Section, Wanted};
-use crate::read::Source;
-use crate::report::prose::listed;
+use crate::output::listed;
+use crate::production::LOG_OPTION;
+use crate::training::{Filter, Records, Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::analysis::diff::{Diff, Side};
-use crate::analysis::score::Score;
 use crate::cli::args::{Log, Only, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
 use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::inputs::Named;
-use crate::model::{CURRENT_RULE, Wanted};
-use crate::read::Source;
+use crate::select::{CURRENT_RULE, Diff, Score, Side};
+use crate::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

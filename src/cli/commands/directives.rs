@@ -1,16 +1,15 @@
 //! `aotscope directives`
 
-use crate::analysis::directives::BigCallees;
 use crate::cli::args::{Input, Only, Output};
 use crate::cli::context::Context;
 use crate::cli::messages::{tell, warn_if_narrowed};
 use crate::cli::output::Status;
 use crate::cli::thresholds::InlineSmallCode;
+use crate::directives::{BigCallees, Directives};
 use crate::error::Result;
 use crate::inputs::Named;
-use crate::model::{Section, Wanted};
-use crate::report::directives::Directives;
-use crate::report::prose::counted;
+use crate::output::counted;
+use crate::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,13 +1,12 @@
 //! `aotscope disqualified`
 
-use crate::analysis::precompiler::Disqualified;
-use crate::analysis::score::DisqualifiedInProduction;
 use crate::cli::args::{Listing, Log};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
 use crate::inputs::Named;
-use crate::model::Wanted;
+use crate::select::{Disqualified, DisqualifiedInProduction};
+use crate::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::analysis::doctor::{Diagnosis, Outcome};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
+use crate::deployment::Deployment;
+use crate::doctor::{Diagnosis, Outcome};
 use crate::error::{Error, Result};
-use crate::read::{Deployment, Source};
+use crate::files::Source;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

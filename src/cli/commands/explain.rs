@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::explain::Explanations;
-use crate::analysis::no_match::NoMatch;
 use crate::cli::args::{Input, Log, find_rule};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::thresholds::Maturity;
 use crate::error::{Error, Result};
+use crate::explain::Explanations;
 use crate::inputs::Named;
-use crate::model::{Pattern, Rule, Section, Wanted};
+use crate::methods::NoMatch;
+use crate::select::Rule;
+use crate::training::{Pattern, Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

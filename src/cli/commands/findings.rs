@@ -1,6 +1,5 @@
 //! `aotscope findings`
 
-use crate::analysis::findings::Findings;
 use crate::cli::args::{Listing, Own};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_if_narrowed;
@@ -8,8 +7,9 @@ use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::cli::values::kinds;
 use crate::error::Result;
+use crate::findings::{Findings, Kind};
 use crate::inputs::Named;
-use crate::model::{Kind, Section, Wanted};
+use crate::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,11 +1,11 @@
 //! `aotscope info`
 
+use crate::cache::inference;
 use crate::cli::args::CacheFile;
 use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
 use crate::cli::output::{Rows, Status};
 use crate::error::Result;
-use crate::report::notes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,7 +19,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let info = context.reading.open(&args.cache.source)?.cache()?.info(args.verify)?;
     if info.is_inferred {
-        note_inference(&notes::inference(&args.cache.source, &Default::default()));
+        note_inference(&inference(&args.cache.source, &Default::default()));
     }
     let is_damaged = info.is_damaged();
     context.print(info, Rows::default())?;

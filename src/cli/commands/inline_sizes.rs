@@ -1,11 +1,11 @@
 //! `aotscope inline-sizes`
 
-use crate::analysis::listing::InlineSizes;
 use crate::cli::args::Listing;
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
-use crate::model::{Section, Wanted};
+use crate::methods::InlineSizes;
+use crate::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

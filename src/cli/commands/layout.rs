@@ -1,11 +1,11 @@
 //! `aotscope layout`
 
+use crate::cache::inference;
 use crate::cli::args::{CacheFile, Output};
 use crate::cli::context::Context;
 use crate::cli::messages::note_inference;
 use crate::cli::output::{Format, Rows, Status};
 use crate::error::{Error, Result};
-use crate::report::notes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,7 +26,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let input = context.reading.open(source)?;
     let layout = input.cache()?.layout()?;
     if layout.is_inferred() {
-        note_inference(&notes::inference(source, &Default::default()));
+        note_inference(&inference(source, &Default::default()));
     }
     let file = layout.to_file();
     match context.format {

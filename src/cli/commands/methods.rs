@@ -2,15 +2,15 @@
 
 use clap::value_parser;
 
-use crate::analysis::listing::Methods;
-use crate::analysis::summary::Topic;
 use crate::cli::args::Listing;
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
 use crate::cli::values::{allows, loader, topics};
 use crate::error::Result;
-use crate::model::{Loader, Method, Wanted};
+use crate::methods::Methods;
+use crate::summary::Topic;
+use crate::training::{Loader, Method, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,12 +1,12 @@
 //! `aotscope replay`
 
-use crate::analysis::replay::Replay;
 use crate::cli::args::{Listing, Log};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::error::Result;
 use crate::inputs::Named;
-use crate::model::Wanted;
+use crate::replay::Replay;
+use crate::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

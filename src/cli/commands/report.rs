@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::analysis::overview::Overview;
 use crate::cli::args::{Input, Log, Own, Recordings};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::ThresholdArgs;
 use crate::error::Result;
+use crate::files::Source;
 use crate::inputs::Named;
-use crate::read::Source;
+use crate::page::Overview;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

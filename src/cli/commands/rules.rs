@@ -3,8 +3,7 @@
 use crate::cli::context::Context;
 use crate::cli::output::{self, Format, Rows, Status};
 use crate::error::{BadValue, Result};
-use crate::model::Rule;
-use crate::report::BuiltInRules;
+use crate::select::{BuiltInRules, Rule};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::analysis::precompiler::{Against, Comparison};
-use crate::analysis::score::Score;
 use crate::cli::args::{Listing, Log, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::Status;
 use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::inputs::Named;
-use crate::model::{CURRENT_RULE, CodeLevel, PrecompilerLog, Wanted};
-use crate::read::Source;
+use crate::select::{Against, CURRENT_RULE, CodeLevel, Comparison, PrecompilerLog, Score};
+use crate::training::Wanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 
 use clap::ValueHint;
 
-use crate::analysis::size::{GroupBy, Size};
 use crate::cli::args::{Input, Own};
 use crate::cli::context::Context;
 use crate::cli::messages::tell;
 use crate::cli::output::{Rows, Status};
 use crate::cli::values::groupings;
+use crate::contents::{GroupBy, Size};
 use crate::error::Result;
+use crate::error::text::untrained;
+use crate::files::Source;
 use crate::inputs::{Named, Run};
-use crate::model::{Contents, Records, Section, Training, Wanted};
-use crate::read::Source;
-use crate::report::error::untrained;
+use crate::training::{Contents, Records, Section, Training, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

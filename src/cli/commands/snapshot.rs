@@ -9,7 +9,7 @@ use crate::cli::output::Status;
 use crate::cli::values::sections;
 use crate::error::Result;
 use crate::inputs::Named;
-use crate::model::{Section, Training, Wanted};
+use crate::training::{Section, Training, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,9 +1,9 @@
 //! `aotscope strings`
 
-use crate::analysis::listing::StringList;
 use crate::cli::args::CacheFile;
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
+use crate::contents::StringList;
 use crate::error::Result;
 
 #[derive(clap::Args)]

@@ -1,14 +1,14 @@
 //! `aotscope summary`
 
-use crate::analysis::coverage::Coverage;
-use crate::analysis::summary::Summary;
 use crate::cli::args::{Listing, Log, Own};
 use crate::cli::context::Context;
 use crate::cli::output::Status;
 use crate::cli::thresholds::Maturity;
+use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::inputs::Named;
-use crate::model::{Section, Wanted};
+use crate::summary::Summary;
+use crate::training::{Section, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

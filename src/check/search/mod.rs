@@ -1,0 +1,5 @@
+//! The search of a whole file for a secret, which `[[no_text]]` asks for.
+
+mod forms;
+pub(crate) mod read;
+pub(crate) mod result;

@@ -1,0 +1,182 @@
+//! A cache's bytes, row by row.
+
+use std::{fmt, io};
+
+use serde::{Serialize, Serializer};
+
+use crate::contents::size::{GroupBy, Size, SizeRow};
+use crate::output::Column::{Left, Right};
+use crate::output::{Columns, Csv, Page, Report, bytes, growth, or_empty, row, share};
+use crate::own::OwnCode;
+use crate::training::{Contents, UNATTRIBUTED};
+
+impl fmt::Display for GroupBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Source => "source",
+            Self::Package => "package",
+            Self::Class => "class",
+            Self::Kind => "kind",
+        })
+    }
+}
+
+impl SizeRow<'_> {
+    /// A jar, module, package, class or kind. What belongs to none of them is in brackets.
+    pub fn name(&self) -> String {
+        self.group.to_string()
+    }
+
+    /// Its name, with that of the baseline's jar if that is another.
+    pub(super) fn title(&self) -> String {
+        match self.baseline_name {
+            Some(old) => format!("{} (was {old})", self.group),
+            None => self.name(),
+        }
+    }
+}
+
+/// The first rows, and one for the rest, so that they still add up.
+fn cut<'c>(rows: &[SizeRow<'c>], most: usize) -> Vec<SizeRow<'c>> {
+    match rows.split_at_checked(most) {
+        Some((first, rest)) if !rest.is_empty() => {
+            first.iter().copied().chain([SizeRow::folded(rest)]).collect()
+        }
+        _ => rows.to_vec(),
+    }
+}
+
+impl Size<'_> {
+    /// With the remainder. Each has its name, its bytes and those of the baseline.
+    fn lines(&self, rows: usize, name: fn(&SizeRow<'_>) -> String) -> Vec<(String, u64, u64)> {
+        let remainder = (
+            UNATTRIBUTED.into(),
+            self.contents.unattributed(),
+            self.baseline.map_or(0, Contents::unattributed),
+        );
+        cut(&self.rows, rows)
+            .iter()
+            .map(|row| (name(row), row.bytes, row.baseline_bytes))
+            .chain([remainder])
+            .collect()
+    }
+}
+
+impl Report for Size<'_> {
+    const COLUMNS: Columns = &["name", "bytes", "baseline_bytes"];
+
+    fn text(&self, page: &mut Page) {
+        let (total, lines) = (self.contents.file_size, self.lines(page.limit(), |row| row.title()));
+        let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
+        if let Some((own, rows)) = &self.own {
+            let sum = SizeRow::folded(rows);
+            let grew =
+                self.baseline.map(|_| format!(", {} against the baseline", growth(sum.growth())));
+            page.heading(format_args!(
+                "Own code takes {}, which is {} of the file{}",
+                bytes(sum.bytes),
+                share(sum.bytes, total),
+                grew.unwrap_or_default()
+            ));
+            page.note(own);
+            if rows.len() > 1 {
+                page.table([Right(""), Left("")], rows, |it| row![bytes(it.bytes), it.group]);
+            }
+        }
+        match self.baseline {
+            None => {
+                page.heading(format_args!("{} ({total} bytes), by {}", bytes(total), self.by));
+                let rows = lines
+                    .iter()
+                    .map(|(name, size, _)| row![bytes(*size), share(*size, total), name]);
+                page.whole_table([Right("size"), Right("share"), Left("")], rows);
+            }
+            Some(old) => {
+                page.heading(format_args!(
+                    "{} against {}: {}, by {}",
+                    bytes(total),
+                    bytes(old.file_size),
+                    change(total, old.file_size),
+                    self.by
+                ));
+                let rows = lines.iter().map(|(name, new, old)| {
+                    row![change(*new, *old), bytes(*new), bytes(*old), name]
+                });
+                page.whole_table(
+                    [Right("growth"), Right("size"), Right("baseline"), Left("")],
+                    rows,
+                );
+            }
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.rows = cut(&self.rows, rows);
+        self.own.iter_mut().for_each(|(_, own)| *own = cut(own, rows));
+    }
+
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        self.lines(usize::MAX, |row| row.name()).iter().try_for_each(|(name, new, old)| {
+            csv.row(&[name, new, &or_empty(self.baseline.map(|_| old))])
+        })
+    }
+}
+
+impl Serialize for Size<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Row {
+            name: String,
+            bytes: u64,
+            #[serde(flatten)]
+            change: Option<Change>,
+        }
+        #[derive(Serialize)]
+        struct Change {
+            baseline_bytes: u64,
+            growth: i64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            baseline_name: Option<String>,
+        }
+        #[derive(Serialize)]
+        struct Own<'a> {
+            #[serde(flatten)]
+            code: &'a OwnCode<'a>,
+            bytes: u64,
+            rows: Vec<Row>,
+        }
+        #[derive(Serialize)]
+        struct Json<'a> {
+            by: String,
+            total: u64,
+            unattributed: u64,
+            baseline_total: Option<u64>,
+            baseline_unattributed: Option<u64>,
+            own: Option<Own<'a>>,
+            rows: Vec<Row>,
+        }
+        let to_json = |row: &SizeRow<'_>| Row {
+            name: row.name(),
+            bytes: row.bytes,
+            change: self.baseline.map(|_| Change {
+                baseline_bytes: row.baseline_bytes,
+                growth: row.growth(),
+                baseline_name: row.baseline_name.map(String::from),
+            }),
+        };
+        let json = Json {
+            by: self.by.to_string(),
+            total: self.contents.file_size,
+            unattributed: self.contents.unattributed(),
+            baseline_total: self.baseline.map(Contents::file_size),
+            baseline_unattributed: self.baseline.map(Contents::unattributed),
+            own: self.own.as_ref().map(|(code, rows)| Own {
+                code,
+                bytes: SizeRow::folded(rows).bytes,
+                rows: rows.iter().map(to_json).collect(),
+            }),
+            rows: self.rows.iter().map(to_json).collect(),
+        };
+        json.serialize(serializer)
+    }
+}

@@ -1,0 +1,9 @@
+//! From a container image to its files and its launch. Nothing in it is run, or written under its own name.
+
+pub(crate) mod archive;
+mod digest;
+mod layer;
+mod manifests;
+mod merged;
+
+pub(crate) use self::merged::Image;

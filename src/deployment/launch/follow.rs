@@ -1,0 +1,140 @@
+//! Follows a command through the programs that only pass it on, as far as `java`.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use super::{jpackage, shell, words};
+use crate::deployment::model::word::Word;
+use crate::deployment::site::Site;
+use crate::error::{BadLaunch, Error, Result};
+use crate::files::MASK;
+
+const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
+/// Each starts the rest of its command line as it is.
+const INITS: [&str; 5] = ["tini", "tini-static", "dumb-init", "docker-init", "catatonit"];
+/// The entry point of Eclipse Temurin's images does so too, unless this variable is set.
+const TEMURIN: (&str, &str) = ("__cacert_entrypoint.sh", "USE_SYSTEM_CA_CERTS");
+const MAX_WRAPPERS: usize = 8;
+
+/// The command that starts the JVM in the end.
+pub(crate) struct Followed {
+    /// With the working folder and the variables that were set on the way.
+    pub site: Site,
+    pub(super) program: String,
+    pub(super) arguments: Vec<String>,
+    /// Its real path, if it exists.
+    pub(super) java: Option<PathBuf>,
+    /// The JVM runs inside another program's process.
+    pub(super) is_embedded: bool,
+    pub(super) read_variables: BTreeSet<String>,
+    pub(super) unset_variables: BTreeSet<String>,
+    /// Programs on the way that are not among the files.
+    pub(super) missing_programs: Vec<String>,
+    /// The real paths of programs on the way that may not be run.
+    pub(super) blocked_programs: Vec<String>,
+}
+
+impl Followed {
+    /// For a command that someone typed. As in a shell, it may start with words such as `NAME=value`.
+    pub fn from_typed(command: Vec<String>, site: &Site) -> Result<Self> {
+        let mut command = VecDeque::from(command);
+        let site = with_leading_variables(site.clone(), &mut command);
+        Self::from(command.into(), &site)
+    }
+
+    pub fn from(command: Vec<String>, site: &Site) -> Result<Self> {
+        site.require_folders()?;
+        let mut followed = Self {
+            site: site.clone(),
+            program: String::new(),
+            arguments: Vec::new(),
+            java: None,
+            is_embedded: false,
+            read_variables: BTreeSet::new(),
+            unset_variables: BTreeSet::new(),
+            missing_programs: Vec::new(),
+            blocked_programs: Vec::new(),
+        };
+        let mut command = VecDeque::from(command);
+        for _ in 0..MAX_WRAPPERS {
+            followed.program = command.pop_front().ok_or(BadLaunch::NoProgram)?;
+            let real = followed.site.find_program(&followed.program);
+            let blocked = real.filter(|it| !followed.site.system().is_executable(it));
+            followed.blocked_programs.extend(blocked.map(|it| it.display().to_string()));
+            if !followed.pass_wrapper(&mut command).map_err(|it| it.at(followed.shown_program()))? {
+                break;
+            }
+        }
+        followed.arguments = command.into();
+        followed.find_java().map_err(|error| error.at(followed.shown_program()))?;
+        Ok(followed)
+    }
+
+    /// A word that names no program may be anything: a whole command in one string, or `NAME=value`.
+    pub(super) fn shown_program(&self) -> Word {
+        match self.program.split_once([' ', '=']) {
+            Some((start, _)) if self.site.find_program(&self.program).is_none() => {
+                Word::path([&self.program[..=start.len()], MASK].concat())
+            }
+            _ => Word::path(&self.program),
+        }
+    }
+
+    /// If the program only starts another, leaves that one's words in `command`.
+    fn pass_wrapper(&mut self, command: &mut VecDeque<String>) -> Result<bool> {
+        let name = self.program.rsplit('/').next().unwrap_or_default();
+        let is_missing = name != "env" && self.site.find_program(&self.program).is_none();
+        let is_temurin =
+            name == TEMURIN.0 && self.site.variable(TEMURIN.1).is_none_or(str::is_empty);
+        if SHELLS.contains(&name) {
+            let run = shell::run(&self.program, command.make_contiguous(), self.site.clone())?;
+            (self.site, *command) = (run.site, run.command.into());
+            self.read_variables.extend(run.read_variables);
+            self.unset_variables.extend(run.unset_variables);
+        } else if INITS.contains(&name) {
+            let own = command.iter().position(|word| word == "--" || !word.starts_with('-'));
+            command.drain(..own.unwrap_or(command.len()));
+            command.pop_front_if(|word| word == "--");
+        } else if name == "env" && command.front().is_some_and(|word| word.starts_with('-')) {
+            return Err(BadLaunch::NotAJdk.into());
+        } else if name == "env" {
+            self.site = with_leading_variables(self.site.clone(), command);
+        } else if !is_temurin {
+            return Ok(false);
+        }
+        self.missing_programs.extend(is_missing.then(|| self.shown_program().to_string()));
+        Ok(true)
+    }
+
+    fn find_java(&mut self) -> Result<()> {
+        let is_java = |path: &Path| {
+            let name = path.file_stem().unwrap_or_default();
+            ["java", "javaw"].iter().any(|it| name.eq_ignore_ascii_case(it))
+        };
+        let Some(real) = self.site.find_program(&self.program) else {
+            // Which cache it names can be told all the same.
+            let is_named_java = is_java(Path::new(&self.program));
+            return if is_named_java { Ok(()) } else { Err(BadLaunch::ProgramNotFound.into()) };
+        };
+        if is_java(&real) {
+            self.java = Some(real);
+            return Ok(());
+        }
+        let launch = jpackage::launch(&real, &self.site)?.ok_or(Error::new(BadLaunch::NotAJdk))?;
+        self.arguments.splice(..0, launch.arguments);
+        self.read_variables.extend(launch.read_variables);
+        // Only the program `java` reads this variable.
+        self.site = self.site.clone().with_variable("JDK_JAVA_OPTIONS", "");
+        self.program = launch.java.display().to_string();
+        (self.java, self.is_embedded) = (Some(launch.java), true);
+        Ok(())
+    }
+}
+
+fn with_leading_variables(mut site: Site, command: &mut VecDeque<String>) -> Site {
+    while let Some((name, value)) = command.front().and_then(|it| words::assignment(it)) {
+        site = site.with_variable(name, value);
+        command.pop_front();
+    }
+    site
+}

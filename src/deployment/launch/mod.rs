@@ -1,0 +1,21 @@
+//! Reads a command line as far as `java`, and the files that it names.
+
+mod command;
+mod confirm;
+mod echo;
+mod follow;
+mod jars;
+pub(crate) mod jimage;
+pub(crate) mod jpackage;
+mod launcher;
+mod obstacles;
+mod options;
+mod runtime;
+pub(crate) mod search;
+mod shell;
+mod sources;
+mod trials;
+pub(crate) mod words;
+
+pub(crate) use self::follow::Followed;
+pub(crate) use self::sources::named_cache;

@@ -1,0 +1,124 @@
+//! From the problems of a launch, and what a JVM was seen to do, to one outcome.
+
+use serde::Serialize;
+
+use super::diagnosis::Diagnosis;
+use super::problem::{Cause, Effect, Problem};
+use crate::deployment::{Confirmation, stem};
+
+/// What the JVM will do with a cache.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It uses the cache. Every option was judged or accepted, or a JVM has shown it.
+    Used,
+    /// It uses the cache, although the class path has changed.
+    Stale,
+    /// It runs without the cache, or does not start.
+    Rejected,
+    /// Nothing speaks against it, but there is no launch, or an option was not judged.
+    Unknown,
+}
+
+impl<'a> Diagnosis<'a> {
+    /// What the JVM will do. If the launch was [confirmed](crate::doctor::Launch::confirm), the JVM's own answer wins.
+    pub fn outcome(&self) -> Outcome {
+        match self.predicted() {
+            Outcome::Rejected | Outcome::Unknown
+                if self.mapped() == Some(true) && !self.is_damaged() =>
+            {
+                Outcome::Used
+            }
+            // The dry run was given the flag that the launch lacks.
+            Outcome::Rejected if self.lacks_flag() => Outcome::Rejected,
+            predicted => self.confirmed().unwrap_or(predicted),
+        }
+    }
+
+    /// For a launch that names no cache: what the JVM would do if it named this one.
+    pub(crate) fn outcome_with_flag(&self) -> Option<Outcome> {
+        let others = self.problems.iter().filter(|it| !matches!(it.cause, Cause::NotNamed(_)));
+        (self.lacks_flag() && self.launch.is_some())
+            .then(|| self.confirmed().unwrap_or(self.by(others)))
+    }
+
+    pub(crate) fn predicted(&self) -> Outcome {
+        self.by(self.problems.iter())
+    }
+
+    /// The gravest problem comes first.
+    fn by<'p>(&self, mut problems: impl Iterator<Item = &'p Problem<'p>>) -> Outcome {
+        match problems.next().map(Problem::effect) {
+            Some(Effect::Rejected) => Outcome::Rejected,
+            Some(Effect::Stale) => Outcome::Stale,
+            _ if self.launch.is_none() || !self.not_judged.is_empty() => Outcome::Unknown,
+            _ => Outcome::Used,
+        }
+    }
+
+    fn confirmed(&self) -> Option<Outcome> {
+        // A dry run cannot show that the classes are old, or that the file which it used is another one.
+        let is_other_file =
+            self.has(|it| matches!(it, Cause::OtherCache { .. } | Cause::FlagForProgram(_)));
+        Some(match self.confirmation()?.used_cache && !is_other_file {
+            true if self.problems.iter().any(|it| it.effect == Effect::Stale) => Outcome::Stale,
+            true => Outcome::Used,
+            false => Outcome::Rejected,
+        })
+    }
+
+    /// Takes it as given that the options with these names do no harm, although they are not judged.
+    ///
+    /// A name is an option without its value, such as `-XX:CompileCommand`, or what [`not_judged`](Self::not_judged) lists.
+    #[must_use]
+    pub fn accepting(mut self, names: &[impl AsRef<str>]) -> Self {
+        let is_accepted = |option: &mut &str| {
+            let name = name_of(option);
+            names.iter().any(|it| [name, stem(name)].contains(&name_of(it.as_ref())))
+        };
+        self.accepted.extend(self.not_judged.extract_if(.., is_accepted));
+        self
+    }
+
+    /// For a running process: whether it has a cache mapped.
+    pub fn mapped(&self) -> Option<bool> {
+        self.examination?.mapped
+    }
+
+    pub(crate) fn confirmation(&self) -> Option<&'a Confirmation> {
+        self.launch?.confirmation.as_ref()
+    }
+
+    /// Whether some option is neither judged nor confirmed.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        !self.not_judged.is_empty() && self.confirmation().is_none() && self.mapped().is_none()
+    }
+
+    pub(crate) fn is_damaged(&self) -> bool {
+        self.has(|it| matches!(it, Cause::Damaged(_)))
+    }
+
+    /// The problem that leaves the profiles unused, if there is one.
+    pub(crate) fn profiles_off(&self) -> Option<&Problem<'a>> {
+        let is_it = |it: &&Problem<'_>| {
+            it.effect == Effect::ProfilesOff || matches!(it.cause, Cause::AsSharedArchive)
+        };
+        self.problems.iter().find(is_it)
+    }
+
+    fn lacks_flag(&self) -> bool {
+        self.has(|it| matches!(it, Cause::NotNamed(_)))
+    }
+
+    fn has(&self, test: fn(&Cause<'_>) -> bool) -> bool {
+        self.problems.iter().any(|it| test(&it.cause))
+    }
+}
+
+/// `-XX:+Name`, `-XX:Name=value`, `-DName=value` and `Name` all have the same one.
+fn name_of(option: &str) -> &str {
+    let name = option.split('=').next().unwrap_or(option);
+    let name = name.strip_prefix("-XX:").or(name.strip_prefix("-D")).unwrap_or(name);
+    name.trim_start_matches(['+', '-'])
+}

@@ -1,0 +1,253 @@
+//! The answer of `doctor`.
+
+mod assumptions;
+mod deployment;
+mod hazards;
+mod sentences;
+mod start;
+mod worded;
+
+use std::{fmt, io};
+
+use serde::{Serialize, Serializer};
+
+use self::worded::Worded;
+use super::diagnosis::Diagnosis;
+use super::outcome::Outcome;
+use super::problem::{Effect, Problem};
+use crate::cache::text::requirements;
+use crate::deployment::{Confirmation, ShownLaunch};
+use crate::output::{BAD, Columns, Csv, DOUBTFUL, GOOD, Page, Printable, Report, shell_word};
+
+impl Report for Diagnosis<'_> {
+    const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];
+    const JSON_DEPTH: usize = 3;
+
+    fn text(&self, page: &mut Page) {
+        let outcome = self.outcome();
+        let (style, verdict) = match (outcome, self.mapped()) {
+            (Outcome::Used, None) if self.profiles_off().is_some() => (
+                DOUBTFUL,
+                "Used, without its profiles: this launch will use the rest of the cache.",
+            ),
+            (Outcome::Used, Some(_)) if self.profiles_off().is_some() => {
+                (DOUBTFUL, "Used, without its profiles: this process has the cache mapped.")
+            }
+            (Outcome::Used, None) => (GOOD, "Used: this launch will use the cache."),
+            (Outcome::Used, Some(_)) => (GOOD, "Used: this process has the cache mapped."),
+            (Outcome::Unknown, _) if self.launch.is_none() => {
+                (DOUBTFUL, "Unknown: there is no launch to judge.")
+            }
+            (Outcome::Unknown, _) => (
+                DOUBTFUL,
+                "Unknown: an option that was not judged may keep the JVM from using the cache.",
+            ),
+            (Outcome::Stale, _) => {
+                (BAD, "Stale: the JVM will use the cache, although the class path has changed.")
+            }
+            (Outcome::Rejected, Some(false)) => {
+                (BAD, "Rejected: this process has no cache mapped.")
+            }
+            (Outcome::Rejected, _) if self.is_damaged() => {
+                (BAD, "Rejected: the file is damaged, and must not be used.")
+            }
+            (Outcome::Rejected, _) => (BAD, "Rejected: the JVM will not use the cache."),
+        };
+        page.styled(style, verdict);
+        with_the_flag(self).into_iter().chain(self.to_settle()).for_each(|it| page.line(it));
+        self.launch.iter().for_each(|it| page.note(format_args!("JDK: {}", it.runtime.home)));
+        deployment::text(self, page);
+        self.confirmation_text(page);
+        if self.is_in_doubt() {
+            page.heading("Not judged");
+            page.indented(|page| page.list(&self.not_judged, |page, option| page.line(option)));
+        }
+        page.list(&self.problems, |page, problem| {
+            let Worded { effect, message, training, launch, fix, .. } = sentences::problem(problem);
+            page.gap();
+            let style = if effect <= Effect::Stale { BAD } else { DOUBTFUL };
+            page.styled(style, format_args!("{effect}: {message}"));
+            page.indented(|page| {
+                training.iter().for_each(|had| page.line(format_args!("training: {had}")));
+                launch.iter().for_each(|has| page.line(format_args!("now:      {has}")));
+                page.line(format_args!("fix:      {fix}"));
+            });
+        });
+        if let (Some(cache), None) = (self.cache, self.launch) {
+            page.heading("The JVM that production must run");
+            page.indented(|page| page.line(&cache.jvm));
+            requirements::text(cache, page);
+        }
+        let assumed = self.assumed();
+        if !assumed.is_empty() {
+            page.heading("Assumed");
+            page.indented(|page| assumed.iter().for_each(|it| page.line(it)));
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.shown_rows = rows;
+    }
+
+    fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
+        self.worded().try_for_each(|Worded { kind, effect, message, training, launch, fix }| {
+            let (training, launch) = (training.unwrap_or_default(), launch.unwrap_or_default());
+            csv.row(&[&kind, &effect, &message, &training, &launch, &fix])
+        })
+    }
+}
+
+/// For a launch that names no cache.
+pub(crate) fn with_the_flag(diagnosis: &Diagnosis<'_>) -> Option<String> {
+    let then = match diagnosis.outcome_with_flag()? {
+        Outcome::Used => "it would use the cache",
+        Outcome::Stale => "it would use the cache, although the class path has changed",
+        Outcome::Unknown => "the outcome would be unknown, since an option was not judged",
+        Outcome::Rejected => "it would still be rejected",
+    };
+    Some(format!("The launch lacks -XX:AOTCache. With that flag, {then}."))
+}
+
+impl Diagnosis<'_> {
+    /// How to get from `unknown` to an answer.
+    fn to_settle(&self) -> Option<String> {
+        if self.outcome() != Outcome::Unknown {
+            return None;
+        }
+        let (Some(launch), Some(option)) = (self.launch, self.not_judged.first()) else {
+            return Some("To settle it, give production's launch after `--`, or an image, or a running JVM with --pid.".into());
+        };
+        let ask = match launch.start.workdir {
+            Some(_) => "ask the JVM with --confirm",
+            None => "start it and ask with --pid",
+        };
+        let name = shell_word(option.split('=').next().unwrap_or(option));
+        Some(format!(
+            "To settle it, {ask}. If you know an option to be harmless, name it: --accept={name}"
+        ))
+    }
+
+    fn assumed(&self) -> Vec<String> {
+        let accepted = self
+            .accepted
+            .iter()
+            .map(|it| format!("{it} does no harm. It was accepted, and not judged."));
+        accepted.chain(self.assumptions.iter().map(assumptions::in_words)).collect()
+    }
+
+    fn worded(&self) -> impl Iterator<Item = Worded> {
+        self.problems.iter().take(self.shown_rows).map(sentences::problem)
+    }
+
+    fn confirmation_text(&self, page: &mut Page) {
+        let Some(dry_run) = self.confirmation() else { return };
+        let did = match dry_run {
+            Confirmation { started: false, .. } => "did not start",
+            Confirmation { used_cache: false, .. } => "ran without a cache",
+            Confirmation { dropped_code: true, .. } => {
+                "used the cache that it was given, without its stored code"
+            }
+            _ => "used the cache that it was given",
+        };
+        page.gap();
+        let predicted = self.predicted();
+        let run = if self.outcome_with_flag().is_some() {
+            "a dry run with that flag"
+        } else {
+            "a dry run"
+        };
+        if [self.outcome(), Outcome::Unknown].contains(&predicted) {
+            page.line(format_args!("Confirmed: in {run}, the JVM {did}."));
+        } else {
+            let disagrees =
+                format!("The JVM disagrees with the prediction, which was `{predicted}`");
+            page.styled(
+                DOUBTFUL,
+                format_args!("{disagrees}: in {run} it {did}. Its answer counts."),
+            );
+        }
+        page.indented(|page| dry_run.messages.iter().for_each(|message| page.line(message)));
+    }
+}
+
+impl Serialize for Diagnosis<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            outcome: Outcome,
+            outcome_with_flag: Option<Outcome>,
+            to_settle: Option<String>,
+            jdk: Option<&'a str>,
+            launch: Option<&'a ShownLaunch>,
+            cache_path: Option<&'a str>,
+            mapped: Option<bool>,
+            problems: Vec<Worded>,
+            not_judged: &'a [&'a str],
+            accepted: &'a [&'a str],
+            confirmed: Option<Confirmed<'a>>,
+            assumptions: Vec<String>,
+            requirements: Option<requirements::Json<'a>>,
+        }
+        #[derive(Serialize)]
+        struct Confirmed<'a> {
+            outcome: Outcome,
+            predicted: Outcome,
+            started: bool,
+            code_dropped: bool,
+            messages: &'a [String],
+        }
+        let json = Json {
+            not_judged: &self.not_judged,
+            accepted: &self.accepted,
+            outcome_with_flag: self.outcome_with_flag(),
+            to_settle: self.to_settle(),
+            confirmed: self.confirmation().map(|it| Confirmed {
+                outcome: self.outcome(),
+                predicted: self.predicted(),
+                started: it.started,
+                code_dropped: it.dropped_code,
+                messages: &it.messages,
+            }),
+            outcome: self.outcome(),
+            jdk: self.launch.map(|launch| launch.runtime.home.as_str()),
+            launch: self.examination.and_then(|it| it.launch.as_ref()),
+            cache_path: self.examination.and_then(|it| it.cache_path.as_deref()),
+            mapped: self.mapped(),
+            problems: self.worded().collect(),
+            assumptions: self.assumed(),
+            requirements: self.cache.map(requirements::Json::from),
+        };
+        json.serialize(serializer)
+    }
+}
+
+impl fmt::Display for Problem<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Worded { message, training, launch, fix, .. } = sentences::problem(self);
+        let both = training.zip(launch).map(|(had, has)| format!(" Training: {had}. Now: {has}."));
+        Printable(&format!("{message}{} {fix}", both.unwrap_or_default())).fmt(f)
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rejected => "rejected",
+            Self::Stale => "stale",
+            Self::ProfilesOff => "profiles-off",
+            Self::CodeDropped => "code-dropped",
+            Self::Risk => "risk",
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Used => "used",
+            Self::Unknown => "unknown",
+            Self::Stale => "stale",
+            Self::Rejected => "rejected",
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! The compression of a file or a layer. Its first bytes tell, since a name or a media type can be wrong.
+
+use std::io::{self, BufRead, Read};
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::error::{Damage, Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Packing {
+    Plain,
+    Gzip,
+    Zstd,
+}
+
+impl Packing {
+    pub fn of(head: &[u8]) -> Self {
+        match head {
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            // The second is a frame to skip, which some tools put first.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
+            _ => Self::Plain,
+        }
+    }
+
+    pub fn unpack<'a>(self, packed: impl BufRead + 'a) -> Result<Box<dyn Read + 'a>> {
+        Ok(match self {
+            Self::Plain => Box::new(packed),
+            Self::Gzip => Box::new(MultiGzDecoder::new(packed)),
+            #[cfg(feature = "zstd")]
+            Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed).map_err(Error::unreadable)?),
+            #[cfg(not(feature = "zstd"))]
+            Self::Zstd => return Err(crate::error::Unavailable::Zstd.into()),
+        })
+    }
+
+    /// For an error that reading from `unpack` gave.
+    pub fn error(self, error: io::Error) -> Error {
+        match self {
+            _ if error.kind() == io::ErrorKind::OutOfMemory => Error::unreadable(error),
+            Self::Plain => Error::unreadable(error),
+            Self::Gzip => Error::new(Damage::Packed("gzip")).caused_by(error),
+            Self::Zstd => Error::new(Damage::Packed("zstd")).caused_by(error),
+        }
+    }
+}
+
+pub(crate) fn is_tar(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar")
+}

@@ -1,0 +1,69 @@
+//! One inlining problem, of whichever kind.
+
+use serde::Serialize;
+
+use super::found::{Found, Site};
+use super::immature_profile::ImmatureProfile;
+use super::inlining_budget::InliningBudget;
+use super::kind::Kind;
+use super::order_dependent_inlining::OrderDependentInlining;
+use super::polluted_bimorphic::PollutedBimorphic;
+use super::virtual_site::ReceiverCounts;
+use crate::training::Method;
+
+/// One inlining problem. It displays as its evidence in words.
+#[derive(Debug)]
+pub struct Finding<'t> {
+    pub(crate) method: &'t Method,
+    pub(crate) site: Option<Site<'t>>,
+    pub(crate) evidence: Evidence<'t>,
+}
+
+impl<'t> Finding<'t> {
+    /// What kind of problem it is.
+    pub fn kind(&self) -> Kind {
+        match self.evidence {
+            Evidence::OrderDependentInlining(_) => Kind::OrderDependentInlining,
+            Evidence::ImmatureProfile(_) => Kind::ImmatureProfile,
+            Evidence::PollutedBimorphic(_) => Kind::PollutedBimorphic,
+            Evidence::Megamorphic(_) => Kind::Megamorphic,
+            Evidence::InliningBudget(_) => Kind::InliningBudget,
+        }
+    }
+
+    /// The method that has the problem.
+    pub fn method(&self) -> &'t Method {
+        self.method
+    }
+
+    /// The facts that show it.
+    pub fn evidence(&self) -> &Evidence<'t> {
+        &self.evidence
+    }
+}
+
+/// The facts behind a finding, by its kind.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Evidence<'t> {
+    /// Of [`Kind::OrderDependentInlining`].
+    OrderDependentInlining(OrderDependentInlining<'t>),
+    /// Of [`Kind::ImmatureProfile`].
+    ImmatureProfile(ImmatureProfile<'t>),
+    /// Of [`Kind::PollutedBimorphic`].
+    PollutedBimorphic(PollutedBimorphic<'t>),
+    /// Of [`Kind::Megamorphic`].
+    Megamorphic(ReceiverCounts<'t>),
+    /// Of [`Kind::InliningBudget`].
+    InliningBudget(InliningBudget<'t>),
+}
+
+impl<'t> Finding<'t> {
+    pub(super) fn all<E>(found: Vec<Found<'t, E>>, kind: fn(E) -> Evidence<'t>) -> Vec<Self> {
+        found
+            .into_iter()
+            .map(|Found { method, site, evidence }| Self { method, site, evidence: kind(evidence) })
+            .collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! How to print: text for a terminal, JSON and CSV. It has no subject of its own.
+
+mod csv;
+pub(crate) mod json;
+mod printable;
+mod prose;
+mod render;
+pub(crate) mod share;
+mod terminal;
+
+pub(crate) use self::csv::{Csv, or_empty};
+pub(crate) use self::printable::{Printable, is_unprintable};
+pub(crate) use self::prose::{
+    bytes, counted, growth, listed, listed_up_to, plural, share, shell_path, shell_word,
+};
+pub use self::render::Render;
+pub(crate) use self::render::{Columns, Report};
+pub(crate) use self::share::{Share, percent};
+pub(crate) use self::terminal::{BAD, Column, DOUBTFUL, GOOD, Page, joined, or_dash, row};

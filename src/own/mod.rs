@@ -1,0 +1,10 @@
+//! The team's own code: which classes those are, and how much of them training reached.
+
+mod code;
+mod patterns;
+mod reach;
+mod text;
+
+pub(crate) use self::code::OwnCode;
+pub(crate) use self::reach::{Counts, Reach};
+pub(crate) use self::text::{NOT_KNOWN, WITHOUT_JARS, idle_own_code, own_pattern};

@@ -1,0 +1,43 @@
+//! Tells what a dropped file is for, by its first bytes.
+
+use std::io::{BufRead, BufReader, Read};
+
+use serde::Serialize;
+
+use crate::cache::Content;
+use crate::error::{Error, Result};
+use crate::files::Packing;
+use crate::production::{log, recording};
+
+/// A service can print this much before the JVM's first line.
+const HEAD_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FileRole {
+    /// Also any file that is not recognised, so that it gets the message for a file that is no cache.
+    Cache,
+    Logs,
+    Recordings,
+}
+
+impl FileRole {
+    pub fn of(file: impl Read) -> Result<Self> {
+        let (mut file, mut head) = (BufReader::new(file), Vec::new());
+        let packing = Packing::of(file.fill_buf().map_err(Error::unreadable)?);
+        // If the file is cut short, its own reader says so.
+        let _ = packing.unpack(file)?.take(HEAD_BYTES).read_to_end(&mut head);
+        Ok(if head.starts_with(recording::MAGIC) {
+            Self::Recordings
+        } else if Content::of(&head).is_err() && log::has_events(&head) && !is_archive(&head) {
+            Self::Logs
+        } else {
+            Self::Cache
+        })
+    }
+}
+
+/// A jar or an image can hold the words of a log.
+fn is_archive(head: &[u8]) -> bool {
+    head.starts_with(b"PK") || crate::files::is_tar(head)
+}

@@ -1,0 +1,131 @@
+//! What a production run's logs show.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::error::{BadLog, Error, Limit, Result};
+use crate::training::{Level, LevelSet};
+
+/// Every run reports it once, within its first lines.
+pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
+/// The one `java` option that writes every log of a production run, without rotation.
+pub(crate) const LOG_OPTION: &str =
+    "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";
+
+/// A run that used the cache, as its logs show it: the classes that it loaded and initialised, and its compiles.
+#[derive(Debug, Clone, Default)]
+pub struct ProductionRun {
+    /// What errors call it.
+    pub(crate) name: String,
+    /// Each name up to its first character that Java source would not allow in one.
+    pub(crate) initialised: HashSet<Box<str>>,
+    /// Whole lines, where text followed the name. A log collector added it, or it is part of a Kotlin class's name.
+    /// Each has the length of its part in `initialised`.
+    pub(crate) longer_names: HashMap<Box<str>, usize>,
+    /// A name in which the log ends, so that it may be the start of another.
+    pub(crate) unfinished: HashSet<Box<str>>,
+    pub(crate) loaded_from_cache: HashSet<Box<str>>,
+    /// Each class with its source, as the JVM prints that.
+    pub(crate) loaded_elsewhere: HashMap<Box<str>, Arc<str>>,
+    pub(crate) compiled: HashMap<LoggedMethod, LoggedTiers>,
+    /// From the training run's log: the classes that the JVM left out, each with its reason.
+    pub(crate) skipped: HashMap<Box<str>, Arc<str>>,
+    /// There were too many loads and compiles to keep.
+    pub(crate) is_overfull: bool,
+    /// The lines that the JVM says it left out, because `-Xlog:async` had no room for them.
+    pub(crate) dropped_lines: u64,
+    /// A file ends in the middle of a line, so the run went on for longer than the log shows.
+    pub(crate) is_cut: bool,
+    /// The first class was reported as initialised a second time.
+    pub(crate) repeats_its_start: bool,
+}
+
+/// A log has no descriptors, so overloads are told apart by their size alone.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct LoggedMethod {
+    /// Spelled `java.lang.String::indexOf`.
+    pub name: Box<str>,
+    pub bytecode_size: u16,
+}
+
+/// The tiers at which production compiled a method.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct LoggedTiers {
+    /// Compiles from the method's start, which stored code could replace.
+    pub whole: LevelSet,
+    /// Compiles of a running loop (OSR), for which no code is ever stored.
+    pub loops: LevelSet,
+}
+
+impl LoggedTiers {
+    pub fn highest(self) -> Level {
+        self.whole.highest().max(self.loops.highest())
+    }
+}
+
+impl ProductionRun {
+    /// Whether the run initialised a class of the cache, spelled `java.lang.String`.
+    pub fn initialised(&self, class: &str) -> bool {
+        self.certainly_initialised(class) || self.unfinished.contains(class)
+    }
+
+    pub(crate) fn shows_initialisations(&self) -> bool {
+        !self.initialised.is_empty() || !self.unfinished.is_empty()
+    }
+
+    pub(crate) fn shows_loads(&self) -> bool {
+        !self.loaded_from_cache.is_empty() || !self.loaded_elsewhere.is_empty()
+    }
+
+    pub(crate) fn shows_compiles(&self) -> bool {
+        !self.compiled.is_empty()
+    }
+
+    /// The error for a log that reports this class, which the cache does not hold.
+    pub(crate) fn of_another_program(&self, class: &str) -> Error {
+        BadLog::OtherProgram { log: self.name.clone(), class: class.into() }.into()
+    }
+
+    pub(crate) fn lack_of_start(&self) -> BadLog {
+        if self.dropped_lines > 0 { BadLog::DroppedStart } else { BadLog::NoStart }
+    }
+
+    pub(crate) fn require_initialisations(&self) -> Result<()> {
+        if self.shows_initialisations() {
+            Ok(())
+        } else {
+            Err(Error::new(BadLog::NoInitialisations).at(&self.name))
+        }
+    }
+
+    pub(crate) fn require_compiles(&self) -> Result<()> {
+        if self.shows_compiles() {
+            Ok(())
+        } else {
+            Err(Error::new(BadLog::NoCompiles).at(&self.name))
+        }
+    }
+
+    /// For an analysis that counts loads or compiles.
+    pub(crate) fn require_every_name(&self) -> Result<()> {
+        if self.is_overfull { Err(Error::new(Limit::LoggedNames).at(&self.name)) } else { Ok(()) }
+    }
+
+    /// For a gate, which a log that was cut in mid-name must not pass.
+    pub(crate) fn certainly_initialised(&self, class: &str) -> bool {
+        self.initialised.contains(class) || self.longer_names.contains_key(class)
+    }
+
+    /// The initialised classes. Where a line can be read as a longer name that is known, it is.
+    pub(crate) fn classes_among(
+        &self,
+        is_known: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = &str> {
+        let longer = self.longer_names.iter().filter(|(whole, _)| is_known(whole));
+        let longer: HashMap<_, _> =
+            longer.map(|(whole, &length)| (&whole[..length], &**whole)).collect();
+        let plain = self.initialised.iter().chain(&self.unfinished);
+        plain.map(move |class| longer.get(&**class).copied().unwrap_or(class))
+    }
+}

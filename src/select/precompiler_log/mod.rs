@@ -1,0 +1,4 @@
+//! The log of a real precompiler.
+
+pub(crate) mod passes;
+mod read;

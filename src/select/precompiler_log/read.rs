@@ -1,0 +1,121 @@
+//! The log of a precompiler: a line for each method, if it is verbose, and then one for the pass.
+
+use std::io::Read;
+use std::mem;
+use std::path::Path;
+
+use super::passes::{LoggedPass, PrecompilerLog};
+use crate::error::{BadLog, Limit, Result};
+use crate::files::{Source, Stream};
+use crate::production::log::events;
+use crate::production::{Marker, Name, text_at_end_of};
+use crate::select::rule::CodeLevel;
+
+/// Room for some 500,000 methods.
+const MAX_BYTES: usize = 128 << 20;
+/// About what each entry takes besides its text.
+const OVERHEAD: usize = 64;
+
+enum Event {
+    Method(String),
+    Pass { level: String, successful: usize, total: usize },
+}
+
+const MARKERS: [Marker<Event>; 3] = [
+    (" Compiled ", method),
+    ("Precompilation for level ", pass),
+    ("AOT Compilation for level ", pass),
+];
+
+/// `[   4] T5 Compiled int java.lang.String.hashCode() [0x9d0e5360 -> 0x9d0e5360] [0] (success)`
+fn method(before: &[u8], after: &[u8]) -> Option<Event> {
+    let before = text_at_end_of(before);
+    let (_, level) = before.rsplit_once("] T")?;
+    let line = Name::at_start_of(after).whole;
+    let (signature, _) = line.split_once(") [").filter(|_| level.parse::<u8>().is_ok())?;
+    Some(Event::Method(format!("{signature})")))
+}
+
+/// `2 finished (175 successful out of 175 total)`
+fn pass(_: &[u8], after: &[u8]) -> Option<Event> {
+    let line = Name::at_start_of(after).whole;
+    let (level, rest) = line.split_once(" finished (")?;
+    let (successful, total) = rest.split_once(" total)")?.0.split_once(" successful out of ")?;
+    Some(Event::Pass {
+        level: level.into(),
+        successful: successful.parse().ok()?,
+        total: total.parse().ok()?,
+    })
+}
+
+impl PrecompilerLog {
+    /// Reads what `-Xlog:precompile` or `-Xlog:aot+compilation` wrote at assembly, gzipped or not.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has no pass, or has only a part of one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_source(&Source::File(path.as_ref().into()))
+    }
+
+    pub(crate) fn from_source(source: &Source) -> Result<Self> {
+        source.stream(|log| Self::from_reader(log))
+    }
+
+    /// As [`open`](Self::open), from any reader.
+    ///
+    /// # Errors
+    ///
+    /// As for `open`.
+    pub fn from_reader(log: impl Read) -> Result<Self> {
+        let (mut passes, mut methods, mut bytes) = (Vec::new(), Vec::new(), 0);
+        events::read(log, &MARKERS, |event| {
+            bytes += OVERHEAD;
+            match event {
+                Event::Method(method) => {
+                    bytes += method.len();
+                    methods.push(method);
+                }
+                Event::Pass { level, successful, total } => passes.push(LoggedPass {
+                    level: level_named(&level)?,
+                    total,
+                    failed: total.saturating_sub(successful),
+                    methods: Some(mem::take(&mut methods)),
+                }),
+            }
+            if bytes > MAX_BYTES { Err(Limit::LoggedNames.into()) } else { Ok(()) }
+        })?;
+        if passes.is_empty() {
+            return Err(BadLog::NoPass.into());
+        }
+        let listed = |pass: &LoggedPass| pass.methods.as_ref().map_or(0, Vec::len);
+        if !methods.is_empty() {
+            return Err(BadLog::EndsInPass.into());
+        } else if passes.iter().all(|pass| listed(pass) == 0) {
+            passes.iter_mut().for_each(|pass| pass.methods = None);
+        } else if let Some(pass) = passes.iter().find(|pass| listed(pass) != pass.total) {
+            return Err(BadLog::PartOfPass {
+                level: pass.level.number(),
+                listed: listed(pass),
+                total: pass.total,
+            }
+            .into());
+        }
+        // How JEP 544 names the preload pass is not known. It comes first, and its code is A4 too.
+        if let [first, rest @ ..] = &mut passes[..]
+            && first.level == CodeLevel::A4
+            && rest.iter().any(|pass| pass.level == CodeLevel::A4)
+            && rest.iter().all(|pass| pass.level != CodeLevel::PRELOAD)
+        {
+            first.level = CodeLevel::PRELOAD;
+        }
+        Ok(Self { passes })
+    }
+}
+
+fn level_named(name: &str) -> Result<CodeLevel> {
+    match name.contains(['P', 'p']) {
+        true => Ok(CodeLevel::PRELOAD),
+        false => name.parse().map_err(|_| BadLog::UnknownLevel(name.into()).into()),
+    }
+}

@@ -1,0 +1,61 @@
+//! Rule files.
+
+use std::path::Path;
+
+use super::{Rule, RuleFile};
+use crate::error::{BadFile, BadValue, Error, Result};
+use crate::files::typed;
+
+const MAX_PASSES: usize = 64;
+
+impl Rule {
+    /// One of `top-level` (the current rule), `highest-level` (the old one) and `cumulative`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none of that name.
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        Self::from_toml(name, Self::built_in_file(name)?)
+    }
+
+    /// Reads a rule file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or is no rule.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        typed::load(path, |text| {
+            Self::from_toml(&path.file_stem().unwrap_or_default().to_string_lossy(), text)
+        })
+    }
+
+    /// Parses the text of a rule file. The rule is called `name` unless the text names it.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no rule. The error has the line.
+    pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
+        let rule = Self::new(name, typed::parse_toml::<RuleFile>(toml)?);
+        let passes = rule.passes.len();
+        if !(1..=MAX_PASSES).contains(&passes) {
+            return Err(BadFile::PassCount { found: passes, most: MAX_PASSES }.into());
+        }
+        Ok(rule)
+    }
+
+    pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {
+        Self::embedded_file(name).ok_or_else(|| BadValue::RuleName(name.into()).into())
+    }
+
+    /// A built-in rule, or else the file of that name in `folder`.
+    pub(crate) fn find(name_or_path: &Path, folder: &Path) -> Result<Self> {
+        let path = folder.join(name_or_path);
+        let name = name_or_path.to_string_lossy();
+        match Self::built_in(&name) {
+            Err(_) if path.exists() => Self::open(path),
+            Err(_) => Err(Error::new(BadValue::RuleNameOrFile(name.into())).at(path.display())),
+            built_in => built_in,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Which of the disqualified methods a production run really had to compile.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::requests::{requests, spares};
+use crate::error::Result;
+use crate::production::ProductionRun;
+use crate::select::disqualified::{Case, Disqualified};
+use crate::select::rule::Rule;
+use crate::training::{Filter, LevelSet, Method, Training};
+
+/// The methods that the old rule drops, with those first that production had to compile.
+#[derive(Debug, Serialize)]
+pub(crate) struct DisqualifiedInProduction<'a> {
+    pub(crate) total: usize,
+    /// How many of them production compiled at the tier whose code they lose.
+    pub(crate) had_to_compile: usize,
+    pub(crate) cases: Vec<Case>,
+    pub(crate) methods: Vec<LostMethod<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct LostMethod<'a> {
+    #[serde(flatten)]
+    pub method: &'a Method,
+    pub had_to_compile: bool,
+    pub production_levels: LevelSet,
+}
+
+impl<'a> DisqualifiedInProduction<'a> {
+    /// Of the methods that the filter admits.
+    pub fn of(training: &'a Training, run: &ProductionRun, filter: &Filter) -> Result<Self> {
+        let Disqualified { total, cases, methods } = Disqualified::of(training, filter);
+        let requests = requests(training, run, filter)?;
+        let tiers: HashMap<_, _> = requests
+            .iter()
+            .map(|it| ((&*it.method.name, it.method.bytecode_size), it.tiers))
+            .collect();
+        let in_production = |method: &'a Method| {
+            let production_levels = tiers.get(&method.as_logged()).copied().unwrap_or_default();
+            let had_to_compile = production_levels
+                .iter()
+                .any(|tier| spares(Rule::current().levels(method), tier).is_some());
+            LostMethod { method, had_to_compile, production_levels }
+        };
+        let mut methods: Vec<_> = methods.into_iter().map(in_production).collect();
+        methods.sort_by_key(|it| {
+            Reverse((it.had_to_compile, it.production_levels != LevelSet::default()))
+        });
+        Ok(Self {
+            total,
+            had_to_compile: methods.iter().filter(|it| it.had_to_compile).count(),
+            cases,
+            methods,
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! What a rule's code would have spared the compilers of one production run.
+//!
+//! Production asks for much the same compiles under any rule, and stored code answers some of them.
+//! So the log of a stock JDK, which stores none, can score every rule.
+
+mod lost;
+mod requests;
+mod tally;
+
+pub(crate) use self::lost::{DisqualifiedInProduction, LostMethod};
+pub(crate) use self::requests::WhyLeft;
+pub use self::tally::Score;
+pub(crate) use self::tally::{LeftGroup, TierScore};

@@ -1,0 +1,162 @@
+//! The score: for each tier what is spared and what is left, and what the rule's code costs.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::requests::{Answer, WhyLeft, requests};
+use crate::error::Result;
+use crate::output::Share;
+use crate::production::ProductionRun;
+use crate::select::rule::{CodeLevel, Rule};
+use crate::select::selection::Selection;
+use crate::training::{Filter, Level, Section, Training};
+
+/// What a rule would have spared the compilers of a production run. It counts compiles, and not time.
+///
+/// It serializes as `aotscope select --log` prints it. It displays as one line for each tier, which suits a snapshot test.
+#[derive(Debug, Clone, Serialize)]
+pub struct Score<'a> {
+    #[serde(flatten)]
+    pub(crate) selection: Selection<'a>,
+    pub(crate) production: [TierScore; 4],
+    /// For the levels 1 to 5.
+    pub(crate) stored: [Stored; 5],
+    pub(crate) left: Vec<LeftGroup<'a>>,
+}
+
+/// The methods that production compiled at one tier.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub(crate) struct TierScore {
+    /// The tier.
+    pub level: Level,
+    /// All of them: the sum of the next three.
+    pub requested: usize,
+    /// Those for which the rule stores code of this level.
+    pub replaced: usize,
+    /// At tier 2, the others that have preload code.
+    pub preloaded: usize,
+    /// Those that production must still compile.
+    pub left: usize,
+    /// The methods with stored code of this level that production never compiled at this tier.
+    pub unused: usize,
+}
+
+/// The code that a rule stores at one level.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(crate) struct Stored {
+    pub level: CodeLevel,
+    pub methods: usize,
+    pub bytecode_bytes: u64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct LeftGroup<'a> {
+    pub why: WhyLeft,
+    /// For the tiers 1 to 4.
+    pub by_level: [usize; 4],
+    /// Biggest first.
+    pub compiles: Vec<LeftCompile<'a>>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct LeftCompile<'a> {
+    /// With its descriptor if it has a record, and else as the log spells it.
+    pub method: &'a str,
+    pub level: Level,
+    pub bytecode_size: u16,
+}
+
+impl TierScore {
+    pub(crate) fn spared(&self) -> Share {
+        Share { part: self.replaced + self.preloaded, whole: self.requested }
+    }
+}
+
+impl<'a> Score<'a> {
+    /// An optional section that makes it surer of custom loaders, and of a log of another program.
+    pub const SECTIONS: &'static [Section] = &[Section::Classes];
+
+    /// Scores a rule on the methods that the filter admits.
+    ///
+    /// # Errors
+    ///
+    /// If the log shows no compile, is of another program or of a run without the cache, or the rule cannot be applied.
+    pub fn of(
+        rule: &Rule,
+        training: &'a Training,
+        run: &'a ProductionRun,
+        filter: &Filter,
+    ) -> Result<Self> {
+        let mut selection = rule.select(training)?;
+        selection.narrow(None, filter);
+        let requests = requests(training, run, filter)?;
+        let selected = |level| {
+            let passes = selection.passes.iter().filter(move |pass| pass.level == level);
+            // Two passes of one level can take the same method.
+            let mut seen = HashSet::default();
+            passes.flat_map(|pass| pass.methods()).filter(move |method| seen.insert(method.name()))
+        };
+        let stored = CodeLevel::ALL.map(|level| Stored {
+            level,
+            methods: selected(level).count(),
+            bytecode_bytes: selected(level).map(|method| u64::from(method.bytecode_size)).sum(),
+        });
+
+        let mut left = BTreeMap::<_, Vec<_>>::new();
+        let production = Level::COMPILED.map(|level| {
+            let at_tier = || requests.iter().filter(|request| request.tiers.contains(level));
+            let asked_for: HashSet<_> =
+                at_tier().flat_map(|it| &it.records).map(|it| it.name()).collect();
+            let unused = selected(CodeLevel::of_tier(level))
+                .filter(|it| !asked_for.contains(it.name()))
+                .count();
+            let mut tier = TierScore {
+                level,
+                requested: at_tier().count(),
+                replaced: 0,
+                preloaded: 0,
+                left: 0,
+                unused,
+            };
+            for request in at_tier() {
+                match request.answer(rule, level) {
+                    Answer::Replaced => tier.replaced += 1,
+                    Answer::Preloaded => tier.preloaded += 1,
+                    Answer::Left(why) => {
+                        let (record, bytecode_size) =
+                            (request.records.first(), request.method.bytecode_size);
+                        let method = record.map_or(&*request.method.name, |it| it.name());
+                        left.entry(why).or_default().push(LeftCompile {
+                            method,
+                            level,
+                            bytecode_size,
+                        });
+                        tier.left += 1;
+                    }
+                }
+            }
+            tier
+        });
+        let left = left.into_iter().map(|(why, mut compiles)| {
+            compiles.sort_unstable_by_key(|it| (Reverse(it.bytecode_size), it.method, it.level));
+            let by_level =
+                Level::COMPILED.map(|level| compiles.iter().filter(|it| it.level == level).count());
+            LeftGroup { why, by_level, compiles }
+        });
+        Ok(Self { production, stored, left: left.collect(), selection })
+    }
+
+    /// Keeps its lists to one level. The counts stay those of all.
+    #[must_use]
+    pub(crate) fn at_level(mut self, level: CodeLevel) -> Self {
+        self.selection.narrow(Some(level), &Filter::default());
+        self.left
+            .iter_mut()
+            .for_each(|group| group.compiles.retain(|it| CodeLevel::of_tier(it.level) == level));
+        self
+    }
+}

@@ -1,0 +1,170 @@
+//! Whether the training was good.
+//!
+//! ```
+//! use aotscope::summary::{Grade, Summary};
+//! use aotscope::{Thresholds, Training};
+//!
+//! let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
+//! let summary = Summary::of(&training, &Thresholds::default())?;
+//! assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::WellTrained, 89));
+//! # Ok::<(), aotscope::Error>(())
+//! ```
+
+mod sources;
+mod text;
+mod topic;
+mod verdict;
+
+use serde::Serialize;
+
+pub(crate) use self::sources::SourceRow;
+pub(crate) use self::text::sources::LIKELY_REASONS;
+pub(crate) use self::text::verdict::{bound, next_step, reason};
+pub(crate) use self::topic::Topic;
+pub(crate) use self::verdict::Reason;
+pub use self::verdict::{Grade, Verdict};
+use crate::coverage::Coverage;
+use crate::error::Result;
+use crate::own::Reach;
+use crate::select::{CodeLevel, Disqualified, Rule};
+use crate::training::{
+    ClassSource, Fact, Filter, Launcher, Level, Method, Sources, Thresholds, Training,
+};
+
+/// One screen about a run. It serializes as `aotscope summary` prints it.
+#[derive(Debug)]
+pub struct Summary<'t> {
+    pub(crate) training: &'t Training,
+    /// How many trained methods the filter admits.
+    pub(crate) methods: usize,
+    pub(crate) verdict: Verdict,
+    pub(crate) own: Option<Reach<'t>>,
+    pub(crate) sources: Option<Vec<SourceRow<'t>>>,
+    pub(crate) tiers: [TierCount; 5],
+    pub(crate) selection: [SelectedCount; 5],
+    pub(crate) disqualified: usize,
+    /// Of those, the ones compiled at tier 3 and inlined into tier 4.
+    pub(crate) disqualified_reported_case: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Concern<'t> {
+    ProfilesOff,
+    OnlyTier1,
+    EmptyProfiles,
+    Uncacheable(&'t ClassSource),
+    NoApplicationClass,
+    CustomLoaders(Option<Launcher>),
+    NoWork,
+    /// A production run was given, and `coverage` lists what it lacked.
+    Gaps,
+    /// The file shows no fault.
+    NeedsLog,
+}
+
+/// How many methods got as far as one tier.
+#[derive(Debug, Serialize)]
+pub(crate) struct TierCount {
+    pub(crate) level: Level,
+    pub(crate) as_highest_top_level: usize,
+    pub(crate) as_highest_level: usize,
+}
+
+/// How many methods the precompiler would select at one level.
+#[derive(Debug, Serialize)]
+pub(crate) struct SelectedCount {
+    pub(crate) level: CodeLevel,
+    pub(crate) current_rule: usize,
+    pub(crate) old_rule: usize,
+}
+
+impl<'t> Summary<'t> {
+    /// Judges and counts a run. With [`Section::Sources`](crate::Section), it has a row for each jar.
+    ///
+    /// # Errors
+    ///
+    /// If its counts are unavailable.
+    pub fn of(training: &'t Training, thresholds: &Thresholds) -> Result<Self> {
+        Self::of_only(training, &Filter::default(), thresholds)
+    }
+
+    /// As [`of`](Self::of), for the methods that a filter admits.
+    pub(crate) fn of_only(
+        training: &'t Training,
+        only: &Filter,
+        thresholds: &Thresholds,
+    ) -> Result<Self> {
+        training.require_facts(&[Fact::Counts, Fact::TrivialMethods])?;
+        let methods: Vec<_> =
+            training.methods.iter().filter(|method| only.admits(&method.name)).collect();
+        let count =
+            |test: &dyn Fn(&Method) -> bool| methods.iter().filter(|method| test(method)).count();
+        let [current, old] = [Rule::current(), Rule::old()]
+            .map(|rule| methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>());
+        let disqualified = Disqualified::of(training, only);
+        Ok(Self {
+            training,
+            own: Reach::of(training),
+            methods: methods.len(),
+            verdict: Verdict::of(training, &methods, only, thresholds),
+            sources: training.sources.as_ref().map(|list| sources::rows(training, list, &methods)),
+            tiers: Level::ALL.map(|level| TierCount {
+                level,
+                as_highest_top_level: count(&|method| method.highest_top_level() == level),
+                as_highest_level: count(&|method| method.highest_level() == level),
+            }),
+            selection: CodeLevel::ALL.map(|level| SelectedCount {
+                level,
+                current_rule: current.iter().filter(|levels| levels.contains(level)).count(),
+                old_rule: old.iter().filter(|levels| levels.contains(level)).count(),
+            }),
+            disqualified: disqualified.total,
+            disqualified_reported_case: disqualified.reported_count(),
+        })
+    }
+
+    /// Grades by what a production run needed, which tells more than the file alone.
+    #[must_use]
+    pub fn with_coverage(mut self, coverage: &Coverage<'_>) -> Self {
+        self.verdict.consider(coverage);
+        self
+    }
+
+    /// What matters most for this file.
+    pub(crate) fn concern(&self) -> Concern<'t> {
+        let left_out = self
+            .training
+            .sources
+            .iter()
+            .flat_map(|it| it.empty_jars())
+            .find(|jar| jar.cannot_be_cached());
+        match (self.verdict.reason, left_out) {
+            _ if self.verdict.profiles_off => Concern::ProfilesOff,
+            (Reason::OnlyTier1Ran, _) => Concern::OnlyTier1,
+            (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
+            (_, Some(jar)) => Concern::Uncacheable(jar),
+            (Reason::JarLeftOut, _) => Concern::NoApplicationClass,
+            (Reason::CustomLoaders | Reason::CustomLoadersDropped, _) => {
+                Concern::CustomLoaders(self.training.sources.as_ref().and_then(Sources::launcher))
+            }
+            (Reason::Covered { .. }, _) => Concern::Gaps,
+            (Reason::NothingCompiled, _) => Concern::NoWork,
+            _ => Concern::NeedsLog,
+        }
+    }
+
+    /// Whether the training was good.
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    /// A row for each entry of the class path, and for each module with a class in the cache.
+    pub(crate) fn sources(&self) -> Option<&[SourceRow<'t>]> {
+        self.sources.as_deref()
+    }
+
+    /// How many methods the old rule drops.
+    pub fn disqualified(&self) -> usize {
+        self.disqualified
+    }
+}

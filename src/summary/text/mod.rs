@@ -1,0 +1,162 @@
+//! The summary as text and JSON.
+
+pub(crate) mod sources;
+pub(crate) mod verdict;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use self::verdict::{bound, next_step, observations};
+use super::verdict::{Grade, Reason};
+use super::{SelectedCount, Summary, TierCount};
+use crate::contents::text::strings;
+use crate::output::Column::{Left, Right};
+use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted, joined, listed, row};
+use crate::own::{NOT_KNOWN, Reach};
+use crate::production::PROFILES_OFF;
+use crate::select::{CURRENT_RULE, NO_STORED_CODE, OLD_RULE};
+use crate::training::narrowing;
+
+impl Summary<'_> {
+    /// The JVM without the date and compiler of its build.
+    pub(crate) fn short_jvm(&self) -> &str {
+        self.training
+            .jvm()
+            .map_or("An unnamed JVM", |jvm| jvm.split(" JRE (").next().unwrap_or(jvm))
+    }
+}
+
+impl Report for Summary<'_> {
+    const JSON_DEPTH: usize = 3;
+
+    fn text(&self, page: &mut Page) {
+        page.line(self.short_jvm());
+        narrowing(self.training).iter().for_each(|note| page.line(note));
+
+        if !self.verdict.only.patterns().is_empty() {
+            page.line(format_args!(
+                "Only the methods that match {} are counted.",
+                listed(self.verdict.only.patterns())
+            ));
+        }
+        let verdict = &self.verdict;
+        let style = match verdict.grade() {
+            Grade::UnderTrained => BAD,
+            Grade::PartlyTrained => DOUBTFUL,
+            Grade::WellTrained => GOOD,
+        };
+        page.gap();
+        page.styled(style, format_args!("Verdict: {verdict}."));
+        page.note(bound(verdict));
+        page.line(self.scope_of_grade());
+        page.line(format_args!("Next: {}", next_step(self)));
+
+        match &self.own {
+            Some(own) => own.text(page),
+            None => {
+                page.heading("Own code");
+                page.indented(|page| page.note(NOT_KNOWN));
+            }
+        }
+        self.sources.iter().for_each(|rows| sources::table(page, rows));
+        self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
+        page.heading("What the cache gives away");
+        page.indented(|page| {
+            page.line(strings::left_by_training(self.training.training_strings));
+            page.note(
+                "`aotscope strings CACHE` lists such strings, and the paths of the build machine.",
+            );
+        });
+        self.selection_text(page);
+        if page.shows_all() {
+            self.counts_text(page);
+        } else {
+            page.gap();
+            page.note("--all adds the counts of methods by tier.");
+        }
+    }
+}
+
+impl Summary<'_> {
+    pub(crate) fn scope_of_grade(&self) -> String {
+        let scope = match self.verdict.reason {
+            Reason::Covered { .. } => "The grade is about the code that this production run used.",
+            _ if self.verdict.profiles_off => PROFILES_OFF,
+            _ => "The grade is about the code that training ran.",
+        };
+        let untouched = self.own.as_ref().and_then(Reach::beside_the_grade);
+        joined([scope.into()].into_iter().chain(untouched), " ")
+    }
+
+    /// None of these predicted warm-up.
+    fn counts_text(&self, page: &mut Page) {
+        page.heading(format_args!("{} with a training record", counted(self.methods, "method")));
+        let [none, t1, t2, t3, t4] = &self.tiers;
+        let tiers = [
+            Left(""),
+            Right("none"),
+            Right("tier 1"),
+            Right("tier 2"),
+            Right("tier 3"),
+            Right("tier 4"),
+        ];
+        let by = |title: &str, count: fn(&TierCount) -> usize| {
+            row![title, count(none), count(t1), count(t2), count(t3), count(t4)]
+        };
+        let rows = [
+            by("highest top-level compile", |tier| tier.as_highest_top_level),
+            by("highest level", |tier| tier.as_highest_level),
+        ];
+        page.indented(|page| page.whole_table(tiers, rows));
+        page.gap();
+        for observation in observations(&self.verdict).iter().filter(|it| it.count > 0) {
+            page.line(format_args!("{:>6} {}.", observation.count, observation.text));
+            page.note(format_args!("{:9}{}", "", observation.next_step));
+        }
+    }
+
+    fn selection_text(&self, page: &mut Page) {
+        page.heading("What the precompiler would select");
+        let [a1, a2, a3, a4, preload] = &self.selection;
+        let levels =
+            [Left(""), Right("A1"), Right("A2"), Right("A3"), Right("A4"), Right("preload")];
+        let by = |title: String, count: fn(&SelectedCount) -> usize| {
+            row![title, count(a1), count(a2), count(a3), count(a4), count(preload)]
+        };
+        let rows = [
+            by(format!("{CURRENT_RULE} (current rule)"), |level| level.current_rule),
+            by(format!("{OLD_RULE} (old rule)"), |level| level.old_rule),
+        ];
+        page.indented(|page| {
+            page.whole_table(levels, rows);
+            page.line(format_args!(
+                "The old rule disqualifies {}. Compiled at tier 3 and inlined into tier 4, as in the reported case: {}.",
+                counted(self.disqualified, "method"),
+                self.disqualified_reported_case
+            ));
+            page.note(NO_STORED_CODE);
+        });
+    }
+}
+
+impl Serialize for Summary<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("Summary", 13)?;
+        json.serialize_field("jvm", &self.training.jvm())?;
+        json.serialize_field("narrowing", &narrowing(self.training))?;
+        json.serialize_field("methods", &self.methods)?;
+        json.serialize_field("verdict", &self.verdict)?;
+        json.serialize_field("next_step", &next_step(self))?;
+        json.serialize_field("own", &self.own)?;
+        json.serialize_field("sources", &self.sources)?;
+        json.serialize_field(
+            "called_but_absent",
+            &self.training.sources.as_ref().map(|it| &it.called_but_absent),
+        )?;
+        json.serialize_field("training_strings", &self.training.training_strings)?;
+        json.serialize_field("tiers", &self.tiers)?;
+        json.serialize_field("selection", &self.selection)?;
+        json.serialize_field("disqualified", &self.disqualified)?;
+        json.serialize_field("disqualified_reported_case", &self.disqualified_reported_case)?;
+        json.end()
+    }
+}

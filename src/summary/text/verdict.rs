@@ -1,0 +1,223 @@
+//! The verdict in words.
+
+use std::fmt;
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use crate::output::{Share, counted, listed, plural, share};
+use crate::production::LOG_OPTION;
+use crate::summary::topic::Topic;
+use crate::summary::verdict::{
+    Grade, Reason, UNDER_TRAINED_BELOW_METHODS_PERCENT, UNDER_TRAINED_BELOW_PERCENT, Verdict,
+    WELL_TRAINED_FROM_PERCENT, WELL_TRAINED_FROM_RECORDED_PERCENT,
+};
+use crate::summary::{Concern, Summary};
+use crate::training::{HOT_COUNT, JVM, Launcher};
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::UnderTrained => "under-trained",
+            Self::PartlyTrained => "partly trained",
+            Self::WellTrained => "well trained",
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.grade(), reason(self))
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_by_log = matches!(self.reason, Reason::Covered { .. });
+        let mut json = serializer.serialize_struct("Verdict", 6)?;
+        json.serialize_field("grade", &self.grade())?;
+        json.serialize_field("reason", &reason(self))?;
+        json.serialize_field("bound", &bound(self))?;
+        json.serialize_field("basis", if is_by_log { "log" } else { "file" })?;
+        json.serialize_field("profiles_off", &self.profiles_off)?;
+        json.serialize_field("observations", &observations(self))?;
+        json.end()
+    }
+}
+
+pub(crate) fn reason(verdict: &Verdict) -> String {
+    let percent = |it: Share| share(it.part as u64, it.whole as u64);
+    match verdict.reason {
+        Reason::OnlyTier1Ran => "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
+        Reason::EmptyProfiles => "its profiles are empty: C2 compiled methods before they had run, as under -Xcomp".into(),
+        Reason::JarLeftOut => "the application has no training records, and no class of one of its jars is in the cache".into(),
+        Reason::NothingCompiled => "the cache has no compile of any application method".into(),
+        Reason::CustomLoadersDropped => "the application runs in custom class loaders, whose training this JDK drops".into(),
+        Reason::CustomLoaders => "the application runs in custom class loaders, which get less from a cache".into(),
+        Reason::NothingInC2 => "C1 compiled some of the application, and C2 none. The file alone cannot tell whether that is enough".into(),
+        Reason::SizeUnknown => "this snapshot does not hold the whole run, so it cannot tell more".into(),
+        Reason::Recorded(recorded) => {
+            let facts = format!("{} of the {} in the application's classes have a record ({})", recorded.part, counted(recorded.whole, "method"), percent(recorded));
+            match verdict.grade() {
+                Grade::WellTrained => facts,
+                _ => format!("only {facts}. The file alone cannot tell whether production needs more"),
+            }
+        }
+        Reason::Covered { classes, methods } => {
+            let parts = [(classes, "cacheable classes that it needed"), (methods, "trainable methods that it compiled")];
+            let parts = parts.into_iter().filter_map(|(share, what)| Some(format!("{} of the {what}", percent(share?))));
+            format!("the cache gave production {}", listed(parts))
+        }
+    }
+}
+
+/// Where the grade changes, and what that rests on. docs/warm-up.md has the measurements.
+pub(crate) fn bound(verdict: &Verdict) -> String {
+    let bound = match verdict.reason {
+        Reason::Recorded(_) => {
+            format!("Well trained starts at {WELL_TRAINED_FROM_RECORDED_PERCENT}%.")
+        }
+        Reason::Covered { classes: Some(_), methods: Some(_) } => format!(
+            "Well trained starts where the mean of the two shares is {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%."
+        ),
+        Reason::Covered { classes: None, .. } => format!(
+            "Well trained starts at {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_METHODS_PERCENT}%."
+        ),
+        Reason::Covered { methods: None, .. } => {
+            format!("Under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%.")
+        }
+        _ => format!(
+            "Well trained needs records of {WELL_TRAINED_FROM_RECORDED_PERCENT}% of the application's methods, some of which reached C2."
+        ),
+    };
+    format!(
+        "{bound} The grades were fitted to the measured warm-up of three real programs, and checked on a fourth."
+    )
+}
+
+/// The step that matters most for this file.
+pub(crate) fn next_step(summary: &Summary<'_>) -> String {
+    match summary.concern() {
+        Concern::ProfilesOff => "Turn the profiles on in production. `aotscope doctor` names the option that turns them off.".into(),
+        Concern::OnlyTier1 => {
+            "Production keeps these methods at tier 1 for good. That was quickest for short runs; \
+             if it needs C2, train with tiered compilation left on."
+                .into()
+        }
+        Concern::EmptyProfiles => "Train without -Xcomp.".into(),
+        Concern::Uncacheable(jar) => format!(
+            "No class of {} is in the cache. {}",
+            jar.label(),
+            jar.signs_in_words().unwrap_or_default()
+        ),
+        Concern::NoApplicationClass => {
+            "No class of the class path is in the cache. If training ran the application, \
+             its -Xlog:aot output says why the JVM left them out."
+                .into()
+        }
+        Concern::CustomLoaders(launcher) => {
+            let (loader, advice) = by_launcher(launcher);
+            let drops = summary.training.drops_custom_records();
+            format!(
+                "Most of the application is in {loader}. Their classes are not linked ahead of time, {}\
+                 and no precompiler selects their methods.{advice}",
+                if drops { "this JDK drops their profiles, " } else { "" }
+            )
+        }
+        Concern::NoWork => {
+            "Give the training run real work: typical requests, or a typical input.".into()
+        }
+        Concern::Gaps => {
+            "See what production needed and the cache lacks: aotscope coverage CACHE --log LOG"
+                .into()
+        }
+        Concern::NeedsLog => format!(
+            "Only production can show what training missed. If you have a flight recording of production, run: aotscope coverage CACHE --jfr production.jfr. \
+             Or start production with {LOG_OPTION}, and then run: aotscope coverage CACHE --log production.log"
+        ),
+    }
+}
+
+/// The loaders, and advice where docs/warm-up.md has a measurement of it.
+fn by_launcher(launcher: Option<Launcher>) -> (&'static str, &'static str) {
+    match launcher {
+        Some(Launcher::SpringBoot) => (
+            "custom class loaders, as in a nested jar",
+            " Unpack it with: java -Djarmode=tools -jar app.jar extract",
+        ),
+        Some(Launcher::Quarkus) => (
+            "Quarkus's custom class loaders",
+            " Build it with -Dquarkus.package.jar.type=aot-jar, which puts it on the class path.",
+        ),
+        Some(Launcher::Maven) => {
+            ("the custom class loaders that Maven makes for itself and its plugins", "")
+        }
+        Some(Launcher::Groovy) => {
+            ("the custom class loaders that Groovy makes for itself and its scripts", "")
+        }
+        None => ("custom class loaders", ""),
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Observation {
+    pub topic: Topic,
+    pub count: usize,
+    /// Follows the count.
+    pub text: String,
+    pub next_step: String,
+}
+
+/// None of these counts predicted warm-up, so each has a command that lists it, and no advice.
+pub(super) fn observations(verdict: &Verdict) -> [Observation; 5] {
+    let tally = &verdict.tally;
+    Topic::EACH.map(|topic| {
+        let is_dropped = topic == Topic::CustomLoaders && tally.unrecorded > 0;
+        let count = if is_dropped { tally.unrecorded } else { tally.of(topic) };
+        let noun = |noun| plural(count, noun);
+        let text = match topic {
+            Topic::ReachedC2 => format!(
+                "of {} reached C2, on their own or inlined",
+                counted(tally.trained, "trained application method")
+            ),
+            Topic::StoppedShort => format!(
+                "{} stopped short of C2 (profiled count {HOT_COUNT} or more)",
+                noun("hot application method")
+            ),
+            Topic::ImmatureProfiles => {
+                format!("{} got inlined by C2 with an immature profile", noun("application method"))
+            }
+            Topic::CongestedQueue => {
+                format!("{} came from a congested C2 queue", noun("tier 2 compile"))
+            }
+            Topic::CustomLoaders if is_dropped => format!(
+                "{} of custom class loaders may be hot: this JDK drops their training",
+                noun("method")
+            ),
+            Topic::CustomLoaders => format!("{} ran in custom class loaders", noun("hot method")),
+        };
+        let next_step = match count {
+            0 => "Nothing to list.".into(),
+            _ if is_dropped => "They have no record to list.".into(),
+            _ => format!(
+                "List them: aotscope methods CACHE --topic {topic}{}",
+                options(verdict, topic)
+            ),
+        };
+        Observation { topic, count, text, next_step }
+    })
+}
+
+/// What `methods` needs to count as the summary did.
+fn options(verdict: &Verdict, topic: Topic) -> String {
+    let patterns = verdict
+        .only
+        .patterns()
+        .iter()
+        .map(|it| format!(" --only '{}'", it.as_typed().replace('\'', r"'\''")));
+    let maturity = verdict.thresholds.profile_maturity_percentage;
+    let is_needed = topic == Topic::ImmatureProfiles && maturity != JVM.profile_maturity_percentage;
+    patterns
+        .chain(is_needed.then(|| format!(" --profile-maturity-percentage {maturity}")))
+        .collect()
+}

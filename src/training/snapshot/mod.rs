@@ -1,0 +1,6 @@
+//! The training data as a versioned JSON document, written by `snapshot` or by hand.
+
+pub(crate) mod document;
+mod read;
+mod record;
+mod write;
