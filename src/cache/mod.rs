@@ -5,6 +5,7 @@
 
 mod class;
 mod contents;
+mod error;
 mod handle;
 mod infer;
 mod layout;

@@ -12,6 +12,7 @@
 
 mod blocking;
 mod contents;
+mod error;
 mod expectations;
 mod loss;
 mod outcome;

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::error::CannotJudge;
 use super::expectations::stated::Expectation;
-use crate::error::{Result, Unavailable};
+use crate::error::Result;
 use crate::files::Line;
 use crate::training::{Filter, Training};
 
@@ -14,7 +15,7 @@ pub(super) fn require_enough(
 ) -> Result<()> {
     let out_of_scope = |baseline: Option<&PathBuf>, run: &Training| {
         let baseline = baseline.map(|path| path.display().to_string());
-        Err(Unavailable::OutOfScope { line: line.0, baseline, patterns: run.narrowed_to.concat() }
+        Err(CannotJudge::OutOfScope { line: line.0, baseline, patterns: run.narrowed_to.concat() }
             .into())
     };
     // Without `methods`, a baseline's own narrowing says what is guarded.

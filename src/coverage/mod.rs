@@ -13,6 +13,7 @@
 //! ```
 
 mod cause;
+mod error;
 mod groups;
 mod location;
 mod needed;
@@ -26,12 +27,13 @@ use serde::Serialize;
 
 pub use self::cause::{Cause, Missed};
 use self::cause::{Causes, never_trained};
+use self::error::NarrowedSnapshot;
 pub(crate) use self::groups::Gap;
 pub(crate) use self::samples::Samples;
 pub(crate) use self::text::UNKNOWN_SOURCE;
 pub(crate) use self::text::samples::{CALLERS_ADVICE, CALLERS_TITLE};
 use crate::contents::Classes;
-use crate::error::{Result, Unavailable};
+use crate::error::Result;
 use crate::methods::Methods;
 use crate::output::Share;
 use crate::own::OwnCode;
@@ -154,7 +156,7 @@ impl<'a> Coverage<'a> {
     ) -> Result<Self> {
         training.require(if run.is_some() { Self::REQUIRED } else { &[] })?;
         if training.is_narrowed() {
-            return Err(Unavailable::NarrowedForCoverage.into());
+            return Err(NarrowedSnapshot.into());
         }
         let samples = recording.map(|it| Samples::of(training, it, run, only, own.as_ref()));
         let coverage = Self {

@@ -1,5 +1,6 @@
 //! Where a cache lives: the file system, an image or a process, with its jars and its launch.
 
+mod error;
 mod image;
 mod jars;
 pub(crate) mod launch;
@@ -9,6 +10,7 @@ mod place;
 mod site;
 mod system;
 
+pub(crate) use self::error::BadLaunch;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::image::Image;
 #[cfg(any(test, fuzzing))]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::error::{BadImage, BadLaunch};
 use super::image::Image;
 use super::jars::find_jars;
 use super::launch::{Followed, jpackage, named_cache, search};
@@ -13,8 +14,8 @@ use super::site::Site;
 use super::system::Process;
 use super::system::interface::ShippedCache;
 use crate::cache::{Cache, Content, FileKind, Input, Layout};
-use crate::error::{BadImage, BadLaunch, Error, Io, Result};
-use crate::files::{Bytes, Opened, Source, opened};
+use crate::error::{Error, Result};
+use crate::files::{BadFile, Bytes, Opened, Source, opened};
 use crate::training::{SourceKind, Training, Wanted};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
@@ -273,7 +274,7 @@ impl Deployment {
         Ok(match (&self.holder, named) {
             (Holder::Files { chosen: Some(path), top }, _) => {
                 let real = self.site.real_path(path).or_else(|_| site.real_path(top.join(path)));
-                vec![text(&real.map_err(|_| Error::new(Io::Missing).at(path))?)]
+                vec![text(&real.map_err(|_| Error::new(BadFile::Missing).at(path))?)]
             }
             (_, Some(named)) => vec![text(&named)],
             (Holder::Files { top, .. }, None) => search::caches_below(top, site),
@@ -328,7 +329,10 @@ fn in_folder(folder: &Path, options: &ImageOptions) -> Result<Parts> {
     let top = site.real_path(folder).map_err(Error::unreadable)?;
     let command = match jpackage::launchers_in(&top, &site) {
         none if none.is_empty() => {
-            return Ok(in_image(Image::in_folder(folder, options)?.ok_or(Io::Folder)?, options));
+            return Ok(in_image(
+                Image::in_folder(folder, options)?.ok_or(BadFile::Folder)?,
+                options,
+            ));
         }
         one if one.len() == 1 => Command::Own(one),
         several => Command::OneOfLaunchers(several),

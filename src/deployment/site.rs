@@ -5,12 +5,13 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::error::BadLaunch;
 use super::model::launch::Start;
 use super::model::word::Word;
 use super::system::{Disk, Entry, Place, Root, System, Variables};
 use crate::cache::{FileState, Files, FoundFile, Requirements};
-use crate::error::{BadLaunch, Error, Io, Result};
-use crate::files::{Extent, typed};
+use crate::error::{Error, Result};
+use crate::files::{BadFile, Extent, typed};
 
 const MAX_OPTION_FILE_BYTES: u64 = 16 << 20;
 
@@ -155,8 +156,8 @@ impl Site {
         self.real_path(&path).and_then(|real| self.system.open(&real)).map_err(|error| match error
             .kind()
         {
-            io::ErrorKind::NotFound => Error::new(Io::Missing).caused_by(error),
-            _ if self.is_folder(path) => Io::Folder.into(),
+            io::ErrorKind::NotFound => Error::new(BadFile::Missing).caused_by(error),
+            _ if self.is_folder(path) => BadFile::Folder.into(),
             _ => Error::unreadable(error),
         })
     }

@@ -6,12 +6,13 @@ use std::ops::Deref;
 
 use memmap2::{Mmap, MmapOptions};
 
+use super::error::BadFile;
 use super::extent::Extent;
 use super::meter::{Meter, Progress};
 use super::packing::{Packing, is_tar};
 use super::source::Source;
 use super::typed;
-use crate::error::{Error, Result, Unavailable};
+use crate::error::{Error, Result};
 
 /// Enough for any header, and for blank lines before a snapshot.
 pub(crate) const HEAD_BYTES: usize = 1 << 16;
@@ -94,7 +95,7 @@ impl Opened {
         if is_tar(&head) {
             // It would be unpacked into a temporary file.
             if cfg!(target_family = "wasm") {
-                return Err(Unavailable::ImageInBrowser.into());
+                return Err(BadFile::ImageInBrowser.into());
             }
             return meter.spool(head.as_slice().chain(plain), on_error).map(Self::Archive);
         }

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read, Write};
 
+use super::error::BadFile;
 use super::extent::Extent;
-use crate::error::{BadImage, Error, Limit, Result};
+use crate::error::{Error, Result};
 
 const MAX_UNPACKED_BYTES: u64 = 32 << 30;
 /// Real layers pack to a third or so. Zeros pack to almost nothing, and still take their time to unpack.
@@ -40,8 +41,8 @@ impl Meter {
         let stored = self.total.unwrap_or(self.done.get());
         let in_proportion = BYTES_AT_ANY_RATIO + stored.saturating_mul(MAX_PACKING_RATIO);
         match self.unpacked.get().saturating_add(bytes) {
-            all if all > MAX_UNPACKED_BYTES => Err(Limit::Unpacked(MAX_UNPACKED_BYTES).into()),
-            all if all > in_proportion => Err(Limit::PackingRatio(MAX_PACKING_RATIO).into()),
+            all if all > MAX_UNPACKED_BYTES => Err(BadFile::Unpacked(MAX_UNPACKED_BYTES).into()),
+            all if all > in_proportion => Err(BadFile::PackingRatio(MAX_PACKING_RATIO).into()),
             _ => Ok(()),
         }
     }
@@ -105,5 +106,5 @@ pub(crate) fn temporary_file() -> Result<File> {
 }
 
 pub(crate) fn no_temporary_file(error: io::Error) -> Error {
-    Error::new(BadImage::NoTemporaryFile).caused_by(error)
+    Error::new(BadFile::NoTemporaryFile(error))
 }

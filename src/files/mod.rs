@@ -1,6 +1,7 @@
 //! How an input is opened, unpacked and read within limits, whatever it holds.
 
 mod bytes;
+mod error;
 mod extent;
 pub(crate) mod jar;
 mod meter;
@@ -12,6 +13,7 @@ pub(crate) mod typed;
 mod values;
 
 pub(crate) use self::bytes::{Bytes, HEAD_BYTES, Opened};
+pub(crate) use self::error::BadFile;
 pub(crate) use self::extent::Extent;
 pub(crate) use self::jar::{Jar, MAX_ENTRIES, attribute};
 pub(crate) use self::meter::{BUFFER_BYTES, Meter, Progress, no_temporary_file, temporary_file};

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Damage, Error, Result};
+use super::error::BadFile;
+use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Packing {
@@ -30,7 +31,7 @@ impl Packing {
             #[cfg(feature = "zstd")]
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed).map_err(Error::unreadable)?),
             #[cfg(not(feature = "zstd"))]
-            Self::Zstd => return Err(crate::error::Unavailable::Zstd.into()),
+            Self::Zstd => return Err(BadFile::Zstd.into()),
         })
     }
 
@@ -39,8 +40,8 @@ impl Packing {
         match self {
             _ if error.kind() == io::ErrorKind::OutOfMemory => Error::unreadable(error),
             Self::Plain => Error::unreadable(error),
-            Self::Gzip => Error::new(Damage::Packed("gzip")).caused_by(error),
-            Self::Zstd => Error::new(Damage::Packed("zstd")).caused_by(error),
+            Self::Gzip => BadFile::Packed("gzip", error).into(),
+            Self::Zstd => BadFile::Packed("zstd", error).into(),
         }
     }
 }

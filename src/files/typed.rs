@@ -7,20 +7,21 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
+use super::error::BadFile;
 use super::opened;
 use super::values::Line;
-use crate::error::{BadFile, Error, Io, Limit, Result};
+use crate::error::{Error, Result};
 
 const MAX_TOML_BYTES: u64 = 4 << 20;
 
 /// Opens a file. A folder and a missing file, the two commonest mistakes, have errors of their own.
 pub(crate) fn open(path: &Path) -> Result<File> {
     if path.is_dir() {
-        return Err(Io::Folder.into());
+        return Err(BadFile::Folder.into());
     }
     opened::note(path);
     File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::new(Io::Missing).caused_by(error),
+        io::ErrorKind::NotFound => Error::new(BadFile::Missing).caused_by(error),
         _ => Error::unreadable(error),
     })
 }
@@ -29,7 +30,7 @@ pub(crate) fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(limit + 1).read_to_end(&mut bytes).map_err(Error::unreadable)?;
     if bytes.len() as u64 > limit {
-        return Err(Limit::File(limit).into());
+        return Err(BadFile::TooLarge(limit).into());
     }
     Ok(bytes)
 }
@@ -39,7 +40,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(Error::new(BadFile::NotUtf8).at(line_at(&text, at)));
+        return Err(Error::new(BadFile::NotUtf8).at_line(line_at(&text, at)));
     }
     Ok(text)
 }
@@ -66,10 +67,13 @@ pub(crate) fn parse_toml_with_secrets<T: DeserializeOwned>(
         };
         let line = line_at(text, span.start);
         if text.get(..span.end).is_some_and(is_secret) {
-            return Error::new(BadFile::Toml(without_quoted_value(error.message()))).at(line);
+            return Error::new(BadFile::Toml(without_quoted_value(error.message()))).at_line(line);
         }
         let source = text.lines().nth(line.0 - 1).unwrap_or("").trim();
-        mistake.with_details(vec![source.chars().take(120).collect()]).at(line).caused_by(error)
+        mistake
+            .with_details(vec![source.chars().take(120).collect()])
+            .at_line(line)
+            .caused_by(error)
     })
 }
 

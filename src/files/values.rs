@@ -9,7 +9,8 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::error::{BadValue, Error};
+use super::error::BadFile;
+use crate::error::Error;
 
 /// A line of a typed file, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -18,6 +19,13 @@ pub(crate) struct Line(pub usize);
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}", self.0)
+    }
+}
+
+impl Error {
+    pub(crate) fn at_line(mut self, line: Line) -> Self {
+        self.line = self.line.or(Some(line.0));
+        self.at(line)
     }
 }
 
@@ -32,7 +40,7 @@ impl TryFrom<i64> for FormatVersion {
     fn try_from(version: i64) -> Result<Self, Error> {
         match version {
             1 => Ok(Self),
-            _ => Err(BadValue::FormatVersion(version).into()),
+            _ => Err(BadFile::FormatVersion(version).into()),
         }
     }
 }

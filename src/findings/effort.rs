@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Limit, Result};
+use crate::error::{Cause, ErrorKind, Result};
 use crate::training::Training;
 
 const BASE_STEPS: u64 = 20_000_000;
@@ -25,6 +25,23 @@ impl Effort {
     }
 
     pub fn require_enough(&self) -> Result<()> {
-        if self.spend(0) { Ok(()) } else { Err(Limit::Tangled.into()) }
+        if self.spend(0) { Ok(()) } else { Err(Tangled.into()) }
+    }
+}
+
+/// The bound was reached.
+#[derive(Debug, thiserror::Error)]
+#[error("its classes or calls are too tangled to analyse")]
+pub(crate) struct Tangled;
+
+impl Cause for Tangled {
+    fn kind(&self) -> ErrorKind {
+        ErrorKind::TooLarge
+    }
+
+    fn remedy(&self) -> Option<String> {
+        Some(
+            ". Look for damage with `aotscope info CACHE --verify`, or use lower thresholds".into(),
+        )
     }
 }

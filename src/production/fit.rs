@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::error::{BadLog, BadRecording};
 use super::recording::samples::Recording;
 use super::run::{FIRST_CLASS, ProductionRun};
-use crate::error::{BadLog, BadRecording, Error, Result};
+use crate::error::{Error, Result};
 use crate::own::OwnCode;
 use crate::training::{
     Loader, Section, Training, is_generated, is_named_like_the_jdks, is_telling, outermost_class,

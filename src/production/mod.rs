@@ -1,11 +1,13 @@
 //! What a production run shows in its logs and flight recordings, and the check that they fit a cache.
 
+mod error;
 pub(crate) mod fit;
 pub(crate) mod log;
 pub(crate) mod recording;
 mod run;
-mod text;
+pub(crate) mod text;
 
+pub(crate) use self::error::BadLog;
 pub(crate) use self::log::events::Marker;
 pub(crate) use self::log::name::{Name, text_at_end_of};
 pub(crate) use self::recording::samples::MethodIndex;
@@ -13,7 +15,5 @@ pub use self::recording::samples::Recording;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::run::FIRST_CLASS;
 pub use self::run::ProductionRun;
-pub(crate) use self::run::{LOG_OPTION, LoggedMethod, LoggedTiers};
-pub(crate) use self::text::{
-    CUT_LOG, DROPPED_LINES_REMEDY, HOW_TO_SAMPLE, PROFILES_OFF, dropped_lines,
-};
+pub(crate) use self::run::{LoggedMethod, LoggedTiers};
+pub(crate) use self::text::{CUT_LOG, PROFILES_OFF, dropped_lines};

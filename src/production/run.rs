@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::error::{BadLog, Error, Limit, Result};
+use super::error::BadLog;
+use crate::error::{Error, Result};
 use crate::training::{Level, LevelSet};
 
 /// Every run reports it once, within its first lines.
 pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
-/// The one `java` option that writes every log of a production run, without rotation.
-pub(crate) const LOG_OPTION: &str =
-    "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";
-
 /// A run that used the cache, as its logs show it: the classes that it loaded and initialised, and its compiles.
 #[derive(Debug, Clone, Default)]
 pub struct ProductionRun {
@@ -109,7 +106,7 @@ impl ProductionRun {
 
     /// For an analysis that counts loads or compiles.
     pub(crate) fn require_every_name(&self) -> Result<()> {
-        if self.is_overfull { Err(Error::new(Limit::LoggedNames).at(&self.name)) } else { Ok(()) }
+        if self.is_overfull { Err(Error::new(BadLog::TooManyNames).at(&self.name)) } else { Ok(()) }
     }
 
     /// For a gate, which a log that was cut in mid-name must not pass.

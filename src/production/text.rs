@@ -17,3 +17,7 @@ pub(crate) const PROFILES_OFF: &str = "Production ran with the profiles off, as 
 
 pub(crate) const CUT_LOG: &str = "The log stops in the middle of a line, so it shows only the start of the run. That is too \
     little evidence for a grade or a gate. Give the whole log.";
+
+/// The one `java` option that writes every log of a production run, without rotation.
+pub(crate) const LOG_OPTION: &str =
+    "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";

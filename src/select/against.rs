@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::error::Narrowed;
 use super::passes::RuleOutcome;
 use super::precompiler_log::passes::{LoggedPass, PrecompilerLog};
 use super::rule::{CodeLevel, CodeLevels, Rule};
 use super::selection::{SelectedPass, Selection};
-use crate::error::{Result, Unavailable};
+use crate::error::Result;
 use crate::training::{Method, Training, external_name, is_selectable};
 
 /// A prediction beside a precompiler's log. It serializes as `aotscope select --against` prints it.
@@ -54,7 +55,7 @@ impl<'a> Against<'a> {
     /// If the training data is narrowed, or the rule cannot be applied.
     pub fn of(rule: &'a Rule, training: &'a Training, log: &'a PrecompilerLog) -> Result<Self> {
         if training.is_narrowed() {
-            return Err(Unavailable::NarrowedForPasses.into());
+            return Err(Narrowed::ForPasses.into());
         }
         let names = Names::of(training, log);
         let mut against = names.compare(rule, training, log)?;

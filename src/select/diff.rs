@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::error::Narrowed;
 use super::rule::{CodeLevel, CodeLevels, Rule};
 use super::score::{Score, TierScore};
-use crate::error::{Result, Unavailable};
+use crate::error::Result;
 use crate::training::{Fact, Filter, Method, MethodName, Training, is_selectable};
 
 /// One side of a comparison.
@@ -110,7 +111,7 @@ impl<'a> Diff<'a> {
         if is_narrowed
             && !old.training.methods.iter().chain(&new.training.methods).any(|it| is_compared(&it))
         {
-            return Err(Unavailable::NothingCompared.into());
+            return Err(Narrowed::NothingCompared.into());
         }
         for (index, side) in [old, new].into_iter().enumerate() {
             let methods = side.training.methods.iter().filter(|method| is_selectable(method));

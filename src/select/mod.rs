@@ -4,6 +4,7 @@ mod against;
 mod comparison;
 mod diff;
 mod disqualified;
+mod error;
 mod passes;
 mod precompiler_log;
 mod rule;
@@ -21,6 +22,7 @@ pub use self::passes::RuleOutcome;
 pub use self::precompiler_log::passes::PrecompilerLog;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::rule::RuleFile;
+pub(crate) use self::rule::error::BadRule;
 pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE};
 pub use self::rule::{CodeLevel, Rule};
 pub use self::score::Score;

@@ -1,9 +1,10 @@
 //! Refuses an input whose reports would be far larger than it is.
 
+use super::error::RepeatedNames;
 use super::name::MethodName;
 use super::run::Training;
 use super::section::Section;
-use crate::error::{Limit, Result};
+use crate::error::Result;
 
 const MAX_REPEATED_PER_BYTE: u64 = 64;
 /// A class file's limit on a class's name, a method's name and a descriptor.
@@ -28,7 +29,7 @@ pub(crate) fn refuse_amplification(training: &Training, input_size: usize) -> Re
     let excess = repeated.sum::<u64>().saturating_sub(MAX_REPEATED_PER_BYTE * input_size as u64);
     let are_real = || training.methods.iter().all(|method| could_be_real(&method.name));
     if excess > MAX_REPEATED_FOR_REAL_NAMES || excess > 0 && !are_real() {
-        return Err(Limit::RepeatedNames.into());
+        return Err(RepeatedNames.into());
     }
     Ok(())
 }

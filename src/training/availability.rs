@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::section::Section;
-use crate::error::Untrained;
+use super::untrained::Untrained;
 
 /// Something that every record has, unless the layout leaves its field open.
 #[derive(

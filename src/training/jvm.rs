@@ -23,3 +23,8 @@ pub(crate) fn update(jvm: &str) -> u32 {
 pub(crate) fn is_windows(jvm: &str) -> bool {
     platform(jvm).is_some_and(|platform| platform.starts_with("windows"))
 }
+
+/// For a sentence about a file, which may name none.
+pub(crate) fn named(jvm: &str) -> &str {
+    if jvm.is_empty() { "a JVM that it does not name" } else { jvm }
+}

@@ -3,7 +3,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::error::{BadValue, Error};
+use super::error::BadValue;
+use crate::error::Error;
 
 /// A compilation tier: 0 is none, 1 to 3 are C1 with no, limited and full profiling, 4 is C2.
 #[derive(

@@ -5,6 +5,7 @@ mod availability;
 mod build_folders;
 mod class;
 mod contents;
+mod error;
 mod group;
 mod jars;
 pub(crate) mod jvm;
@@ -22,6 +23,7 @@ mod sources;
 mod terms;
 mod text;
 mod thresholds;
+mod untrained;
 
 pub(crate) use self::amplification::{MAX_REPEATED_FOR_REAL_NAMES, refuse_amplification};
 pub use self::availability::Fact;
@@ -31,6 +33,7 @@ pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
 pub use self::contents::{CachedClass, Contents, MappedObject};
 pub(crate) use self::contents::{ObjectKind, Shared};
+pub(crate) use self::error::{RepeatedNames, Unavailable};
 pub(crate) use self::group::{Group, UNATTRIBUTED};
 pub(crate) use self::jars::{Jars, ListedJar};
 pub use self::level::Level;
@@ -61,3 +64,4 @@ pub(crate) use self::terms::{
 pub(crate) use self::text::narrowing;
 pub use self::thresholds::Thresholds;
 pub(crate) use self::thresholds::{JVM, ratio};
+pub(crate) use self::untrained::{NoTrainingData, Untrained};

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{BadValue, Error};
+use super::error::BadValue;
+use crate::error::Error;
 use crate::output::Printable;
 
 /// A class, spelled `java.lang.String`.

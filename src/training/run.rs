@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::availability::{Fact, Origin, Part};
 use super::class::{Class, DeclaredMethods, Loader};
 use super::contents::Contents;
+use super::error::Unavailable;
 use super::jars::Jars;
 use super::jvm;
 use super::method::Method;
@@ -13,7 +14,8 @@ use super::order::{Unsorted, in_order};
 use super::pattern::Filter;
 use super::section::{Section, Sections};
 use super::sources::Sources;
-use crate::error::{Cause, Error, Result, Unavailable, Untrained};
+use super::untrained::{Untrained, UntrainedSection};
+use crate::error::{Error, Result};
 
 /// The training data of one run.
 #[derive(Debug, Clone, PartialEq)]
@@ -156,7 +158,7 @@ impl Training {
         if let (Some(why), [section, ..]) = (&self.origin.untrained, &missing[..])
             && !self.origin.open_fields.contains_key(&Part::Section(*section))
         {
-            return Err(Error::new(Cause::UntrainedSection(section.to_string(), why.clone())));
+            return Err(Error::new(UntrainedSection(section.to_string(), why.clone())));
         }
         let mut parts = missing.iter().map(|&section| Part::Section(section));
         match parts.find(|part| self.origin.open_fields.contains_key(part)) {

@@ -4,7 +4,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Unavailable};
+use super::error::Unavailable;
+use crate::error::Error;
 
 /// A bulky part of the training data, decoded or stored only on request.
 #[derive(

@@ -1,10 +1,11 @@
 //! The limits by which C2 decides on inlining. Most are HotSpot's flags of the same name.
 
+use super::error::BadValue;
 use super::jvm;
 use super::level::Level;
 use super::method::Counts;
 use super::run::Training;
-use crate::error::{BadValue, Result};
+use crate::error::Result;
 
 const TIER4_INVOCATIONS: u64 = 5000;
 const TIER4_MIN_INVOCATIONS: u64 = 600;

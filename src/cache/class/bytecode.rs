@@ -1,8 +1,8 @@
 //! Java instructions, as HotSpot stores them once a class is linked.
 
 use super::opcodes::*;
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::Bytecodes;
-use crate::error::{Decoded, misfit};
 use crate::training::{Invoke, MethodName};
 
 /// What an instruction does to the flow of control.

@@ -2,9 +2,9 @@
 
 use super::declaration::{ACC_ABSTRACT, Declaration};
 use super::names::{Names, loader_of};
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Address, Object, Objects, Offset, WORD};
-use crate::error::{Decoded, ensure};
 use crate::training::{Class, ClassKind, DeclaredMethods, Loader};
 
 pub(crate) const ACC_INTERFACE: u16 = 0x0200;

@@ -3,8 +3,8 @@
 use super::bytecode::Code;
 use super::lines::LineTable;
 use super::pool::{NameAndType, Pool};
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::raw::{Address, Object, Objects, WORD};
-use crate::error::{Decoded, ensure};
 use crate::training::{MethodName, Traits};
 
 pub(crate) const ACC_STATIC: u16 = 0x0008;

@@ -1,6 +1,6 @@
 //! HotSpot's compressed line number tables.
 
-use crate::error::{Decoded, misfit};
+use crate::cache::error::{Decoded, misfit};
 
 const END: u8 = 0;
 const LONG_STEP: u8 = 0xff;

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::declaration::Declaration;
 use super::pool::{NameAndType, Reference};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::raw::{Address, Object, Objects};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{ClassName, Loader, MethodName, Selector};
 
 const DYNAMIC_CLASS: &[u8] = b"<dynamic>";

@@ -1,8 +1,8 @@
 //! A class's constant pool, which holds the names of its methods and of those that they call.
 
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{Field, ResolvedEntry};
 use crate::cache::raw::{Address, Object, Objects, WORD};
-use crate::error::{Decoded, ensure, misfit};
 
 pub(crate) const UTF8: &[u8] = &[1];
 /// Resolved, unresolved, and failed to resolve.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::cache::class::{Declaration, Names, loader_of, symbol_text};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{ContentsTable, Field};
 use crate::cache::raw::{Address, Object, Objects};
 use crate::cache::requirements::StoredPaths;
 use crate::cache::training::method_record;
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{ClassName, Loader, SourceKind, is_hidden};
 
 const PACKAGE_NAME: Field = Field(0);

@@ -3,9 +3,9 @@
 use super::census::{Census, Class};
 use super::ledger::{Ledger, Owner};
 use crate::cache::class::{ACC_INTERFACE, ACC_NATIVE, Pool};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{ArrayField, ContentsTable, Field};
 use crate::cache::raw::{Address, Object, WORD, non_null};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{ObjectKind, Shared};
 
 /// The tags of the pool entries that point to a symbol: text, and a string constant.

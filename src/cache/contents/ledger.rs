@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::ArrayField;
 use crate::cache::raw::{
     ARRAY_LENGTH, Address, Header, Object, Objects, SYMBOL_BODY, SYMBOL_LENGTH, WORD,
 };
-use crate::error::{Decoded, ensure};
 use crate::training::{MappedObject, ObjectKind, Shared};
 
 /// In the table of words, any word of an object but its first.

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::census::{Census, Class};
 use super::manifests::is_run_as_jar;
 use crate::cache::class::Declaration;
+use crate::cache::error::Decoded;
 use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::manifest_of;
-use crate::error::Decoded;
 use crate::files::attribute;
 use crate::training::{ClassName, Loader, MainClass};
 

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::census::Census;
 use super::ledger::{Ledger, Owner, PerKind};
 use super::{classes, heap, records, sources, tables};
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::ContentsTable;
 use crate::cache::model::strings::StringOrigin;
 use crate::cache::raw::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header, Objects};
 use crate::cache::requirements::StoredPaths;
-use crate::error::{Decoded, ensure};
 use crate::training::{
     CachedClass, ClassName, Contents, MappedObject, ObjectKind, Part, Section, Sections, Shared,
     Sources, Training,

@@ -2,9 +2,9 @@
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{ArrayField, Field};
 use crate::cache::raw::{Object, WORD, non_null};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{ObjectKind, Shared};
 
 pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decoded<()> {

@@ -9,9 +9,9 @@ use super::census::Census;
 use super::main_class;
 use super::manifests::{is_from_manifest, is_run_as_jar};
 use crate::cache::class::method_count;
+use crate::cache::error::Decoded;
 use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::{Release, manifest_of};
-use crate::error::Decoded;
 use crate::files::jar;
 use crate::training::{
     ClassName, ClassSource, Loader, Sign, SourceKind, Sources, Training, is_hidden,

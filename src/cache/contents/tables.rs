@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner};
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::raw::{Address, END_OF_STREAM, Table, WORD};
 use crate::cache::requirements::manifest_of;
-use crate::error::{Decoded, ensure};
 use crate::training::{ObjectKind, Shared};
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);

@@ -4,11 +4,13 @@ use std::fmt;
 
 use super::content::Content;
 use super::fit::Candidates;
+use crate::cache::error::{Damage, Decoded, NotACache};
 use crate::cache::layout::Layout;
 use crate::cache::model::file::{FileKind, Region};
 use crate::cache::raw::{Header, Objects};
-use crate::error::{Cause, Damage, Decoded, Error, NotACache, Result, Untrained};
+use crate::error::{Error, Result};
 use crate::files::{Bytes, Source};
+use crate::training::Untrained;
 
 /// An AOT cache, an AOT configuration or a CDS archive.
 ///
@@ -90,8 +92,8 @@ impl Cache {
 
     /// The size that its header states, if the file has fewer bytes than that.
     pub(crate) fn size_before_cut(&self) -> Option<u64> {
-        match *self.headers.first.require_whole(&self.bytes).err()?.cause {
-            Cause::Damage(Damage::Cut { needed, .. }) => Some(needed),
+        match self.headers.first.require_whole(&self.bytes).err()?.cause_as() {
+            Some(Damage::Cut { needed, .. }) => Some(*needed),
             _ => None,
         }
     }

@@ -1,10 +1,12 @@
 //! Tells a cache from a snapshot and from anything else, by the first bytes.
 
 use super::fit::likeliest_header;
+use crate::cache::error::{Damage, NotACache, TooLarge, UnknownBuild};
 use crate::cache::layout::Layout;
 use crate::cache::raw::{find_jvm, is_big_endian, kind_of};
-use crate::error::{Damage, Error, Limit, NotACache, Result, UnknownBuild, Untrained};
-use crate::files::HEAD_BYTES;
+use crate::error::{Error, Result};
+use crate::files::{BadFile, HEAD_BYTES};
+use crate::training::Untrained;
 
 const MAX_STREAMED_CACHE_BYTES: u64 = 8 << 30;
 /// WebAssembly has 4 GiB in all, for the cache, a baseline and the report.
@@ -42,15 +44,18 @@ impl Content {
     /// How many bytes a stream with this head may have, and the error for one that has more.
     pub fn stream_limit(head: &[u8], layout: Option<&Layout>) -> Result<(u64, Error)> {
         if let Self::Snapshot = Self::of(head)? {
-            return Ok((Self::MAX_SNAPSHOT_BYTES, Limit::File(Self::MAX_SNAPSHOT_BYTES).into()));
+            return Ok((
+                Self::MAX_SNAPSHOT_BYTES,
+                BadFile::TooLarge(Self::MAX_SNAPSHOT_BYTES).into(),
+            ));
         }
         let (stated, most) =
             (likeliest_header(head, layout)?.stated_file_size(), MAX_STREAMED_CACHE_BYTES);
         if stated > most {
-            return Err(Limit::Stream { stated, most }.into());
+            return Err(TooLarge::Stream { stated, most }.into());
         }
         if cfg!(target_family = "wasm") && stated > MAX_CACHE_BYTES_IN_BROWSER {
-            return Err(Limit::Browser { stated, most: MAX_CACHE_BYTES_IN_BROWSER }.into());
+            return Err(TooLarge::Browser { stated, most: MAX_CACHE_BYTES_IN_BROWSER }.into());
         }
         Ok((stated + MAX_PADDING_BYTES, Damage::PastStatedSize(stated).into()))
     }

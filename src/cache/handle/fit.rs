@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
+use crate::cache::error::UnknownBuild;
 use crate::cache::infer::{infer_header, infer_layout};
 use crate::cache::layout::Layout;
 use crate::cache::raw::{Header, Prefix, find_jvm};
-use crate::error::{Cause, Result, UnknownBuild, Untrained};
-use crate::training::jvm;
+use crate::error::Result;
+use crate::training::{Untrained, jvm};
 
 /// The first version of the header that can lead to training data.
 const FIRST_TRAINED_VERSION: u32 = 19;
@@ -89,8 +90,7 @@ impl Candidates {
 
 /// If the layout did not fit, the error to give once no other is left to try.
 fn why_not_fitting<T>(result: &Result<T>) -> Option<UnknownBuild> {
-    let Cause::UnknownBuild(UnknownBuild::DoesNotFit { jvm, cause, .. }) =
-        &*result.as_ref().err()?.cause
+    let Some(UnknownBuild::DoesNotFit { jvm, cause, .. }) = result.as_ref().err()?.cause_as()
     else {
         return None;
     };

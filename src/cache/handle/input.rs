@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::cache::Cache;
 use super::content::Content;
+use crate::cache::error::NotACache;
 use crate::cache::layout::Layout;
-use crate::error::{Error, Limit, NotACache, Result};
-use crate::files::{Bytes, Extent, Opened, Source, typed};
+use crate::error::{Error, Result};
+use crate::files::{BadFile, Bytes, Extent, Opened, Source, typed};
 use crate::training::{Training, Wanted, refuse_amplification};
 
 /// An opened cache or snapshot. Its errors name its source.
@@ -82,7 +83,7 @@ impl Cache {
 
 fn snapshot(bytes: &[u8], wanted: Wanted<'_>) -> Result<Training> {
     if bytes.len() as u64 > Content::MAX_SNAPSHOT_BYTES {
-        return Err(Limit::File(Content::MAX_SNAPSHOT_BYTES).into());
+        return Err(BadFile::TooLarge(Content::MAX_SNAPSHOT_BYTES).into());
     }
     let training = Training::from_snapshot(&typed::decode(bytes)?)?;
     refuse_amplification(&training, bytes.len())?;

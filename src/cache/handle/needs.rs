@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::cache::Cache;
 use super::run::{if_trained, records};
+use crate::cache::error::{Decoded, NotKnown};
 use crate::cache::model::file::{ClassPaths, FileKind, FlagValue};
 use crate::cache::model::info::{Info, TrainingState};
 use crate::cache::model::requirements::Requirements;
 use crate::cache::raw::Header;
 use crate::cache::requirements::{Release, StoredPaths, read_requirements, why_untrained};
-use crate::error::{Decoded, ErrorKind, Result, Unavailable};
+use crate::error::{ErrorKind, Result};
 use crate::training::Sections;
 
 impl Cache {
@@ -41,7 +42,7 @@ impl Cache {
             })
         };
         let paths = if_trained(self.by_fitting_layout(read).0)?;
-        paths.ok().flatten().ok_or_else(|| self.named(Unavailable::ClassPath))
+        paths.ok().flatten().ok_or_else(|| self.named(NotKnown::ClassPath))
     }
 
     /// What a launch must have for the JVM to use it.
@@ -58,9 +59,9 @@ impl Cache {
     pub(crate) fn stated_requirements(&self) -> Result<Requirements> {
         let release = match self.kind() {
             FileKind::Cache => Release::of(&self.headers.first)
-                .ok_or_else(|| Unavailable::ChecksOfBuild(self.jvm().into())),
-            FileKind::Configuration => Err(Unavailable::ChecksOfConfiguration),
-            FileKind::DynamicArchive => Err(Unavailable::ChecksOfDynamicArchive),
+                .ok_or_else(|| NotKnown::ChecksOfBuild(self.jvm().into())),
+            FileKind::Configuration => Err(NotKnown::ChecksOfConfiguration),
+            FileKind::DynamicArchive => Err(NotKnown::ChecksOfDynamicArchive),
         };
         let release = release.map_err(|why| self.named(why))?;
         let flags = self.flags_in(&self.headers.first)?;

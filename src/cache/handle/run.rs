@@ -4,16 +4,17 @@ use std::sync::OnceLock;
 
 use super::cache::Cache;
 use crate::cache::contents::{Parts, contents_of_regions, object_map};
+use crate::cache::error::Decoded;
 use crate::cache::layout::Layout;
 use crate::cache::probes::{open_fields, verify};
 use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::why_untrained;
 use crate::cache::training::{Population, read_training};
-use crate::error::{Cause, Decoded, Result, Unavailable, Untrained};
+use crate::error::Result;
 use crate::files::with_helpers;
 use crate::training::{
-    Contents, MappedObject, Part, Records, Section, Sections, Training, Wanted,
-    refuse_amplification,
+    Contents, MappedObject, NoTrainingData, Part, Records, Section, Sections, Training,
+    Unavailable, Untrained, Wanted, refuse_amplification,
 };
 
 impl Cache {
@@ -157,8 +158,8 @@ pub(super) fn records(
 
 /// Takes the lack of training data out of the errors.
 pub(super) fn if_trained<T>(result: Result<T>) -> Result<Result<T, Untrained>> {
-    result.map(Ok).or_else(|error| match &*error.cause {
-        Cause::Untrained(why) => Ok(Err(why.clone())),
+    result.map(Ok).or_else(|error| match error.cause_as() {
+        Some(NoTrainingData(why)) => Ok(Err(why.clone())),
         _ => Err(error),
     })
 }

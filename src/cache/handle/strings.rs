@@ -2,9 +2,11 @@
 
 use super::cache::Cache;
 use crate::cache::contents::read_strings;
+use crate::cache::error::{Damage, NotKnown};
 use crate::cache::model::strings::Strings;
 use crate::cache::raw::HEAP_REGION;
-use crate::error::{Cause, Damage, Result, Unavailable};
+use crate::error::Result;
+use crate::training::NoTrainingData;
 
 impl Cache {
     /// Every Java string in its archived heap, with what explains it.
@@ -17,10 +19,10 @@ impl Cache {
             self.decode(header, |objects| read_strings(&self.bytes, objects, header))
         });
         let strings = match strings {
-            Err(error) if matches!(*error.cause, Cause::Untrained(_)) => None,
+            Err(error) if error.cause_as::<NoTrainingData>().is_some() => None,
             strings => strings?,
         };
-        let strings = strings.ok_or_else(|| self.named(Unavailable::Heap))?;
+        let strings = strings.ok_or_else(|| self.named(NotKnown::Heap))?;
         // A changed letter would pass every other test.
         match header.regions.get(HEAP_REGION).is_some_and(|heap| heap.is_damaged(&self.bytes)) {
             true => Err(self.named(Damage::Checksums(self.damaged_parts()))),

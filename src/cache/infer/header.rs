@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::cache::error::{Damage, UnknownBuild, misfit};
 use crate::cache::layout::{Field, HeaderTable, Layout};
 use crate::cache::model::file::Inference;
 use crate::cache::probes::only;
 use crate::cache::raw::{Header, Prefix, Region, find_jvm, is_jvm_ident_at};
-use crate::error::{Damage, Result, UnknownBuild, misfit};
+use crate::error::Result;
 
 const REGION_NAMES: [&str; 5] = ["rw", "ro", "bitmap", "heap", "code"];
 /// The JVM aligns a region to at most this.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::{Field, VtableKind, Vtables};
 use crate::cache::probes::{Evidence, only};
 use crate::cache::raw::{Address, Object, Offset, WORD};
-use crate::error::{Decoded, misfit};
 
 pub(crate) const FOUND: [&str; 5] = [
     "body.vtables.instance_klasses",

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::header::infer_header;
 use super::nearest::{self, Nearest};
 use super::{contents, kinds, opcodes, stream};
+use crate::cache::error::{Damage, Decoded, UnknownBuild, misfit};
 use crate::cache::layout::{Body, BuiltIn, Field, Flag};
 use crate::cache::model::file::{FileKind, Inference};
 use crate::cache::probes::{
@@ -13,7 +14,7 @@ use crate::cache::probes::{
 };
 use crate::cache::raw::{Header, Objects};
 use crate::cache::training::Population;
-use crate::error::{Damage, Decoded, Result, UnknownBuild, misfit};
+use crate::error::Result;
 
 /// The file's header, under an inferred layout.
 pub(crate) fn infer_layout(file: &[u8]) -> Result<Header> {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::{Body, Field};
 use crate::cache::probes::{only, steps};
 use crate::cache::raw::{
     Address, END_OF_VTABLES, FIRST_VTABLE_WORD, Header, Memory, Object, Offset, Table, WORD,
     tables_tag,
 };
-use crate::error::{Decoded, misfit};
 
 /// The tables lie within so many words of their tag.
 const MAX_TABLE_WORD: u16 = 128;

@@ -9,9 +9,10 @@ use toml::{Table, Value};
 
 use super::built_in::BuiltIn;
 use super::tables::{Body, HeaderTable};
+use crate::cache::error::BadLayout;
 use crate::cache::model::file::{Inference, LayoutFile};
-use crate::error::{BadFile, Error, Result};
-use crate::files::{FormatVersion, typed};
+use crate::error::{Error, Result};
+use crate::files::{BadFile, FormatVersion, typed};
 
 /// Files that extend each other in a circle end here.
 const MAX_EXTENSIONS: usize = 8;
@@ -118,7 +119,7 @@ fn whole_table(toml: &str, folder: &Path, extensions_left: usize) -> Result<Tabl
     let Some(base) = own.get("extends").and_then(Value::as_str) else {
         return Ok(own);
     };
-    let left = extensions_left.checked_sub(1).ok_or(BadFile::LayoutCircle)?;
+    let left = extensions_left.checked_sub(1).ok_or(BadLayout::Circle)?;
     let path = folder.join(base);
     let mut table = match BuiltIn::all().find(|layout| layout.key == base) {
         Some(built_in) => whole_table(built_in.toml, folder, left)?,
@@ -127,7 +128,7 @@ fn whole_table(toml: &str, folder: &Path, extensions_left: usize) -> Result<Tabl
         }
         None => {
             let known = BuiltIn::all().map(|layout| layout.key).collect();
-            return Err(BadFile::UnknownBase { base: base.into(), known }.into());
+            return Err(BadLayout::UnknownBase { base: base.into(), known }.into());
         }
     };
     // Where a field has moved, the base's sizes and arrays may have too. Only the file's author can tell.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::file::{ClassPaths, FileKind, FlagValue, Region};
 use super::requirements::Requirements;
-use crate::error::Untrained;
+use crate::training::Untrained;
 
 /// What a file says about itself. It serializes as `aotscope info` prints it.
 #[derive(Debug)]

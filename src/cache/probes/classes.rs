@@ -3,10 +3,10 @@
 use super::evidence::{COMPARABLE, Evidence, INTEGER, NUMBER, OBJECT, STRING, for_some, steps};
 use super::outcome::{Outcome, all, any, evidence_if};
 use crate::cache::class::ACC_INTERFACE;
+use crate::cache::error::Decoded;
 use crate::cache::layout::Field;
 use crate::cache::raw::{Object, WORD};
 use crate::cache::requirements::StoredPaths;
-use crate::error::Decoded;
 
 /// A list of paths follows. The structs on the way there are carried over.
 pub(super) fn leads_to_paths(e: &Evidence<'_, '_>, at: Field) -> Outcome {

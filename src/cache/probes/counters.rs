@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use super::evidence::{Evidence, Trained, Walk};
 use super::outcome::{Outcome, all, any, at_least, evidence_if};
 use super::walk::walks;
+use crate::cache::error::Decoded;
 use crate::cache::layout::Field;
 use crate::cache::raw::Object;
 use crate::cache::training::counter_value;
-use crate::error::Decoded;
 
 /// Under this, two counts agree by chance too easily.
 const TELLING_COUNT: u32 = 32;

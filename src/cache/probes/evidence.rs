@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use super::outcome::{Outcome, at_least};
 use crate::cache::class::{Declaration, Pool, Shape, listed_class};
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::{Body, Field, VtableKind};
 use crate::cache::raw::{Address, Header, Object, Objects, WORD};
 use crate::cache::training::Population;
-use crate::error::{Decoded, misfit};
 
 /// About how many records, and how many classes, each sample has. The first shows nearly any wrong
 /// offset, and a wider one is taken only for what it leaves in doubt.

@@ -4,9 +4,9 @@ use super::candidates::in_const_method;
 use super::evidence::{Evidence, INVOKERS, OBJECT, OBJECTS, STRING, for_some, steps};
 use super::outcome::{Outcome, all, any, at_least};
 use crate::cache::class::{ACC_ABSTRACT, ACC_NATIVE, Declaration, LineTable, UTF8};
+use crate::cache::error::Decoded;
 use crate::cache::layout::Field;
 use crate::cache::raw::{Object, WORD};
-use crate::error::Decoded;
 
 /// HotSpot's own tags end there.
 const LAST_POOL_TAG: u8 = 110;

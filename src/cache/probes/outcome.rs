@@ -1,6 +1,6 @@
 //! What a sample says about an invariant, and the ways to test one on a list.
 
-use crate::error::Decoded;
+use crate::cache::error::Decoded;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::candidates::{in_class_record, in_record};
 use super::evidence::{Compile, Evidence, for_some, steps};
 use super::outcome::{Outcome, all, any, at_least};
+use crate::cache::error::Decoded;
 use crate::cache::layout::Field;
 use crate::cache::raw::{Address, Object, WORD};
-use crate::error::Decoded;
 
 pub(super) const ENTRY_SIZES: Range<u16> = 16..129;
 

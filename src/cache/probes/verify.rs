@@ -4,10 +4,10 @@ use super::bytecodes::opcodes_fit;
 use super::evidence::{Evidence, SAMPLE_SIZES, Sample};
 use super::probe::Need;
 use super::table::all_probes;
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Header, Objects};
 use crate::cache::training::Population;
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{Fact, OpenFields, Part, Section, Sections};
 
 /// Refuses a layout if one of its values does not satisfy its invariant, and another value does.

@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::error::{Decoded, misfit};
+use crate::cache::error::{Decoded, misfit};
 use crate::training::MAX_REPEATED_FOR_REAL_NAMES;
 
 /// The caches of javac and javadoc need under a quarter of each.

@@ -4,9 +4,10 @@ use std::io::Cursor;
 
 use binrw::{BinRead, binread};
 
+use crate::cache::error::{Damage, Decoded, Misfit, UnknownBuild, misfit};
 use crate::cache::layout::{BuiltIn, Field, Layout};
 use crate::cache::model::file::FileKind;
-use crate::error::{Damage, Decoded, Error, Misfit, Result, UnknownBuild, misfit};
+use crate::error::{Error, Result};
 
 /// After the two regions of objects.
 pub(crate) const BITMAP_REGION: usize = 2;

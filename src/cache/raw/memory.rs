@@ -1,8 +1,8 @@
 //! The one way to get at an object's bytes: by address, within bounds.
 
 use super::header::Header;
+use crate::cache::error::{Decoded, Misfit, ObjectId, ensure, misfit};
 use crate::cache::layout::Field;
-use crate::error::{Decoded, Misfit, ObjectId, ensure, misfit};
 
 pub(crate) const WORD: usize = 8;
 /// That of a hash table's arrays. Other objects start on a word.

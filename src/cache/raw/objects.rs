@@ -7,8 +7,8 @@ use super::header::Header;
 use super::memory::{Address, Memory, Object, Offset, WORD, non_null};
 use super::pointer_map::PointerMap;
 use super::stream::Stream;
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{Body, Field, VtableKind};
-use crate::error::{Decoded, ensure, misfit};
 
 const VTABLE: Field = Field(0);
 pub(crate) const ARRAY_LENGTH: Field = Field(0);

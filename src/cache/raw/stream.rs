@@ -6,8 +6,8 @@ use binrw::BinRead;
 
 use super::memory::{Address, Memory, Object, Offset, WORD};
 use super::table::Table;
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Body;
-use crate::error::{Decoded, ensure, misfit};
 
 pub(crate) const END_OF_VTABLES: i64 = -2;
 pub(crate) const END_OF_STREAM: u64 = 666;

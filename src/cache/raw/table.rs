@@ -6,7 +6,7 @@ use binrw::BinRead;
 
 use super::budget::Budget;
 use super::memory::{Address, Memory, Offset};
-use crate::error::{Decoded, ensure, misfit};
+use crate::cache::error::{Decoded, ensure, misfit};
 
 const INDEX_BITS: u32 = 30;
 const PAIRS: u32 = 0;

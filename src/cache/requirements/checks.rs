@@ -6,15 +6,15 @@ use std::ops::Range;
 use super::class_path::{StoredPaths, manifest_of};
 use super::code;
 use super::release::{ClassPathFields, Release};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
 use crate::cache::model::file::{FileKind, FlagValue};
 use crate::cache::model::files::{FileState, Location, Locations};
 use crate::cache::model::modules::{ModuleOption, ModuleOptions};
 use crate::cache::model::requirements::{Compiler, Requirements};
 use crate::cache::raw::{END_OF_STREAM, HEAP_REGION, Header, Object, Objects, Offset, WORD};
-use crate::error::{Decoded, Untrained, ensure, misfit};
 use crate::files::attribute;
-use crate::training::jvm;
+use crate::training::{Untrained, jvm};
 
 /// A JVM on Windows records a file's time as Windows does.
 const TICKS_PER_SECOND: i64 = 10_000_000;

@@ -1,9 +1,9 @@
 //! The class path and module path that production must repeat.
 
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{ContentsTable, Field};
 use crate::cache::model::file::ClassPaths;
 use crate::cache::raw::{Header, Object, Objects, Offset, WORD};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::SourceKind;
 
 /// The three paths of the training run. An entry is a path and the object that records it.

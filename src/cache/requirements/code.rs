@@ -1,10 +1,10 @@
 //! The header of the code region.
 
 use super::release::{CodeFields, FeatureFields, SettingFields};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
 use crate::cache::model::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
 use crate::cache::raw::{Address, CODE_REGION, Header, Object};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::jvm;
 
 const VERSION: Field = Field(0);

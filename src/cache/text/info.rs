@@ -5,7 +5,6 @@ use serde::{Serialize, Serializer};
 use super::requirements;
 use crate::cache::model::file::{ClassPaths, FileKind, FlagValue, Region};
 use crate::cache::model::info::{Info, TrainingState};
-use crate::error::text::untrained;
 use crate::output::Column::{Left, Right};
 use crate::output::{BAD, GOOD, Page, Report, counted, listed, row};
 
@@ -22,7 +21,7 @@ impl Report for Info {
         };
         let training = match &self.training {
             TrainingState::Present { methods } => counted(*methods, "method"),
-            TrainingState::Absent(why) => format!("none: {}", untrained(why)),
+            TrainingState::Absent(why) => format!("none: {}", why),
             TrainingState::NotReadForDamage => "not read, because the file is damaged".into(),
         };
         let facts = [
@@ -104,7 +103,7 @@ impl Serialize for Info {
         }
         let (has_training_data, trained_methods, why_no_training_data) = match &self.training {
             TrainingState::Present { methods } => (Some(true), Some(*methods), None),
-            TrainingState::Absent(why) => (Some(false), None, Some(untrained(why))),
+            TrainingState::Absent(why) => (Some(false), None, Some(why.to_string())),
             TrainingState::NotReadForDamage => (None, None, None),
         };
         let json = Json {

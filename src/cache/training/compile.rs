@@ -1,8 +1,8 @@
 //! Decodes a CompileTrainingData.
 
 use crate::cache::class::{Declaration, Names, loader_of};
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::raw::{Address, Object, Objects};
-use crate::error::{Decoded, ensure};
 use crate::training::{CompileId, Dependencies, InlineSize, Level, Loader};
 
 #[derive(Clone, Copy)]

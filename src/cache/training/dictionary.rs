@@ -6,9 +6,9 @@ use super::method::{self, Plan};
 use super::prefetch;
 use super::record_format::RecordFormat;
 use crate::cache::class::{Names, declared_methods, listed_class, loader_of, read_class};
+use crate::cache::error::{Decoded, Misfit, ensure};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Address, Header, Object, Objects};
-use crate::error::{Decoded, Misfit, ensure};
 use crate::files::with_helpers;
 use crate::training::{
     Class, DeclaredMethods, Fact, Loader, OpenFields, Origin, Part, Section, Sections, Training,

@@ -5,8 +5,8 @@
 
 use super::record_format::Record;
 use crate::cache::class::{Code, Instruction};
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::RecordKind;
-use crate::error::{Decoded, misfit};
 use crate::training::{Call, Invoke};
 
 /// Counters race, and a profile can start in the middle of a call: small gaps mean nothing.

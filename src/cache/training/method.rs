@@ -4,9 +4,9 @@ use super::compile::{self, CompileRecord};
 use super::profile;
 use super::record_format::RecordFormat;
 use crate::cache::class::{Declaration, Names};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Object, Objects, WORD};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{Counts, Dependencies, Level, LevelSet, Method, Section, Sections};
 
 /// What the JVM reports for a counter that has overflowed.

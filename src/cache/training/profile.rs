@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::flow::{self, Flow, Step, pair_with_records};
 use super::record_format::{Record, RecordFormat};
 use crate::cache::class::{Declaration, Instruction, LineTable, Names, Pool};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{Profiles, RecordKind};
 use crate::cache::raw::{Object, non_null};
-use crate::error::{Decoded, ensure, misfit};
 use crate::training::{Branch, Call, Case, Invoke, Profile, Receiver, Switch, Trap, TypeCheck};
 
 pub(crate) const RECOMPILED: u32 = 1 << 31;

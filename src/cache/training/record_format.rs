@@ -4,9 +4,9 @@ use std::io::Cursor;
 
 use binrw::BinRead;
 
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{Body, RecordKind};
 use crate::cache::raw::{Header, WORD};
-use crate::error::{Decoded, ensure, misfit};
 
 #[derive(BinRead)]
 #[br(little)]

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::{BadValue, Error};
+use crate::check::error::BadExpectation;
+use crate::error::Error;
 
 const UNITS: [(&str, f64); 7] = [
     ("B", 1.0),
@@ -42,7 +43,7 @@ impl TryFrom<TypedSize> for ByteSize {
             (Ok(number), Some((_, factor))) if number.is_finite() && number >= 0.0 => {
                 Ok(Self((number * factor).round() as u64))
             }
-            _ => Err(BadValue::Size(text).into()),
+            _ => Err(BadExpectation::Size(text).into()),
         }
     }
 }
@@ -58,6 +59,6 @@ impl TryFrom<String> for LeastShare {
     fn try_from(text: String) -> Result<Self, Error> {
         let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
         let percent = percent.filter(|&percent| percent > 0.0 && percent <= 100.0);
-        percent.map(Self).ok_or_else(|| BadValue::Share(text).into())
+        percent.map(Self).ok_or_else(|| BadExpectation::Share(text).into())
     }
 }

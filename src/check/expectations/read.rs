@@ -7,10 +7,11 @@ use toml::Spanned;
 
 use super::stated::{Evidence, Expectation, Expectations, ExpectationsFile, ExpectedLaunch, Used};
 use crate::cache::{Cache, Input, Layout, Requirements};
+use crate::check::error::{BadExpectation, CannotJudge};
 use crate::check::search::read::Searches;
 use crate::deployment::launch::words;
-use crate::deployment::{Deployment, Examination, Followed, Found, ImageOptions, Site};
-use crate::error::{BadFile, BadLaunch, Error, Result, Unavailable};
+use crate::deployment::{BadLaunch, Deployment, Examination, Followed, Found, ImageOptions, Site};
+use crate::error::{Error, Result};
 use crate::files::{Line, Source, typed};
 use crate::production::{ProductionRun, Recording};
 use crate::select::Rule;
@@ -73,7 +74,7 @@ impl Expectations {
     ///
     /// If one of them cannot be read or is not valid, or if the file could never fail.
     pub fn open(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Self> {
-        let lacks = || Error::new(Unavailable::Requirements);
+        let lacks = || Error::new(CannotJudge::Requirements);
         Self::open_for(path.as_ref(), options, &|| options.requirements.clone().ok_or_else(lacks))
     }
 
@@ -105,7 +106,7 @@ impl Expectations {
         };
         let open_log = |table, parts: &[PathBuf]| match (&options.log, parts) {
             (Some(log), _) => Ok(log.clone()),
-            (None, []) => Err(BadFile::NeedsLog(table).into()),
+            (None, []) => Err(BadExpectation::NeedsLog(table).into()),
             (None, parts) => {
                 ProductionRun::open_parts(parts.iter().map(|part| folder.join(part))).map(Arc::new)
             }
@@ -139,10 +140,12 @@ impl Expectations {
         list.add(file.coverage, |it| {
             let needs_log = it.min_classes.is_some() || it.min_methods.is_some();
             let mistake = match (it.min_samples, it.jfr.0.is_empty()) {
-                (None, _) if !needs_log => Some(BadFile::CoverageWithoutBound),
-                (None, false) => Some(BadFile::UnusedRecording),
-                (Some(_), true) => Some(BadFile::NeedsRecording),
-                _ if it.own && !it.methods.patterns().is_empty() => Some(BadFile::OwnAndMethods),
+                (None, _) if !needs_log => Some(BadExpectation::CoverageWithoutBound),
+                (None, false) => Some(BadExpectation::UnusedRecording),
+                (Some(_), true) => Some(BadExpectation::NeedsRecording),
+                _ if it.own && !it.methods.patterns().is_empty() => {
+                    Some(BadExpectation::OwnAndMethods)
+                }
                 _ => None,
             };
             mistake.map_or(Ok(()), Err)?;
@@ -162,7 +165,7 @@ impl Expectations {
         list.add(file.at_least, |it| Ok(Expectation::AtLeast(it)))?;
         list.add(file.spares, |it| {
             if it.level == Level::NONE {
-                return Err(BadFile::SparesTierZero.into());
+                return Err(BadExpectation::SparesTierZero.into());
             }
             let log = open_log("spares", &it.log.0)?;
             Ok(Expectation::Spares(it, log))
@@ -170,12 +173,12 @@ impl Expectations {
         list.add(file.no_finding, |it| Ok(Expectation::NoFinding(it)))?;
         list.add(file.no_text, |it| {
             if it.env.0.is_empty() && it.matching.0.is_empty() {
-                return Err(BadFile::NothingToSeek.into());
+                return Err(BadExpectation::NothingToSeek.into());
             }
             let mut searches = Searches::of(&it)?;
             let Some(deployment) = &options.deployment else {
                 let cache = options.input.as_ref().and_then(|input| input.cache().ok());
-                searches.look_in(cache.ok_or(Unavailable::Bytes)?, None);
+                searches.look_in(cache.ok_or(CannotJudge::Bytes)?, None);
                 return Ok(Expectation::NoText(searches.finish(), None));
             };
             let mut count = 0;
@@ -185,7 +188,7 @@ impl Expectations {
                 count += 1;
             }
             match count {
-                0 => Err(Unavailable::Bytes.into()),
+                0 => Err(CannotJudge::Bytes.into()),
                 _ => Ok(Expectation::NoText(searches.finish(), Some(count))),
             }
         })?;
@@ -206,19 +209,19 @@ impl Expectations {
                 (None, None) => None,
             };
             if it.by.patterns().is_empty() && log.is_none() {
-                return Err(BadFile::NeedsMissingClasses.into());
+                return Err(BadExpectation::NeedsMissingClasses.into());
             }
             Ok(Expectation::NotBlocked(it, log))
         })?;
         if list.entries.is_empty() {
-            return Err(BadFile::NoExpectation.into());
+            return Err(BadExpectation::NoExpectation.into());
         }
         list.entries.sort_by_key(|&(line, _)| line);
 
         let rule = match (&options.rule, file.rule) {
             (Some(rule), _) => rule.clone(),
             (None, Some(name)) => Rule::find(name.get_ref(), folder)
-                .map_err(|error| error.at(typed::line_at(text, name.span().start)))?,
+                .map_err(|error| error.at_line(typed::line_at(text, name.span().start)))?,
             (None, None) => Rule::current().clone(),
         };
         Ok(Self { rule, own: file.own, list: list.entries })
@@ -256,7 +259,7 @@ fn examine(
             .examine();
     }
     if command.is_empty() {
-        return Err(BadFile::NoLaunch.into());
+        return Err(BadExpectation::NoLaunch.into());
     }
     let site = match &expected.root {
         Some(root) => {
@@ -278,7 +281,7 @@ fn is_in_launch(before: &str) -> bool {
 }
 
 fn require_some<T>(key: &'static str, values: &[T]) -> Result<()> {
-    if values.is_empty() { Err(BadFile::EmptyKey(key).into()) } else { Ok(()) }
+    if values.is_empty() { Err(BadExpectation::EmptyKey(key).into()) } else { Ok(()) }
 }
 
 struct List<'a> {
@@ -294,7 +297,8 @@ impl List<'_> {
     ) -> Result<()> {
         for table in tables {
             let line = typed::line_at(self.text, table.span().start);
-            self.entries.push((line, load(table.into_inner()).map_err(|error| error.at(line))?));
+            self.entries
+                .push((line, load(table.into_inner()).map_err(|error| error.at_line(line))?));
         }
         Ok(())
     }

@@ -8,9 +8,10 @@ use regex_syntax::hir::{Capture, Hir, HirKind, Repetition};
 use super::forms::Form;
 use super::result::{Place, Search, SearchResult, Sought};
 use crate::cache::Cache;
+use crate::check::error::BadExpectation;
 use crate::check::expectations::stated::NoText;
 use crate::deployment::ShippedCache;
-use crate::error::{BadFile, Result};
+use crate::error::Result;
 
 /// The searches of one table, which go on from one cache to the next.
 pub(crate) struct Searches(Vec<(Search, Option<Wanted>)>);
@@ -85,9 +86,9 @@ impl Wanted {
 fn compile(typed: &str) -> Result<Regex> {
     // No secret has one, and TOML makes one of `\b` between double quotes.
     if typed.contains('\u{8}') {
-        return Err(BadFile::Backspace(typed.replace('\u{8}', r"\b")).into());
+        return Err(BadExpectation::Backspace(typed.replace('\u{8}', r"\b")).into());
     }
-    let refuse = |why: String| BadFile::BadExpression { typed: typed.into(), why };
+    let refuse = |why: String| BadExpectation::BadExpression { typed: typed.into(), why };
     let parsed = regex_syntax::parse(typed).map_err(|error| match error {
         regex_syntax::Error::Parse(error) => refuse(error.kind().to_string()),
         regex_syntax::Error::Translate(error) => refuse(error.kind().to_string()),
@@ -95,7 +96,7 @@ fn compile(typed: &str) -> Result<Regex> {
     })?;
     let parsed = without_boundaries(parsed);
     if parsed.properties().minimum_len() == Some(0) {
-        return Err(BadFile::MatchesAnything(typed.into()).into());
+        return Err(BadExpectation::MatchesAnything(typed.into()).into());
     }
     let too_large = |_| refuse("it is too large".into()).into();
     Regex::builder().build_from_hir(&parsed).map_err(too_large)

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::inputs::Named;
 use crate::output::listed;
-use crate::production::LOG_OPTION;
+use crate::production::text::LOG_OPTION;
 use crate::training::{Filter, Records, Section, Wanted};
 
 #[derive(clap::Args)]

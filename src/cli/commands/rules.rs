@@ -2,8 +2,8 @@
 
 use crate::cli::context::Context;
 use crate::cli::output::{self, Format, Rows, Status};
-use crate::error::{BadValue, Result};
-use crate::select::{BuiltInRules, Rule};
+use crate::error::Result;
+use crate::select::{BadRule, BuiltInRules, Rule};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -17,7 +17,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
             output::text_to_stdout(Rule::built_in_file(name)?)
         }
         Some(name) => context.print(
-            BuiltInRules::named(name).ok_or_else(|| BadValue::RuleName(name.clone()))?,
+            BuiltInRules::named(name).ok_or_else(|| BadRule::Name(name.clone()))?,
             Rows::default(),
         ),
         None => context.print(BuiltInRules::all(), Rows::default()),

@@ -11,7 +11,6 @@ use crate::cli::output::{Rows, Status};
 use crate::cli::values::groupings;
 use crate::contents::{GroupBy, Size};
 use crate::error::Result;
-use crate::error::text::untrained;
 use crate::files::Source;
 use crate::inputs::{Named, Run};
 use crate::training::{Contents, Records, Section, Training, Wanted};
@@ -42,10 +41,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         if let Some(why) = &training.origin.untrained {
             tell(
                 "warning",
-                &format!(
-                    "{name}: its objects are unattributed, as they cannot be read: {}",
-                    untrained(why)
-                ),
+                &format!("{name}: its objects are unattributed, as they cannot be read: {}", why),
             );
         }
     }

@@ -15,7 +15,8 @@ use crate::output::{
     row, share,
 };
 use crate::own::NOT_KNOWN;
-use crate::production::{LOG_OPTION, PROFILES_OFF, dropped_lines};
+use crate::production::text::LOG_OPTION;
+use crate::production::{PROFILES_OFF, dropped_lines};
 use crate::training::{Group, Level, file_name};
 
 pub(crate) const UNKNOWN_SOURCE: &str = "[unknown source]";

@@ -5,8 +5,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use tar::{Archive, Entries, Entry, EntryType};
 
+use crate::deployment::error::{BadImage, Limit};
 use crate::deployment::system::{Content, Permissions, Tree, Variables};
-use crate::error::{BadImage, Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::files::Extent;
 
 const BLOCK_BYTES: u64 = 512;
@@ -123,7 +124,7 @@ fn modified<R: Read>(entry: &mut Entry<'_, R>) -> io::Result<i64> {
 }
 
 pub(super) fn damaged(error: io::Error) -> Error {
-    Error::new(BadImage::Damaged).caused_by(error)
+    Error::new(BadImage::Damaged(error))
 }
 
 /// A stream that fails once its allowance of bytes is spent.

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use sha2::digest::DynDigest;
 use sha2::{Sha256, Sha512};
 
-use crate::error::{BadImage, Result};
+use crate::deployment::error::BadImage;
+use crate::error::Result;
 
 /// Such as `sha256:9f86…`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

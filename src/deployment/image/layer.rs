@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::archive::{self, damaged};
 use super::manifests::{Layer, Stated};
+use crate::deployment::error::BadImage;
 use crate::deployment::system::Tree;
-use crate::error::{BadImage, Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{
     BUFFER_BYTES, Extent, Meter, Packing, no_temporary_file, temporary_file, with_helpers,
 };

@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::digest::Digest;
+use crate::deployment::error::{BadImage, Limit};
 use crate::deployment::options::ImageOptions;
 use crate::deployment::system::{Entry, System};
-use crate::error::{BadImage, Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::files::{Extent, typed, without_quoted_value};
 
 const OCI_INDEX: &str = "index.json";

@@ -7,13 +7,14 @@ use super::launcher::{Launcher, Main};
 use super::sources::{Gathered, Jdk, VARIABLES, gather, gather_without_cache};
 use super::{jars, obstacles, runtime, search, trials, words};
 use crate::cache::Requirements;
+use crate::deployment::error::BadLaunch;
 use crate::deployment::model::examination::{Examination, Found, ShownLaunch};
 use crate::deployment::model::launch::{Launch, Obstacle, Runtime};
 use crate::deployment::model::option::LogOption;
 use crate::deployment::model::word::Word;
 use crate::deployment::site::Site;
 use crate::deployment::system::Place;
-use crate::error::{BadLaunch, Cause, Error, Result};
+use crate::error::{Error, Result};
 
 impl Followed {
     pub(crate) fn shown(&self) -> Result<ShownLaunch> {
@@ -53,9 +54,9 @@ impl Examination {
     /// A `java` that is not found is one only in a launch that was read. In a typed one, it is a mistake in the typing.
     pub(crate) fn of_error(error: Error, is_typed: bool) -> Result<Self> {
         use BadLaunch::*;
-        match *error.cause {
-            Cause::BadLaunch(JavaNotFound) if !is_typed => Ok(Found::NoStart(error).into()),
-            Cause::BadLaunch(
+        match error.cause_as() {
+            Some(JavaNotFound) if !is_typed => Ok(Found::NoStart(error).into()),
+            Some(
                 NoJar | NoValue(_) | NoOptionsFile | OptionsFileDenied(_) | OpenQuote
                 | UnsetVariable(_),
             ) => Ok(Found::NoStart(error).into()),

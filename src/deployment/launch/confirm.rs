@@ -8,10 +8,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::echo::Secrets;
+use crate::deployment::error::BadLaunch;
 use crate::deployment::model::examination::{Examination, Found};
 use crate::deployment::model::launch::{Confirmation, Launch};
 use crate::deployment::model::word::Word;
-use crate::error::{BadLaunch, Error, Result};
+use crate::error::{Error, Result};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_MESSAGES: usize = 20;

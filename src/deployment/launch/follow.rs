@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use super::{jpackage, shell, words};
+use crate::deployment::error::BadLaunch;
 use crate::deployment::model::word::Word;
 use crate::deployment::site::Site;
-use crate::error::{BadLaunch, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::MASK;
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];

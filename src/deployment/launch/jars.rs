@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use memchr::memmem;
 
 use crate::cache::Requirements;
+use crate::deployment::error::Limit;
 use crate::deployment::model::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry, Uncached};
 use crate::deployment::model::launch::JvmOptions;
 use crate::deployment::site::Site;
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::files::{Jar, MAX_ENTRIES, jar};
 
 /// The jars of the class path, and each entry that their manifests lead to, directly or not.

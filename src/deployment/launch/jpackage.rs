@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::words::is_in_name;
+use crate::deployment::error::{BadLaunch, Limit};
 use crate::deployment::site::Site;
-use crate::error::{BadLaunch, Error, Limit, Result};
+use crate::error::{Error, Result};
 
 const MAX_EXPANDED_BYTES: usize = 4 << 20;
 

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::words;
 use crate::cache::Requirements;
+use crate::deployment::error::BadLaunch;
 use crate::deployment::model::word::Word;
 use crate::deployment::site::Site;
 use crate::deployment::system::Place;
-use crate::error::{BadLaunch, Result};
+use crate::error::Result;
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
 const WITH_VALUE: [(&str, &str); 16] = [

@@ -3,12 +3,13 @@
 use super::launcher::is_for_launcher;
 use super::words;
 use crate::cache::ModuleOption;
+use crate::deployment::error::Limit;
 use crate::deployment::model::launch::{JvmOptions, Misplaced};
 use crate::deployment::model::option::Setting;
 use crate::deployment::model::trials::Trials;
 use crate::deployment::model::word::Word;
 use crate::deployment::site::Site;
-use crate::error::{Limit, Result};
+use crate::error::Result;
 
 const MAX_OPTIONS: usize = 10_000;
 const OPTIONS_FILE: &str = "-XX:VMOptionsFile=";

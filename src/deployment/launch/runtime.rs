@@ -6,10 +6,11 @@ use std::path::Path;
 use memchr::memmem;
 
 use super::jimage;
+use crate::deployment::error::BadLaunch;
 use crate::deployment::model::launch::Runtime;
 use crate::deployment::model::word::Word;
 use crate::deployment::site::Site;
-use crate::error::{BadLaunch, Result};
+use crate::error::Result;
 use crate::files::typed;
 
 const LIBRARIES: [&str; 3] =

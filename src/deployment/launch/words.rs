@@ -1,6 +1,7 @@
 //! How `java` splits an argument file and an environment variable into words.
 
-use crate::error::{BadLaunch, Result};
+use crate::deployment::error::BadLaunch;
+use crate::error::Result;
 
 const BLANKS: [char; 5] = [' ', '\t', '\x0c', '\r', '\n'];
 

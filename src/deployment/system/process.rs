@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::disk::Root;
-use crate::error::{BadProcess, Error, Result};
+use crate::deployment::error::BadProcess;
+use crate::error::{Error, Result};
 
 /// What Linux appends to the path of a file that has been removed or replaced.
 const DELETED: &str = " (deleted)";

@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use super::access::{Access, Permissions, User};
 use super::interface::{Entry, MAX_LINKS, Place, ShippedCache, System, Variables};
 use crate::cache::{FileState, FoundFile};
-use crate::error::{BadImage, Limit, Result};
+use crate::deployment::error::{BadImage, Limit};
+use crate::error::Result;
 use crate::files::Extent;
 
 const MAX_ENTRIES: u64 = 1_000_000;

@@ -1,9 +1,9 @@
 //! Why a JVM does not start, in words.
 
 use super::worded::Worded;
-use crate::deployment::{Misplaced, Obstacle, Word};
+use crate::deployment::{BadLaunch, Misplaced, Obstacle, Word};
 use crate::doctor::problem::{Effect, NoStart};
-use crate::error::{BadLaunch, Cause, Error};
+use crate::error::Error;
 
 pub(super) fn refused(because: &str, fix: &str) -> Worded {
     Worded::new(
@@ -100,8 +100,8 @@ pub(super) fn unreadable(kind: &'static str, path: &str, user: &str) -> Worded {
 }
 
 pub(super) fn with_error(error: &Error) -> Worded {
-    let fix = match *error.cause {
-        Cause::BadLaunch(BadLaunch::UnsetVariable(_)) => {
+    let fix = match error.cause_as() {
+        Some(BadLaunch::UnsetVariable(_)) => {
             "Write it as ${NAME:-}. If the platform sets it, give it with --env."
         }
         _ => "Correct the launch, or add the file that it needs.",

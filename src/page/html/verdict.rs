@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use super::empty::note_on_c2;
 use super::links::Rows;
 use super::parts::counted_tile;
-use crate::error::text::untrained;
 use crate::output::{Printable, bytes, plural, share};
 use crate::page::overview::Overview;
 use crate::summary::{Concern, Grade, Reason, Summary, Topic, bound, next_step, reason};
@@ -51,7 +50,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             div {
                 @if let Some(why) = &training.origin.untrained {
                     h2 { "No training data" }
-                    p.reason { (Printable(&untrained(why))) "." }
+                    p.reason { (Printable(&why.to_string())) "." }
                 } @else {
                     h2 { (summary.verdict.grade()) }
                     p.reason { (reason_with_links(summary)) "." }

@@ -74,7 +74,6 @@ pub(super) struct Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let line = error.places.first().and_then(|place| place.strip_prefix("line ")?.parse().ok());
-        Self { message: error.with_remedy(), line }
+        Self { message: error.with_remedy(), line: error.line }
     }
 }

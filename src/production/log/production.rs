@@ -9,8 +9,9 @@ use foldhash::HashSet;
 use super::events;
 use super::lines::{self, Event};
 use super::name::Name;
-use crate::error::{BadLog, Limit, Result};
+use crate::error::Result;
 use crate::files::{Source, Stream};
+use crate::production::error::BadLog;
 use crate::production::run::{FIRST_CLASS, LoggedTiers, ProductionRun};
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
@@ -176,7 +177,7 @@ impl Gathered {
             self.name_bytes += name.whole.len() + OVERHEAD_PER_NAME;
         }
         if self.name_bytes > MAX_NAME_BYTES {
-            return Err(Limit::InitialisedClasses.into());
+            return Err(BadLog::TooManyClasses.into());
         }
         Ok(())
     }

@@ -12,8 +12,10 @@ use super::chunk;
 use super::samples::Recording;
 use super::tally::{MAX_NAME_BYTES, Tally};
 use super::values::Fault;
-use crate::error::{BadRecording, Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::files::{Packing, Source, Stream};
+use crate::production::error::BadRecording;
+use crate::training::RepeatedNames;
 
 pub(crate) const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: u64 = 68;
@@ -75,7 +77,7 @@ impl Recording {
         match files.len() {
             0 => Err(BadRecording::NoSamples.into()),
             1 => Ok(files.remove(0)),
-            _ => Tally::sum(files).map_err(|_| Limit::RecordedNames(MAX_NAME_BYTES).into()),
+            _ => Tally::sum(files).map_err(|_| BadRecording::TooManyNames(MAX_NAME_BYTES).into()),
         }
     }
 }
@@ -132,8 +134,8 @@ fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()>
         let read = chunk::read(bytes, HEADER_BYTES..header.size, header.metadata, tally);
         read.map_err(|fault| match fault {
             Fault::Damaged => BadRecording::Damaged(number).into(),
-            Fault::TooManyNames => Limit::RecordedNames(MAX_NAME_BYTES).into(),
-            Fault::RepeatedNames => Limit::RepeatedNames.into(),
+            Fault::TooManyNames => BadRecording::TooManyNames(MAX_NAME_BYTES).into(),
+            Fault::RepeatedNames => RepeatedNames.into(),
             Fault::Unreadable(error) => Error::unreadable(error),
         })?;
     }
@@ -164,7 +166,9 @@ impl ChunkHeader {
                 BadRecording::Version(it.major, it.minor)
             }
             Ok(it) if it.generation != 0 => BadRecording::Cut,
-            Ok(it) if it.size > MAX_CHUNK_BYTES => return Err(Limit::Chunk(MAX_CHUNK_BYTES).into()),
+            Ok(it) if it.size > MAX_CHUNK_BYTES => {
+                return Err(BadRecording::LargeChunk(MAX_CHUNK_BYTES).into());
+            }
             Ok(it) if it.size <= HEADER_BYTES => BadRecording::Damaged(number),
             Ok(it) => return Ok(it),
         };

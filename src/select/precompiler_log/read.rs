@@ -5,10 +5,11 @@ use std::mem;
 use std::path::Path;
 
 use super::passes::{LoggedPass, PrecompilerLog};
-use crate::error::{BadLog, Limit, Result};
+use crate::error::Result;
 use crate::files::{Source, Stream};
 use crate::production::log::events;
-use crate::production::{Marker, Name, text_at_end_of};
+use crate::production::{BadLog, Marker, Name, text_at_end_of};
+use crate::select::error::BadPrecompilerLog;
 use crate::select::rule::CodeLevel;
 
 /// Room for some 500,000 methods.
@@ -83,18 +84,18 @@ impl PrecompilerLog {
                     methods: Some(mem::take(&mut methods)),
                 }),
             }
-            if bytes > MAX_BYTES { Err(Limit::LoggedNames.into()) } else { Ok(()) }
+            if bytes > MAX_BYTES { Err(BadLog::TooManyNames.into()) } else { Ok(()) }
         })?;
         if passes.is_empty() {
-            return Err(BadLog::NoPass.into());
+            return Err(BadPrecompilerLog::NoPass.into());
         }
         let listed = |pass: &LoggedPass| pass.methods.as_ref().map_or(0, Vec::len);
         if !methods.is_empty() {
-            return Err(BadLog::EndsInPass.into());
+            return Err(BadPrecompilerLog::EndsInPass.into());
         } else if passes.iter().all(|pass| listed(pass) == 0) {
             passes.iter_mut().for_each(|pass| pass.methods = None);
         } else if let Some(pass) = passes.iter().find(|pass| listed(pass) != pass.total) {
-            return Err(BadLog::PartOfPass {
+            return Err(BadPrecompilerLog::PartOfPass {
                 level: pass.level.number(),
                 listed: listed(pass),
                 total: pass.total,
@@ -116,6 +117,6 @@ impl PrecompilerLog {
 fn level_named(name: &str) -> Result<CodeLevel> {
     match name.contains(['P', 'p']) {
         true => Ok(CodeLevel::PRELOAD),
-        false => name.parse().map_err(|_| BadLog::UnknownLevel(name.into()).into()),
+        false => name.parse().map_err(|_| BadPrecompilerLog::UnknownLevel(name.into()).into()),
     }
 }

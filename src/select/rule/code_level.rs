@@ -4,7 +4,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::error::{BadValue, Error};
+use super::error::BadRule;
+use crate::error::Error;
 use crate::training::Level;
 
 /// The level that a precompiler pass logs. Code of level 1 to 4 is called A1 to A4, and
@@ -38,7 +39,7 @@ impl TryFrom<i64> for CodeLevel {
     fn try_from(number: i64) -> Result<Self, Error> {
         match number {
             1..=5 => Ok(Self(number as u8)),
-            _ => Err(BadValue::Level(number).into()),
+            _ => Err(BadRule::Level(number).into()),
         }
     }
 }
@@ -48,7 +49,7 @@ impl FromStr for CodeLevel {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let number: i64 =
-            text.trim_start_matches(['A', 'a']).parse().map_err(|_| BadValue::LevelIsNoNumber)?;
+            text.trim_start_matches(['A', 'a']).parse().map_err(|_| BadRule::LevelIsNoNumber)?;
         number.try_into()
     }
 }

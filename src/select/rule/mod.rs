@@ -1,6 +1,8 @@
 //! Selection rules, as their files state them.
 
+mod built_in;
 mod code_level;
+pub(crate) mod error;
 mod pass;
 mod read;
 
@@ -9,17 +11,12 @@ use std::sync::OnceLock;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(crate) use self::built_in::{BUILT_IN, CURRENT_RULE, OLD_RULE};
 pub use self::code_level::CodeLevel;
 pub(crate) use self::code_level::CodeLevels;
 pub(crate) use self::pass::{Order, Pass};
 use crate::files::{FormatVersion, OneOrMore};
 use crate::training::{Filter, Level, LevelSet, Pattern};
-
-/// The name and the text of each file in `formats/rules`.
-pub(crate) const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
-
-pub(crate) const CURRENT_RULE: &str = "top-level";
-pub(crate) const OLD_RULE: &str = "highest-level";
 
 /// A selection rule of the precompiler.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

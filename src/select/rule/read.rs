@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::error::BadRule;
 use super::{Rule, RuleFile};
-use crate::error::{BadFile, BadValue, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::typed;
 
 const MAX_PASSES: usize = 64;
@@ -39,13 +40,13 @@ impl Rule {
         let rule = Self::new(name, typed::parse_toml::<RuleFile>(toml)?);
         let passes = rule.passes.len();
         if !(1..=MAX_PASSES).contains(&passes) {
-            return Err(BadFile::PassCount { found: passes, most: MAX_PASSES }.into());
+            return Err(BadRule::PassCount { found: passes, most: MAX_PASSES }.into());
         }
         Ok(rule)
     }
 
     pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {
-        Self::embedded_file(name).ok_or_else(|| BadValue::RuleName(name.into()).into())
+        Self::embedded_file(name).ok_or_else(|| BadRule::Name(name.into()).into())
     }
 
     /// A built-in rule, or else the file of that name in `folder`.
@@ -54,7 +55,7 @@ impl Rule {
         let name = name_or_path.to_string_lossy();
         match Self::built_in(&name) {
             Err(_) if path.exists() => Self::open(path),
-            Err(_) => Err(Error::new(BadValue::RuleNameOrFile(name.into())).at(path.display())),
+            Err(_) => Err(Error::new(BadRule::NameOrFile(name.into())).at(path.display())),
             built_in => built_in,
         }
     }

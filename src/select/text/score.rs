@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Printable, Report, Share, counted, row, share};
-use crate::production::LOG_OPTION;
+use crate::production::text::LOG_OPTION;
 use crate::select::score::{Score, TierScore, WhyLeft};
 
 pub(crate) const COUNTS_NOT_TIME: &str = "This is a model, and it counts compiles, not time: one for each method and tier, without OSR compiles and hidden classes.";

@@ -6,7 +6,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::output::{Share, counted, listed, plural, share};
-use crate::production::LOG_OPTION;
+use crate::production::text::LOG_OPTION;
 use crate::summary::topic::Topic;
 use crate::summary::verdict::{
     Grade, Reason, UNDER_TRAINED_BELOW_METHODS_PERCENT, UNDER_TRAINED_BELOW_PERCENT, Verdict,

@@ -16,8 +16,9 @@ pub(crate) use self::reading::Glob;
 use self::reading::{Part, Reading};
 pub(crate) use self::signature::external_name;
 pub(crate) use self::spelling::Member;
+use super::error::BadValue;
 use super::name::MethodName;
-use crate::error::{BadValue, Error, Result};
+use crate::error::{Error, Result};
 use crate::output::Printable;
 
 /// A method's name with `*` as a wildcard. It may omit the descriptor, or be only a class.

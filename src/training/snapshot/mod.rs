@@ -1,6 +1,7 @@
 //! The training data as a versioned JSON document, written by `snapshot` or by hand.
 
 pub(crate) mod document;
+mod error;
 mod read;
 mod record;
 mod write;

@@ -1,8 +1,9 @@
 //! Parses a snapshot, and checks that it agrees with itself.
 
 use super::document::Document;
+use super::error::BadSnapshot;
 use super::record::Checked;
-use crate::error::{BadFile, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::Line;
 use crate::training::availability::Fact;
 use crate::training::class::Loader;
@@ -22,7 +23,9 @@ impl Training {
             .map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                Error::new(BadFile::Json(cause.into())).at(Line(error.line())).caused_by(error)
+                Error::new(BadSnapshot::Json(cause.into()))
+                    .at_line(Line(error.line()))
+                    .caused_by(error)
             })?;
 
         let narrowings = [document.narrowed_to].into_iter().chain(document.narrowed_again_to);
@@ -56,12 +59,12 @@ impl Training {
             Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
         training.sections = document.sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
-            return Err(BadFile::UnlistedSection(unlisted.to_string()).into());
+            return Err(BadSnapshot::UnlistedSection(unlisted.to_string()).into());
         }
         // Unlike an empty list, an absent part says nothing.
         training.sections.retain(|it| Section::OF_RECORDS.contains(it) || filled.contains(it));
         if training.contents.as_ref().is_some_and(|contents| !contents.adds_up()) {
-            return Err(BadFile::ContentsDoNotAddUp.into());
+            return Err(BadSnapshot::ContentsDoNotAddUp.into());
         }
         let training = training.sorted();
         refuse_duplicates(&training.methods)?;
@@ -91,6 +94,6 @@ fn refuse_duplicates(sorted: &[Method]) -> Result<()> {
     let is_twice =
         |[a, b]: &&[Method; 2]| (&a.name, a.loader) == (&b.name, b.loader) && is_unique(a);
     let Some([twice, _]) = sorted.array_windows().find(is_twice) else { return Ok(()) };
-    Err(BadFile::TwoRecords { method: twice.name().into(), loader: twice.loader.to_string() }
+    Err(BadSnapshot::TwoRecords { method: twice.name().into(), loader: twice.loader.to_string() }
         .into())
 }

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use serde::Deserialize;
 
 use super::document::{Record, WrittenCompile, flags_of};
-use crate::error::{BadFile, Contradiction, Error};
+use super::error::{BadSnapshot, Contradiction};
+use crate::error::Error;
 use crate::training::level::{Level, LevelSet};
 use crate::training::method::{CompileId, Counts, Method, Traits};
 
@@ -31,7 +32,9 @@ impl TryFrom<Record> for Checked {
 
     fn try_from(record: Record) -> Result<Self, Error> {
         let name = record.method.clone();
-        complete(record).map(Self).map_err(|why| BadFile::Record(name.as_str().into(), why).into())
+        complete(record)
+            .map(Self)
+            .map_err(|why| BadSnapshot::Record(name.as_str().into(), why).into())
     }
 }
 

@@ -4,11 +4,11 @@ use super::pieces::Pieces;
 use super::references::{Position, References};
 use super::symbols::Symbols;
 use super::walk::{Heap, Shape};
+use crate::cache::error::Decoded;
 use crate::cache::layout::ContentsTable;
 use crate::cache::model::strings::{HeapString, StringOrigin};
 use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::{StoredPaths, manifest_of};
-use crate::error::Decoded;
 use crate::training::jvm;
 
 /// In stock builds before it, a training run writes no heap, so none of its strings can reach the cache.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::walk::{Heap, Shape};
 use crate::cache::contents::ledger::{Ledger, Owner};
-use crate::error::{Decoded, misfit};
+use crate::cache::error::{Decoded, misfit};
 use crate::training::{MappedObject, ObjectKind, Shared};
 
 const TABLES: Owner = Owner::Shared(Shared::Tables);

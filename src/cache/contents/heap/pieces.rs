@@ -2,8 +2,8 @@
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::raw::Objects;
-use crate::error::{Decoded, misfit};
 
 /// A search for many strings at once, whatever their case.
 pub(super) struct Pieces(AhoCorasick);

@@ -5,9 +5,9 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use super::walk::{Heap, JavaObject, Shape};
+use crate::cache::error::{Decoded, misfit};
 use crate::cache::layout::{Field, Klass};
 use crate::cache::raw::{Address, Object, Objects, WORD};
-use crate::error::{Decoded, misfit};
 
 /// HotSpot's number for the type of a reference.
 const REFERENCE_TYPE: u8 = 12;

@@ -6,10 +6,10 @@ use super::origins::{by_holder, explain_pieces, held_by_fields, may_carry_string
 use super::references::{Position, References};
 use super::symbols::{Symbols, java_hash};
 use super::walk::{Heap, Shape};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::ContentsTable;
 use crate::cache::model::strings::{HeapString, StringOrigin, Strings};
 use crate::cache::raw::{Address, HEAP_REGION, Header, Objects};
-use crate::error::{Decoded, ensure, misfit};
 
 /// HotSpot's number for the type `byte`.
 const BYTE_TYPE: u8 = 8;

@@ -1,8 +1,8 @@
 //! The names and constants of the cached classes, which tell whether a class file explains a text.
 
+use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::ContentsTable;
 use crate::cache::raw::{Index, Objects, Table, WORD};
-use crate::error::{Decoded, ensure};
 
 pub(super) struct Symbols<'o, 'a> {
     objects: &'o Objects<'a>,

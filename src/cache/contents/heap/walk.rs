@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::{self, Field};
 use crate::cache::raw::{Address, HEAP_REGION, Header, Object, Objects, Region, WORD};
-use crate::error::{Decoded, ensure, misfit};
 
 /// The size of an array's header, if object headers are compact.
 const COMPACT_ARRAY_HEADER: u64 = 12;

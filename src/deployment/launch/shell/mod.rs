@@ -12,9 +12,10 @@ use std::mem;
 
 use self::syntax::{Command, Part, Variable, assignment, is_name, not_followed};
 use self::wildcards::Field;
+use crate::deployment::error::{BadLaunch, Limit};
 use crate::deployment::site::Site;
 use crate::deployment::system::Variables;
-use crate::error::{BadLaunch, Error, Limit, Result};
+use crate::error::{Error, Result};
 
 /// Of all values and file names that are looked at. Linux allows a command line 2 MiB.
 const MAX_EXPANDED_BYTES: usize = 4 << 20;

@@ -4,8 +4,9 @@ use std::iter::{self, Peekable};
 use std::mem;
 use std::str::Chars;
 
+use crate::deployment::error::BadLaunch;
 use crate::deployment::launch::words::is_in_name;
-use crate::error::{BadLaunch, Error, Result};
+use crate::error::{Error, Result};
 
 /// The words of one command, before they are expanded.
 pub(super) type Command = Vec<Vec<Part>>;

@@ -9,9 +9,9 @@ use std::{env, fs};
 use fastrand::Rng;
 use tempfile::TempDir;
 
+use crate::deployment::error::BadLaunch;
 use crate::deployment::launch::Followed;
 use crate::deployment::site::Site;
-use crate::error::{BadLaunch, Cause};
 
 const SCRIPTS: usize = 6000;
 /// Only `sh` must be installed.
@@ -266,7 +266,7 @@ impl Lab {
         let followed = match Followed::from([&[name.into()], arguments].concat(), &site) {
             Ok(followed) => followed,
             Err(error) => {
-                return matches!(*error.cause, Cause::BadLaunch(BadLaunch::UnsetVariable(_)))
+                return matches!(error.cause_as(), Some(BadLaunch::UnsetVariable(_)))
                     .then_some(None);
             }
         };

@@ -1,0 +1,31 @@
+//! What is wrong with a rule, or with its name.
+
+use super::built_in::{BUILT_IN, CURRENT_RULE};
+use crate::error::Cause;
+
+/// A mistake in a rule file or in an argument.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadRule {
+    #[error("a pass's level is 1 to 5, not {0}")]
+    Level(i64),
+    #[error("a pass's level is 1 to 5")]
+    LevelIsNoNumber,
+    #[error("{}", no_built_in_rule(.0))]
+    Name(String),
+    #[error("no such file, and {}", no_built_in_rule(.0))]
+    NameOrFile(String),
+    #[error("a rule has 1 to {most} [[pass]] tables, and this has {found}")]
+    PassCount { found: usize, most: usize },
+}
+
+impl Cause for BadRule {
+    fn remedy(&self) -> Option<String> {
+        let command = format!(". `aotscope rules {CURRENT_RULE}` prints one to start from");
+        matches!(self, Self::PassCount { .. }).then_some(command)
+    }
+}
+
+fn no_built_in_rule(name: &str) -> String {
+    let names = Vec::from_iter(BUILT_IN.iter().map(|&(name, _)| name)).join(", ");
+    format!("no built-in rule is called `{name}`. They are {names}")
+}
