@@ -33,7 +33,9 @@ def time_recording(machine: jvm.Jvm, tool: str) -> None:
     machine.java("-XX:StartFlightRecording:settings=profile,filename=short.jfr", *machine.javac())
     chunk = Path("short.jfr").read_bytes()
     with Path("long.jfr").open("wb") as long:
-        long.writelines([chunk] * (RECORDING_BYTES // len(chunk) + 1))
+        # Each copy gets a start time of its own, since a chunk that is there twice is read once.
+        for number in range(RECORDING_BYTES // len(chunk) + 1):
+            long.write(chunk[:32] + number.to_bytes(8, "big") + chunk[40:])
     commands = [f"{tool} coverage javac.aot --jfr {name}.jfr" for name in ("short", "long")]
     cat, read = medians("cat long.jfr", commands[1], runs=3)
     short_peak, long_peak = map(peak_megabytes, commands)

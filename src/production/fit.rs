@@ -14,6 +14,8 @@ use crate::training::{
 
 /// Production also compiles packages that training never loaded, so many strangers prove nothing.
 const COMPILED_STRANGERS_PER_KNOWN: usize = 4;
+/// Nor do a few methods, which is all that a short run of an untrained path compiles.
+const FEWEST_COMPILED_STRANGERS: usize = 10;
 
 /// A log of an earlier build of the program is still of use, so some classes may be unknown to the cache.
 pub(crate) fn require_log(training: &Training, run: &ProductionRun) -> Result<()> {
@@ -60,7 +62,9 @@ fn stranger_in<'r>(
         (known, strangers) = compiled
             .filter(|class| is_telling(class))
             .partition(|class| homes.contains(home(class)));
-        strangers.len() > COMPILED_STRANGERS_PER_KNOWN * known.len() && !training.is_narrowed()
+        strangers.len() > COMPILED_STRANGERS_PER_KNOWN * known.len()
+            && strangers.len() >= FEWEST_COMPILED_STRANGERS
+            && !training.is_narrowed()
     } else if lists_every_class {
         strangers.len() > known.len()
     } else {

@@ -123,7 +123,8 @@ fn a_baseline_shows_what_grew_and_what_went() {
 fn summary_has_a_row_for_each_jar_and_takes_only() {
     let summary = json(&["summary", cache(26)]);
     assert_eq!(summary["methods"], sum(&summary["sources"], "trained_methods"));
-    assert_eq!(json(&["classes", cache(26)])["total"], sum(&summary["sources"], "classes"));
+    let [named, hidden] = ["classes", "hidden_classes"].map(|key| sum(&summary["sources"], key));
+    assert_eq!(json(&["classes", cache(26)])["total"], named + hidden);
     assert_eq!(summary["sources"][0]["source"], "planted.jar");
     assert_eq!(
         summary["sources"][0]["trained_methods"],

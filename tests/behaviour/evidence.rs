@@ -65,9 +65,11 @@ fn a_log_that_stops_in_a_line_gives_no_grade_and_passes_no_gate() {
     let line_end = whole[..whole.len() / 2].rfind(" bytes)\n").unwrap() + " bytes)".len();
     let gate = "[[coverage]]\nlog = 'run.log'\nmin_methods = '1%'\n[[spares]]\nlog = 'run.log'\nlevel = 2\nmin = '1%'";
     let gate = scratch.file("gate.toml", gate);
-    for (end, verdict, basis) in
-        [(line_end, "Passed: 2", "log"), (line_end - 9, "Failed: 2 of 2", "file")]
-    {
+    for (end, verdict, basis) in [
+        (whole.len() - 1, "Passed: 2", "log"),
+        (line_end, "Passed: 2", "log"),
+        (line_end - 9, "Failed: 2 of 2", "file"),
+    ] {
         let log = scratch.file("run.log", &whole[..end]);
         assert_has(&run(&["check", cache(25), "--expect", &gate]).stdout, &[verdict]);
         assert_eq!(json(&["summary", cache(25), "--log", &log])["verdict"]["basis"], basis);

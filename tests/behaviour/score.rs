@@ -133,7 +133,9 @@ fn a_log_that_cannot_score_a_rule_is_refused() {
         .file("other.log", unpack_text("jdk25/compilations.txt").replace("Planted", "Other"));
     let uncached = scratch.file(
         "uncached.log",
-        format!("Planted source: file:/planted.jar\n{}", unpack_text("jdk25/compilations.txt")),
+        "java.lang.Object source: shared objects file\nPlanted source: file:/planted.jar\n"
+            .to_owned()
+            + &unpack_text("jdk25/compilations.txt"),
     );
     for (log, cause) in [
         (LOG, "jit+compilation"),

@@ -123,7 +123,10 @@ pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
 /// Whether a log with these last bytes stops in the middle of a line. An editor or a collector may leave out the last line break.
 pub(super) fn is_cut(ending: &[u8]) -> bool {
     let whole = ["\n", "\r", " bytes)", FROM_CACHE, ".jar", "}", "\"", "'", ">", "}]", "\n]"];
-    !ending.is_empty() && !whole.iter().any(|it| ending.ends_with(it.as_bytes()))
+    // How the JVM's remarks on a compile end.
+    let remarks =
+        ["not entrant", "not used", "uncommon trap", "lower level", "deoptimization", "(static)"];
+    !ending.is_empty() && !whole.iter().chain(&remarks).any(|it| ending.ends_with(it.as_bytes()))
 }
 
 /// `Skipping a/B: Signed JAR`, or `Skipping a/B because it is dynamically generated`
