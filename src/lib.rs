@@ -38,21 +38,25 @@
 //!
 //! # Features
 //!
-//! `cli` is the command, `html` the report as a page, `mimalloc` the command's allocator, and `zstd`
-//! reads images whose layers are packed so. `web` is the work behind `aotscope.html`. A library needs none of them: depend on it with `default-features = false`.
+//! To test rules, depend on it with `default-features = false`. The feature `doctor` adds the modules `doctor` and
+//! `check`, and opens container images. `html` adds the report as a page, and `zstd` reads images whose layers are
+//! packed so. `cli` is the command, `mimalloc` its allocator, and `web` the work behind `aotscope.html`.
 
 // Some helpers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod cache;
+#[cfg(feature = "doctor")]
 pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod contents;
 pub mod coverage;
+#[cfg(feature = "doctor")]
 mod deployment;
 pub mod directives;
+#[cfg(feature = "doctor")]
 pub mod doctor;
 mod error;
 #[cfg(any(test, fuzzing))]
@@ -71,6 +75,7 @@ mod production;
 pub mod replay;
 mod select;
 pub mod summary;
+mod system;
 mod training;
 
 pub use crate::cache::{Cache, ClassPaths, FileKind, Info, Layout};

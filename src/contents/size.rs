@@ -89,7 +89,7 @@ impl<'c> Size<'c> {
         Self { own, ..self }
     }
 
-    /// With the [unattributed](Contents::unattributed) bytes, they add up to the file's size.
+    /// With the bytes that could not be attributed, they add up to the file's size.
     pub fn rows(&self) -> &[SizeRow<'c>] {
         &self.rows
     }

@@ -1,20 +1,22 @@
-//! Where a cache lives: the file system, an image or a process, with its jars and its launch.
+//! Where a cache lives and how it is launched: an image, an installed application or a process.
 
 mod error;
 mod image;
-mod jars;
 pub(crate) mod launch;
 mod model;
-mod options;
 mod place;
-mod site;
-mod system;
+mod process;
 
 pub(crate) use self::error::BadLaunch;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::image::Image;
 #[cfg(any(test, fuzzing))]
+pub(crate) use self::image::access::Permissions;
+#[cfg(any(test, fuzzing))]
 pub(crate) use self::image::archive::lay_over;
+pub use self::image::options::ImageOptions;
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::image::tree::{Content, Tree};
 pub(crate) use self::launch::Followed;
 pub use self::model::examination::Examination;
 pub(crate) use self::model::examination::{Found, ShownLaunch};
@@ -28,9 +30,4 @@ pub(crate) use self::model::option::{
 };
 pub(crate) use self::model::trials::{Trial, Tried};
 pub(crate) use self::model::word::Word;
-pub use self::options::ImageOptions;
 pub use self::place::Deployment;
-pub use self::site::Site;
-pub(crate) use self::system::interface::ShippedCache;
-#[cfg(any(test, fuzzing))]
-pub(crate) use self::system::{Content, Permissions, Tree, Variables};

@@ -6,17 +6,15 @@ use std::sync::Arc;
 
 use super::error::{BadImage, BadLaunch};
 use super::image::Image;
-use super::jars::find_jars;
+use super::image::options::ImageOptions;
 use super::launch::{Followed, jpackage, named_cache, search};
 use super::model::examination::{Examination, Found};
-use super::options::ImageOptions;
-use super::site::Site;
-use super::system::Process;
-use super::system::interface::ShippedCache;
+use super::process::Process;
 use crate::cache::{Cache, Content, FileKind, Input, Layout};
 use crate::error::{Error, Result};
 use crate::files::{BadFile, Bytes, Opened, Source, opened};
-use crate::training::{SourceKind, Training, Wanted};
+use crate::system::{ShippedCache, Site, add_jars};
+use crate::training::{Training, Wanted};
 
 /// A container image, an application that jpackage made, a running JVM, or a cache on its own.
 pub struct Deployment {
@@ -160,26 +158,16 @@ impl Deployment {
     /// Reads the run of its cache. With the sources, that includes what the application's jars tell.
     pub(crate) fn read(&self, input: &Input, wanted: Wanted<'_>) -> Result<Training> {
         let mut training = input.read(wanted)?;
-        self.add_jars(input, &mut training);
+        if training.sources.is_some() {
+            let followed = self.follow().ok().flatten();
+            let site = followed.as_ref().map_or(&self.site, |it| &it.site);
+            let named = followed.as_ref().and_then(|it| named_cache(it).ok()?);
+            let inside = || Some(self.caches(named.as_deref(), site).ok()?.pop()?.into());
+            let path =
+                if self.has_own_files() { inside() } else { self.source.path().map(PathBuf::from) };
+            add_jars(&mut training, input, site, path.as_deref());
+        }
         Ok(training)
-    }
-
-    /// The jars are looked for where the launch would find them, and near the cache. Without them, nothing changes.
-    fn add_jars(&self, input: &Input, training: &mut Training) {
-        let Some(sources) = &mut training.sources else { return };
-        let Ok(recorded) = input.cache().and_then(Cache::stated_requirements) else { return };
-        let followed = self.follow().ok().flatten();
-        let site = followed.as_ref().map_or(&self.site, |it| &it.site);
-        let named = followed.as_ref().and_then(|it| named_cache(it).ok()?);
-        let inside = || Some(self.caches(named.as_deref(), site).ok()?.pop()?.into());
-        let cache_path = match self.has_own_files() {
-            true => inside(),
-            false => self.source.path().and_then(|path| site.real_path(path).ok()),
-        };
-        let custom_loaders = sources.list.iter().any(|it| it.kind == SourceKind::CustomLoaders);
-        let folder = cache_path.as_deref().and_then(Path::parent);
-        training.jars = find_jars(&recorded.locations, site, folder, custom_loaders);
-        training.jars.name_sources(sources, training.contents.as_mut());
     }
 
     /// Every file that a JVM wrote among its own files, named by its launch or not. Each is opened in its turn.

@@ -45,4 +45,5 @@ pub use self::outcome::Outcome;
 pub use self::problem::{Effect, Problem};
 pub(crate) use self::text::with_the_flag;
 pub use crate::cache::Requirements;
-pub use crate::deployment::{Deployment, Examination, ImageOptions, Launch, Site};
+pub use crate::deployment::{Deployment, Examination, ImageOptions, Launch};
+pub use crate::system::Site;

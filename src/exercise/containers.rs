@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use crate::deployment::launch::search;
-use crate::deployment::{
-    Content, Followed, Image, ImageOptions, Permissions, Site, Tree, Variables, lay_over,
-};
+use crate::deployment::{Content, Followed, Image, ImageOptions, Permissions, Tree, lay_over};
 use crate::files::Extent;
+use crate::system::{Site, Variables};
 
 /// Takes the input as an archive, a list of layers, a script and a jpackage launcher's file. All files are in memory.
 pub fn container(input: &[u8]) {

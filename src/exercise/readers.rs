@@ -12,10 +12,11 @@ use crate::check::{CheckOptions, Expectations};
 use crate::contents::StringList;
 use crate::coverage::Coverage;
 use crate::deployment::launch::{jimage, words};
-use crate::deployment::{Launch, Runtime, Site};
+use crate::deployment::{Launch, Runtime};
 use crate::doctor::Diagnosis;
 use crate::error::Result;
 use crate::files::{Bytes, Source, jar};
+use crate::system::Site;
 use crate::training::{Contents, Records, Section, Thresholds, Training, Wanted};
 
 /// The bytes of an input, which are edited in place between reads.

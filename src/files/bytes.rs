@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 pub(crate) const HEAD_BYTES: usize = 1 << 16;
 
 /// Given the start of a stream: how many bytes it may have, and the error for one that has more.
-pub(super) trait StreamLimit: FnOnce(&[u8]) -> Result<(u64, Error)> {}
+pub(crate) trait StreamLimit: FnOnce(&[u8]) -> Result<(u64, Error)> {}
 impl<F: FnOnce(&[u8]) -> Result<(u64, Error)>> StreamLimit for F {}
 
 pub(crate) enum Bytes {

@@ -17,7 +17,9 @@ pub(crate) use self::error::BadFile;
 pub(crate) use self::extent::Extent;
 pub(crate) use self::jar::{Jar, MAX_ENTRIES, attribute};
 pub(crate) use self::meter::{BUFFER_BYTES, Meter, Progress, no_temporary_file, temporary_file};
-pub(crate) use self::packing::{Packing, is_tar};
+pub(crate) use self::packing::Packing;
+#[cfg(feature = "web")]
+pub(crate) use self::packing::is_tar;
 pub(crate) use self::source::{Source, Stream};
 pub(crate) use self::threads::with_helpers;
 pub(crate) use self::typed::{MASK, without_quoted_value};

@@ -4,6 +4,8 @@ mod checked;
 mod library;
 mod named;
 mod open;
+#[cfg(not(feature = "doctor"))]
+mod plain_file;
 
 pub(crate) use self::checked::{Inputs, Run};
 pub(crate) use self::named::{Named, Reading};

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::checked::{Inputs, Run};
+#[cfg(not(feature = "doctor"))]
+use super::plain_file::{Deployment, ImageOptions};
 use crate::cache::{Cache, Input, Layout};
+#[cfg(feature = "doctor")]
 use crate::deployment::{Deployment, ImageOptions};
 use crate::error::{Error, Result};
 use crate::files::Source;

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+#[cfg(not(feature = "doctor"))]
+use super::plain_file::{Deployment, ImageOptions};
 use crate::cache::{Cache, Input, Layout};
+#[cfg(feature = "doctor")]
 use crate::deployment::{Deployment, ImageOptions};
 use crate::error::Result;
 use crate::files::Source;
@@ -14,7 +17,8 @@ impl Input {
 }
 
 impl Cache {
-    /// Opens a file, gzipped or not. Of a container image or a jpackage folder, it opens the cache inside.
+    /// Opens a file, gzipped or not. Of a container image or a jpackage folder, it opens the cache inside,
+    /// with the feature `doctor`.
     ///
     /// A plain file is mapped into memory, and must not be changed while the `Cache` lives.
     ///

@@ -15,6 +15,7 @@ mod text;
 pub use self::against::Against;
 pub(crate) use self::comparison::Comparison;
 pub use self::diff::{Change, Diff, Side};
+#[cfg(feature = "web")]
 pub(crate) use self::diff::{LevelTotals, Production};
 pub use self::disqualified::Disqualified;
 pub(crate) use self::disqualified::is_disqualified;
@@ -23,7 +24,9 @@ pub use self::precompiler_log::passes::PrecompilerLog;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::rule::RuleFile;
 pub(crate) use self::rule::error::BadRule;
-pub(crate) use self::rule::{BUILT_IN, CURRENT_RULE, CodeLevels, OLD_RULE};
+#[cfg(feature = "web")]
+pub(crate) use self::rule::{BUILT_IN, CodeLevels};
+pub(crate) use self::rule::{CURRENT_RULE, OLD_RULE};
 pub use self::rule::{CodeLevel, Rule};
 pub use self::score::Score;
 pub(crate) use self::score::{DisqualifiedInProduction, LeftGroup};

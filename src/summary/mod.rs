@@ -11,7 +11,7 @@
 //! ```
 
 mod sources;
-mod text;
+pub(crate) mod text;
 mod topic;
 mod verdict;
 
@@ -19,7 +19,6 @@ use serde::Serialize;
 
 pub(crate) use self::sources::SourceRow;
 pub(crate) use self::text::sources::LIKELY_REASONS;
-pub(crate) use self::text::verdict::{bound, next_step, reason};
 pub(crate) use self::topic::Topic;
 pub(crate) use self::verdict::Reason;
 pub use self::verdict::{Grade, Verdict};

@@ -10,11 +10,12 @@ use crate::cache::{Cache, Input, Layout, Requirements};
 use crate::check::error::{BadExpectation, CannotJudge};
 use crate::check::search::read::Searches;
 use crate::deployment::launch::words;
-use crate::deployment::{BadLaunch, Deployment, Examination, Followed, Found, ImageOptions, Site};
+use crate::deployment::{BadLaunch, Deployment, Examination, Followed, Found, ImageOptions};
 use crate::error::{Error, Result};
 use crate::files::{Line, Source, typed};
 use crate::production::{ProductionRun, Recording};
 use crate::select::Rule;
+use crate::system::Site;
 use crate::training::{Level, Wanted};
 
 type ReadRequirements<'a> = &'a dyn Fn() -> Result<Arc<Requirements>>;
@@ -175,7 +176,7 @@ impl Expectations {
             if it.env.0.is_empty() && it.matching.0.is_empty() {
                 return Err(BadExpectation::NothingToSeek.into());
             }
-            let mut searches = Searches::of(&it)?;
+            let mut searches = Searches::of(&it.env.0, &it.matching.0)?;
             let Some(deployment) = &options.deployment else {
                 let cache = options.input.as_ref().and_then(|input| input.cache().ok());
                 searches.look_in(cache.ok_or(CannotJudge::Bytes)?, None);

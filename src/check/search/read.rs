@@ -9,9 +9,8 @@ use super::forms::Form;
 use super::result::{Place, Search, SearchResult, Sought};
 use crate::cache::Cache;
 use crate::check::error::BadExpectation;
-use crate::check::expectations::stated::NoText;
-use crate::deployment::ShippedCache;
 use crate::error::Result;
+use crate::system::ShippedCache;
 
 /// The searches of one table, which go on from one cache to the next.
 pub(crate) struct Searches(Vec<(Search, Option<Wanted>)>);
@@ -22,8 +21,8 @@ enum Wanted {
 }
 
 impl Searches {
-    pub fn of(table: &NoText) -> Result<Self> {
-        let variables = table.env.0.iter().map(|name| {
+    pub fn of(variables: &[String], expressions: &[String]) -> Result<Self> {
+        let variables = variables.iter().map(|name| {
             let value = env::var_os(name);
             // A value that was read from a file often ends with a line break, which a program cuts off.
             let (result, wanted) = match value.as_ref().map(|it| it.as_encoded_bytes().trim_ascii())
@@ -34,7 +33,7 @@ impl Searches {
             };
             Ok((Search { sought: Sought::Variable(name.clone()), result }, wanted))
         });
-        let expressions = table.matching.0.iter().map(|typed| {
+        let expressions = expressions.iter().map(|typed| {
             let (sought, result) =
                 (Sought::Expression(typed.clone()), SearchResult::Found(Vec::new()));
             Ok((Search { sought, result }, Some(Wanted::Matching(compile(typed)?))))

@@ -1,6 +1,6 @@
 //! A search of a whole file for a secret. It never holds the secret, so no report can print it.
 
-use crate::deployment::ShippedCache;
+use crate::system::ShippedCache;
 #[derive(Debug)]
 pub(crate) struct Search {
     pub sought: Sought,

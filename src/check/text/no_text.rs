@@ -1,8 +1,8 @@
 //! The words for `[[no_text]]`. They name the variable or the expression, and never the text.
 
 use crate::check::search::result::{Place, Search, SearchResult, Sought};
-use crate::deployment::ShippedCache;
 use crate::output::listed;
+use crate::system::ShippedCache;
 
 fn name(sought: &Sought) -> String {
     match sought {

@@ -5,10 +5,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use tar::{Archive, Entries, Entry, EntryType};
 
+use super::access::Permissions;
+use super::tree::{Content, Tree};
 use crate::deployment::error::{BadImage, Limit};
-use crate::deployment::system::{Content, Permissions, Tree, Variables};
 use crate::error::{Error, Result};
 use crate::files::Extent;
+use crate::system::Variables;
 
 const BLOCK_BYTES: u64 = 512;
 /// The `tar` crate holds an entry's long name and attributes in memory, however large they are.

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::archive::{self, damaged};
 use super::manifests::{Layer, Stated};
+use super::tree::Tree;
 use crate::deployment::error::BadImage;
-use crate::deployment::system::Tree;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{
     BUFFER_BYTES, Extent, Meter, Packing, no_temporary_file, temporary_file, with_helpers,

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::digest::Digest;
+use super::options::ImageOptions;
 use crate::deployment::error::{BadImage, Limit};
-use crate::deployment::options::ImageOptions;
-use crate::deployment::system::{Entry, System};
 use crate::error::{Error, Result};
 use crate::files::{Extent, typed, without_quoted_value};
+use crate::system::{Entry, System};
 
 const OCI_INDEX: &str = "index.json";
 const DOCKER_INDEX: &str = "manifest.json";

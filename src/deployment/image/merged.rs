@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::layer::Unpacker;
+use super::options::ImageOptions;
+use super::tree::Tree;
 use super::{archive, manifests};
-use crate::deployment::options::ImageOptions;
-use crate::deployment::system::{Root, System, Tree, Variables};
 use crate::error::Result;
 use crate::files::{Extent, Meter};
+use crate::system::{Root, System, Variables};
 
 /// What a container gets if its image sets none.
 const DEFAULT_PATH: &str = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";

@@ -12,9 +12,8 @@ use crate::deployment::model::examination::{Examination, Found, ShownLaunch};
 use crate::deployment::model::launch::{Launch, Obstacle, Runtime};
 use crate::deployment::model::option::LogOption;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
-use crate::deployment::system::Place;
 use crate::error::{Error, Result};
+use crate::system::{Place, Site};
 
 impl Followed {
     pub(crate) fn shown(&self) -> Result<ShownLaunch> {

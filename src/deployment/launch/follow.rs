@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{jpackage, shell, words};
 use crate::deployment::error::BadLaunch;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
 use crate::error::{Error, Result};
 use crate::files::MASK;
+use crate::system::Site;
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
 /// Each starts the rest of its command line as it is.

@@ -9,9 +9,9 @@ use crate::cache::Requirements;
 use crate::deployment::error::Limit;
 use crate::deployment::model::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry, Uncached};
 use crate::deployment::model::launch::JvmOptions;
-use crate::deployment::site::Site;
 use crate::error::{Error, Result};
 use crate::files::{Jar, MAX_ENTRIES, jar};
+use crate::system::Site;
 
 /// The jars of the class path, and each entry that their manifests lead to, directly or not.
 pub(super) fn on_class_path(

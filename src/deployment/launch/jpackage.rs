@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::words::is_in_name;
 use crate::deployment::error::{BadLaunch, Limit};
-use crate::deployment::site::Site;
 use crate::error::{Error, Result};
+use crate::system::Site;
 
 const MAX_EXPANDED_BYTES: usize = 4 << 20;
 

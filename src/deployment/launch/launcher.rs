@@ -7,9 +7,8 @@ use super::words;
 use crate::cache::Requirements;
 use crate::deployment::error::BadLaunch;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
-use crate::deployment::system::Place;
 use crate::error::Result;
+use crate::system::{Place, Site};
 
 /// Options whose value may be the next word, each with the spelling that takes it after `=`.
 const WITH_VALUE: [(&str, &str); 16] = [

@@ -13,6 +13,7 @@ mod options;
 mod runtime;
 pub(crate) mod search;
 mod shell;
+mod site;
 mod sources;
 mod trials;
 pub(crate) mod words;

@@ -8,8 +8,8 @@ use super::launcher::Main;
 use crate::cache::Requirements;
 use crate::deployment::model::launch::{Launch, Obstacle};
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
 use crate::files::{Jar, jar};
+use crate::system::Site;
 
 /// No JVM starts without these files of its JDK.
 const OF_THE_JDK: [&str; 6] = [

@@ -8,8 +8,8 @@ use crate::deployment::model::launch::{JvmOptions, Misplaced};
 use crate::deployment::model::option::Setting;
 use crate::deployment::model::trials::Trials;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
 use crate::error::Result;
+use crate::system::Site;
 
 const MAX_OPTIONS: usize = 10_000;
 const OPTIONS_FILE: &str = "-XX:VMOptionsFile=";

@@ -9,9 +9,9 @@ use super::jimage;
 use crate::deployment::error::BadLaunch;
 use crate::deployment::model::launch::Runtime;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
 use crate::error::Result;
 use crate::files::typed;
+use crate::system::Site;
 
 const LIBRARIES: [&str; 3] =
     ["lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll"];

@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::cache::{FileKind, FileState, FoundFile, Requirements, kind_of};
 use crate::deployment::model::launch::JvmOptions;
-use crate::deployment::site::Site;
-use crate::deployment::system::Entry;
-use crate::deployment::system::interface::ShippedCache;
 use crate::error::Result;
 use crate::files::{Extent, Packing};
+use crate::system::{Entry, ShippedCache, Site};
 
 const MAX_FOLDERS: usize = 500;
 const MAX_DEPTH: usize = 32;

@@ -8,8 +8,8 @@ use crate::cache::Requirements;
 use crate::deployment::model::launch::{JvmOptions, Misplaced};
 use crate::deployment::model::trials::Trials;
 use crate::deployment::model::word::Word;
-use crate::deployment::site::Site;
 use crate::error::Result;
+use crate::system::Site;
 use crate::training::jvm;
 
 /// In the order in which their options are read.

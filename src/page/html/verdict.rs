@@ -7,7 +7,8 @@ use super::links::Rows;
 use super::parts::counted_tile;
 use crate::output::{Printable, bytes, plural, share};
 use crate::page::overview::Overview;
-use crate::summary::{Concern, Grade, Reason, Summary, Topic, bound, next_step, reason};
+use crate::summary::text::verdict::{bound, next_step, reason};
+use crate::summary::{Concern, Grade, Reason, Summary, Topic};
 use crate::training::narrowing;
 
 const WORDS: [(&str, &str); 9] = [

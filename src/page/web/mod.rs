@@ -1,4 +1,4 @@
-//! The work behind `aotscope.html`. It joins the floors for a browser, as `cli` does for a terminal.
+//! The work behind `aotscope.html`. It is to a browser what `cli` is to a terminal.
 //!
 //! The page's scripts are in `page/`. They send a request as JSON, and show the answer.
 

@@ -13,9 +13,8 @@ use std::mem;
 use self::syntax::{Command, Part, Variable, assignment, is_name, not_followed};
 use self::wildcards::Field;
 use crate::deployment::error::{BadLaunch, Limit};
-use crate::deployment::site::Site;
-use crate::deployment::system::Variables;
 use crate::error::{Error, Result};
+use crate::system::{Site, Variables};
 
 /// Of all values and file names that are looked at. Linux allows a command line 2 MiB.
 const MAX_EXPANDED_BYTES: usize = 4 << 20;

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::deployment::error::BadLaunch;
 use crate::deployment::launch::Followed;
-use crate::deployment::site::Site;
+use crate::system::Site;
 
 const SCRIPTS: usize = 6000;
 /// Only `sh` must be installed.

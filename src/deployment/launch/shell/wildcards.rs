@@ -3,8 +3,8 @@
 use wildmatch::WildMatch;
 
 use super::syntax::not_followed;
-use crate::deployment::site::Site;
 use crate::error::Result;
+use crate::system::Site;
 
 /// Each character of a word, and whether it was quoted.
 pub(super) type Field = Vec<(char, bool)>;

@@ -15,7 +15,7 @@ impl Permissions {
 
 /// A bit of the mode, as it stands for "others".
 #[derive(Clone, Copy)]
-pub(super) enum Access {
+pub(crate) enum Access {
     Read = 0b100,
     /// For a folder, to enter it.
     Run = 0b001,
@@ -23,7 +23,7 @@ pub(super) enum Access {
 
 /// The user that an image runs as.
 #[derive(Debug)]
-pub(super) struct User {
+pub(crate) struct User {
     pub name: String,
     pub home: String,
     id: u32,

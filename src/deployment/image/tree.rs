@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::access::{Access, Permissions, User};
-use super::interface::{Entry, MAX_LINKS, Place, ShippedCache, System, Variables};
 use crate::cache::{FileState, FoundFile};
 use crate::deployment::error::{BadImage, Limit};
 use crate::error::Result;
 use crate::files::Extent;
+use crate::system::{Entry, MAX_LINKS, Place, ShippedCache, System, Variables};
 
 const MAX_ENTRIES: u64 = 1_000_000;
 const MAX_NAME_BYTES: u64 = 64 << 20;

@@ -5,9 +5,9 @@ use std::io::BufReader;
 use std::path::{Component, Path, PathBuf};
 
 use super::site::Site;
-use crate::cache::{FileState, Location, Locations};
+use crate::cache::{Cache, FileState, Input, Location, Locations};
 use crate::files::{Extent, Jar};
-use crate::training::{ClassName, Jars, ListedJar};
+use crate::training::{ClassName, Jars, ListedJar, SourceKind, Training};
 
 /// The folders above a cache from which a recorded path may start.
 const FOLDERS_ABOVE: usize = 4;
@@ -18,8 +18,24 @@ const MAX_CLASSES: usize = 2_000_000;
 /// Where a jar can have classes, besides at its top.
 const CLASS_FOLDERS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 
+/// The jars are looked for where a launch at `site` would find them, and near the cache. Without them, nothing changes.
+pub(crate) fn add_jars(
+    training: &mut Training,
+    input: &Input,
+    site: &Site,
+    cache_path: Option<&Path>,
+) {
+    let Some(sources) = &mut training.sources else { return };
+    let Ok(recorded) = input.cache().and_then(Cache::stated_requirements) else { return };
+    let cache_path = cache_path.and_then(|path| site.real_path(path).ok());
+    let custom_loaders = sources.list.iter().any(|it| it.kind == SourceKind::CustomLoaders);
+    let folder = cache_path.as_deref().and_then(Path::parent);
+    training.jars = find_jars(&recorded.locations, site, folder, custom_loaders);
+    training.jars.name_sources(sources, training.contents.as_mut());
+}
+
 /// With `custom_loaders`, it also lists the nested jars and those near the first one, which such loaders may have read.
-pub(crate) fn find_jars(
+fn find_jars(
     recorded: &Locations,
     site: &Site,
     cache_folder: Option<&Path>,

@@ -10,7 +10,7 @@ use crate::cache::FoundFile;
 use crate::files::Extent;
 
 /// The most links in one path, as on Linux.
-pub(super) const MAX_LINKS: usize = 40;
+pub(crate) const MAX_LINKS: usize = 40;
 
 pub(crate) type Variables = BTreeMap<String, String>;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::disk::Root;
 use crate::deployment::error::BadProcess;
 use crate::error::{Error, Result};
+use crate::system::Root;
 
 /// What Linux appends to the path of a file that has been removed or replaced.
 const DELETED: &str = " (deleted)";
