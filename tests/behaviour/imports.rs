@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A path from the crate's root, such as `["read", "cache"]`.
+/// A path from the crate's root, such as `["cache", "raw"]`.
 pub type Module = Vec<String>;
 pub type Graph = BTreeMap<Module, BTreeSet<Module>>;
 

@@ -14,12 +14,13 @@ mod doctor;
 mod doctor_options;
 mod evidence;
 mod findings;
-mod floors;
+
 mod gates;
 mod hostile_names;
 mod image;
 mod imports;
 mod jvm_output;
+mod layers;
 mod layouts;
 mod library;
 mod live_containers;
