@@ -13,6 +13,7 @@ use self::driver::Browser;
 use crate::coverage::{COMPILES, LOADS};
 use crate::hostile_names::cache_with_hostile_names;
 use crate::live_jvm::each_jdk;
+use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
 const ENTER: &str = "\u{e007}";
@@ -33,7 +34,8 @@ fn report_of(snapshot: Value, scratch: &Scratch) -> Browser {
 }
 
 /// These columns count what the page has no rows for: classes and methods without a record, compiles, and samples.
-const OF_OWN_CODE: &[&str] = &["Classes in the jars", "Their methods"];
+const OF_JARS: &[&str] = &["Classes in the jars"];
+const OF_OWN_CODE: &[&str] = &["Their methods"];
 const OF_COMPILES: &[&str] =
     &["Requested", "Left to compile", "Unused code", "Left by the old rule"];
 const OF_SAMPLES: &[&str] = &["Untrained", "Of samples", "Samples"];
@@ -47,20 +49,25 @@ fn assert_every_count_leads_to_its_rows(browser: &Browser, least: u64, unlinked:
     browser.assert_quiet();
 }
 
-/// `AOTSCOPE_REPORTS`, a list like `PATH`, names more pages to try. Like the Spring Boot example's, each has jars, a log and a recording.
+/// `AOTSCOPE_REPORTS`, a list like `PATH`, names more pages to try. Like the Spring Boot example's, each has jars and a log.
 #[test]
 #[ignore = "needs chromedriver"]
 fn every_number_is_a_link_to_exactly_its_rows() {
     assert_every_count_leads_to_its_rows(
         &whole_report(cache(25), &Scratch::new()),
         300,
-        &[&OF_OWN_CODE[1..], OF_COMPILES],
+        &[OF_OWN_CODE, OF_COMPILES],
     );
+    let scratch = Scratch::new();
+    let sampled = Browser::on_report(&[ORDERS, "--jfr", RECORDING], &scratch);
+    // This snapshot lacks the contents, so the page has no rows for classes either.
+    let unlinked = [&["Cached classes"], OF_OWN_CODE, &["Classes"], OF_SAMPLES];
+    assert_every_count_leads_to_its_rows(&sampled, 20, &unlinked);
     for page in env::var_os("AOTSCOPE_REPORTS").iter().flat_map(env::split_paths) {
         assert_every_count_leads_to_its_rows(
             &Browser::open(fs::canonicalize(page).unwrap().to_str().unwrap()),
             500,
-            &[OF_OWN_CODE, OF_COMPILES, OF_SAMPLES],
+            &[OF_JARS, OF_OWN_CODE, OF_COMPILES],
         );
     }
 }
@@ -74,7 +81,7 @@ fn the_links_of_a_report_on_javac_hold() {
     assert_every_count_leads_to_its_rows(
         &Browser::on_report(&[&jvm.work.path("javac.aot")], &jvm.work),
         500,
-        &[],
+        &[OF_OWN_CODE],
     );
 }
 
@@ -426,7 +433,7 @@ fn names_stay_text_in_every_section() {
     browser.evaluate("document.querySelector('a.tile[title*=title]').click()");
     browser.click("a.tile");
     assert_has(&browser.visible_text("#treemap"), &["[unnamed package]", "Planted"]);
-    assert_every_count_leads_to_its_rows(&browser, 300, &[]);
+    assert_every_count_leads_to_its_rows(&browser, 300, &[OF_OWN_CODE]);
     assert_eq!(
         browser.evaluate("[document.scripts.length, document.images.length, 'x' in window]"),
         json!([2, 0, false])

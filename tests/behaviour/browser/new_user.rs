@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use serde_json::{Value, json};
 
 use super::driver::Browser;
-use super::{ENTER, assert_every_count_leads_to_its_rows, report_of, whole_report};
+use super::{ENTER, OF_OWN_CODE, assert_every_count_leads_to_its_rows, report_of, whole_report};
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
@@ -277,7 +277,7 @@ fn changes_show_each_class_and_one_row_for_a_library_in_two_versions() {
     let mut classes = strings(&by_class["rows"], "name");
     classes.retain(|name| !name.starts_with('['));
     assert_eq!(browser.texts("#growth .sortable + .sortable th[scope=row]"), classes[..200]);
-    assert_every_count_leads_to_its_rows(&browser, 300, &[]);
+    assert_every_count_leads_to_its_rows(&browser, 300, &[OF_OWN_CODE]);
 }
 
 #[test]
