@@ -50,7 +50,8 @@ MORE_PROPERTIES = """java.security.egd=file:/dev/./urandom java.security.egd=fil
     java.security.auth.login.config java.security.debug java.security.krb5.conf java.security.krb5.kdc java.security.krb5.realm
     java.security.policy java.util.prefs.systemRoot java.util.prefs.userRoot java.util.secureRandomSeed
     jdk.http.auth.proxying.disabledSchemes jdk.http.auth.tunneling.disabledSchemes jdk.httpclient.allowRestrictedHeaders
-    jdk.httpclient.connectionPoolSize jdk.httpclient.keepalive.timeout jdk.httpclient.HttpClient.log jdk.lang.Process.launchMechanism
+    jdk.httpclient.connectionPoolSize jdk.httpclient.keepalive.timeout jdk.httpclient.HttpClient.log
+    jdk.lang.Process.launchMechanism
     jdk.serialFilter jdk.serialSetFilterAfterRead jdk.tls.maxHandshakeMessageSize jdk.tls.namedGroups jdk.tls.server.protocols
     jdk.tls.rejectClientInitiatedRenegotiation jdk.tracePinnedThreads jdk.virtualThreadScheduler.maxPoolSize
     jdk.xml.entityExpansionLimit jdk.xml.maxOccurLimit jdk.xml.totalEntitySizeLimit com.sun.jndi.ldap.connect.pool.timeout
