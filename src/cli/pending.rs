@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-/// As on Linux.
-const MAX_LINKS: usize = 40;
+use crate::system::MAX_LINKS;
 
 pub(super) struct PendingFile {
     pub file: File,

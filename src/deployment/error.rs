@@ -76,7 +76,20 @@ pub(crate) enum BadLaunch {
 
 impl Cause for BadLaunch {
     fn remedy(&self) -> Option<String> {
-        Some(match self { Self::FilledInVariable(_) => ". Give it a value with `doctor --env`, or with `env` in [[launch]]".into(), Self::NotAJdk | Self::Shell(_) | Self::SeveralPrograms | Self::NoProgram | Self::SeveralLaunchers(_) => ". `aotscope doctor` takes the launch after `--`, or reads it from a running JVM with --pid".into(), _ => return None })
+        let remedy = match self {
+            Self::FilledInVariable(_) => {
+                ". Give it a value with `doctor --env`, or with `env` in [[launch]]"
+            }
+            Self::NotAJdk
+            | Self::Shell(_)
+            | Self::SeveralPrograms
+            | Self::NoProgram
+            | Self::SeveralLaunchers(_) => {
+                ". `aotscope doctor` takes the launch after `--`, or reads it from a running JVM with --pid"
+            }
+            _ => return None,
+        };
+        Some(remedy.into())
     }
 }
 

@@ -34,11 +34,10 @@ impl<R: Read + Seek> Jar<R> {
 
     /// `path` is spelled `a/B.class`. A multi-release jar may have it only for some releases.
     pub fn has_class_file(&self, path: &str) -> bool {
-        let is_versioned = |name: &str| {
-            let rest = name.strip_prefix("META-INF/versions/").and_then(|it| it.split_once('/'));
-            rest.is_some_and(|(_, rest)| rest == path)
-        };
-        self.0.file_names().flatten().any(|name| name == path || is_versioned(&name))
+        self.0
+            .file_names()
+            .flatten()
+            .any(|name| name == path || below_versions(&name) == Some(path))
     }
 
     pub fn entry_names(&self) -> Vec<String> {
@@ -104,6 +103,11 @@ pub(crate) fn attribute(manifest: &[u8], wanted: &str) -> Option<String> {
         let (name, value) = line.split_once(": ")?;
         name.eq_ignore_ascii_case(wanted).then(|| value.trim().to_owned())
     })
+}
+
+/// The path that an entry of a multi-release jar stands in for.
+pub(crate) fn below_versions(entry: &str) -> Option<&str> {
+    Some(entry.strip_prefix("META-INF/versions/")?.split_once('/')?.1)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::site::Site;
 use crate::cache::{Cache, FileState, Input, Location, Locations};
-use crate::files::{Extent, Jar};
+use crate::files::{Extent, Jar, jar};
 use crate::training::{ClassName, Jars, ListedJar, SourceKind, Training};
 
 /// The folders above a cache from which a recorded path may start.
@@ -140,11 +140,10 @@ impl Found<'_> {
 
 fn class_at(entry: &str) -> Option<ClassName> {
     let path = entry.strip_suffix(".class").filter(|it| !it.ends_with("-info"))?;
-    let versioned = || Some(path.strip_prefix("META-INF/versions/")?.split_once('/')?.1);
     let path = CLASS_FOLDERS
         .iter()
         .find_map(|it| path.strip_prefix(it))
-        .or_else(versioned)
+        .or_else(|| jar::below_versions(path))
         .unwrap_or(path);
     Some(ClassName::spelled(&path.replace('/', ".")))
 }

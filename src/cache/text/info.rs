@@ -21,7 +21,7 @@ impl Report for Info {
         };
         let training = match &self.training {
             TrainingState::Present { methods } => counted(*methods, "method"),
-            TrainingState::Absent(why) => format!("none: {}", why),
+            TrainingState::Absent(why) => format!("none: {why}"),
             TrainingState::NotReadForDamage => "not read, because the file is damaged".into(),
         };
         let facts = [

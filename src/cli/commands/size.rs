@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         if let Some(why) = &training.origin.untrained {
             tell(
                 "warning",
-                &format!("{name}: its objects are unattributed, as they cannot be read: {}", why),
+                &format!("{name}: its objects are unattributed, as they cannot be read: {why}"),
             );
         }
     }
