@@ -15,6 +15,9 @@ use crate::cache::probes::{
 use crate::cache::raw::{Header, Objects};
 use crate::cache::training::Population;
 use crate::error::Result;
+use crate::training::jvm;
+
+const FIRST_JDK_WITH_TOTALS: u32 = 26;
 
 /// The file's header, under an inferred layout.
 pub(crate) fn infer_layout(file: &[u8]) -> Result<Header> {
@@ -86,6 +89,12 @@ fn body(
     let record = &mut search.objects.layout.method_record;
     (record.invocation_count, record.backedge_count) =
         record.invocation_count.zip(record.backedge_count).unzip();
+    // Where the release has totals, its counters give other numbers, so they are no substitute.
+    let has_totals = jvm::feature_release(&header.jvm).is_none_or(|it| it >= FIRST_JDK_WITH_TOTALS);
+    let lacks_totals = has_totals && record.invocation_count.is_none();
+    if lacks_totals && !search.objects.layout.method_data.invocation_counter.is_open() {
+        search.objects.layout.counters.invocation_counter = Field::OPEN;
+    }
     let contents = contents::find(&search.evidence()[0], nearest.body);
     Ok(Body { contents, ..search.objects.layout })
 }

@@ -7,6 +7,7 @@ use std::{env, fs};
 use super::search::{infer_layout, infer_starting_from};
 use crate::cache::handle::Cache;
 use crate::cache::layout::{BuiltIn, Layout};
+use crate::cache::raw::Objects;
 use crate::training::{Fact, Section, Training};
 
 fn bytes_of(path: &Path) -> Vec<u8> {
@@ -70,4 +71,26 @@ fn each_cache_reads_the_same_without_its_layout() {
     for path in env::var_os("AOTSCOPE_CACHES").iter().flat_map(env::split_paths) {
         assert_inferred_as_built_in(&path);
     }
+}
+
+#[test]
+fn counters_never_stand_in_for_totals_that_were_not_found() {
+    let mut bytes = bytes_of(Path::new("tests/fixtures/jdk28/planted.aot.gz"));
+    let header = infer_layout(&bytes).unwrap();
+    let body = header.layout.body.clone().unwrap();
+    let totals = usize::from(body.method_record.invocation_count.unwrap());
+    let objects = Objects::new(&bytes, &header, body).unwrap();
+    let kind = [objects.layout.vtables.method_training_data];
+    let records = objects.scan().of(&kind);
+    let (rw, start) = (header.regions[0], objects.memory.regions[0].0);
+    for at in Vec::from_iter(records.map(|it| (rw.file_offset + it.0 - start.0) as usize)) {
+        bytes[at + totals..][..4].fill(0x7f);
+    }
+    let crc = crc32fast::hash(rw.bytes(&bytes).unwrap());
+    bytes[24..28].copy_from_slice(&crc.to_le_bytes());
+    let crc = crc32fast::hash(&bytes[16..header.size()]);
+    bytes[4..8].copy_from_slice(&crc.to_le_bytes());
+    bytes[8] = 99;
+    let training = Cache::from_bytes(bytes).unwrap().training(&[]).unwrap();
+    assert!(training.unavailable().eq([Fact::Counts]));
 }

@@ -80,24 +80,27 @@ fn agree(counter: u32, expected: u64) -> bool {
     10 * u64::from(counter_value(counter)).abs_diff(expected) <= expected
 }
 
-pub(super) fn is_total_of_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
-    is_total(e, at, e.layout.counters.invocation_counter, e.layout.method_data.invocation_counter)
-}
-
-pub(super) fn is_total_of_loops(e: &Evidence<'_, '_>, at: Field) -> Outcome {
-    is_total(e, at, e.layout.counters.backedge_counter, e.layout.method_data.backedge_counter)
-}
-
 /// From JDK 26 a record has the sum of the other two counters as training ended. Those keep rising
 /// while the JVM writes the file, so the total is at most their sum, and often near it.
-fn is_total(e: &Evidence<'_, '_>, total: Field, in_counters: Field, in_profile: Field) -> Outcome {
+pub(super) fn is_total_of_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
+    let (counters, profile) = (&e.layout.counters, &e.layout.method_data);
+    let sum = |it| sum_of(it, counters.invocation_counter, profile.invocation_counter);
+    let telling = e.trained().iter().filter(|it| sum(it).is_ok_and(|sum| sum >= TELLING_COUNT));
+    at_least(95, e.trained(), |it| Ok(it.record.u32(at)? <= sum(it)?)).and(|| {
+        at_least(25, telling, |it| Ok(it.record.u32(at)? >= (sum(it)? / 4).max(TELLING_COUNT)))
+    })
+}
+
+/// It follows the total of invocations. A program may have too few loops to show more than that.
+pub(super) fn is_total_of_loops(e: &Evidence<'_, '_>, at: Field) -> Outcome {
+    let (counters, profile) = (&e.layout.counters, &e.layout.method_data);
+    let sum = |it| sum_of(it, counters.backedge_counter, profile.backedge_counter);
+    Outcome::from(e.layout.method_record.invocation_count.is_some_and(|it| at == it.plus(4)))
+        .and(|| at_least(95, e.trained(), |it| Ok(it.record.u32(at)? <= sum(it)?)))
+}
+
+fn sum_of(method: &Trained<'_>, in_counters: Field, in_profile: Field) -> Decoded<u32> {
     let part =
         |object: Option<Object<'_>>, at| object.map_or(Ok(0), |it| it.u32(at).map(counter_value));
-    let sum = |it: &Trained<'_>| -> Decoded<_> {
-        Ok(part(it.counters, in_counters)?.saturating_add(part(it.profile, in_profile)?))
-    };
-    let telling = e.trained().iter().filter(|it| sum(it).is_ok_and(|sum| sum >= TELLING_COUNT));
-    at_least(95, e.trained(), |it| Ok(it.record.u32(total)? <= sum(it)?)).and(|| {
-        at_least(25, telling, |it| Ok(it.record.u32(total)? >= (sum(it)? / 4).max(TELLING_COUNT)))
-    })
+    Ok(part(method.counters, in_counters)?.saturating_add(part(method.profile, in_profile)?))
 }
