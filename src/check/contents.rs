@@ -67,7 +67,8 @@ impl<'a> Run<'a> {
         let classes = expected.min_classes.map(|least| Some((coverage.of_classes()?, least)));
         let methods = expected.min_methods.map(|least| Some((coverage.of_methods()?, least)));
         let shares = [classes, methods].into_iter().flatten().flatten().map(|(share, _)| share);
-        let is_idle = shares.chain(coverage.samples().map(Samples::share)).any(|it| it.whole == 0);
+        let is_idle =
+            shares.chain(coverage.samples.as_ref().map(Samples::share)).any(|it| it.whole == 0);
         Ok(match (classes, methods) {
             (Some(None), _) if coverage.loads.is_some() => NoEvidence::LogWithoutNeeds.into(),
             (Some(None), _) => NoEvidence::LogWithoutLoads.into(),

@@ -213,11 +213,6 @@ impl<'a> Coverage<'a> {
             && self.samples.as_ref().is_none_or(|it| it.total == 0)
     }
 
-    /// What the recording shows, if one was given.
-    pub(crate) fn samples(&self) -> Option<&Samples<'a>> {
-        self.samples.as_ref()
-    }
-
     /// Of the needed classes that a cache could hold, those that came from it.
     pub(crate) fn of_classes(&self) -> Option<Share> {
         let loads = self.loads.as_ref()?;

@@ -21,6 +21,6 @@ pub(crate) use self::packing::Packing;
 #[cfg(feature = "web")]
 pub(crate) use self::packing::is_tar;
 pub(crate) use self::source::{Source, Stream};
-pub(crate) use self::threads::with_helpers;
+pub(crate) use self::threads::{side_by_side, with_helpers};
 pub(crate) use self::typed::{MASK, without_quoted_value};
 pub(crate) use self::values::{FormatVersion, Line, OneOrMore};

@@ -1,5 +1,6 @@
 //! Shares work among threads, where there can be any.
 
+use std::sync::OnceLock;
 use std::{panic, thread};
 
 /// Starts `shared` on up to `helpers` new threads, runs `own`, and then runs `shared` too.
@@ -22,4 +23,14 @@ pub(crate) fn with_helpers<A, B: Send>(
             .map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it)));
         (own, shares.chain([own_share]).collect())
     })
+}
+
+/// Runs `other` on a new thread meanwhile, or else after `own`.
+pub(crate) fn side_by_side<A, B: Send + Sync>(
+    own: impl FnOnce() -> A,
+    other: impl Fn() -> B + Sync,
+) -> (A, B) {
+    let result = OnceLock::new();
+    let (own, _) = with_helpers(1, own, || _ = result.get_or_init(&other));
+    (own, result.into_inner().expect("each thread ran it or waited for it"))
 }

@@ -44,12 +44,8 @@ impl Opened {
     }
 
     pub fn read(&self, wanted: Wanted<'_>) -> Result<Run> {
-        Ok(Run::of(
-            self.name.clone(),
-            self.deployment.read(&self.input, wanted)?,
-            &self.input,
-            wanted,
-        ))
+        let training = self.deployment.read(&self.input, wanted)?;
+        Ok(Run::of(self.name.clone(), training, &self.input, wanted))
     }
 }
 

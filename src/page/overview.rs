@@ -8,6 +8,7 @@ use crate::contents::{GroupBy, Size};
 use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::explain::Explanations;
+use crate::files::side_by_side;
 use crate::findings::{Findings, Kind};
 use crate::production::{ProductionRun, Recording, fit};
 use crate::replay::Replay;
@@ -128,6 +129,14 @@ impl<'t> Overview<'t> {
             cell.methods += 1;
             cell.disqualified += usize::from(is_disqualified(method));
         }
+        let explain = || {
+            let rules = [Rule::old(), Rule::current()];
+            Explanations::of_trained(training, |_| true, &rules, log_for_methods, thresholds)
+        };
+        let ((explanations, replay), findings) = side_by_side(
+            || (explain(), Replay::of(training, &all, log_of_replay)),
+            || Findings::of(training, Kind::ALL, &all, thresholds),
+        );
         Ok(Self {
             log,
             recording,
@@ -135,15 +144,9 @@ impl<'t> Overview<'t> {
             grid,
             timeline: timeline(&training.methods),
             packages: packages(&training.methods),
-            findings: Findings::of(training, Kind::ALL, &all, thresholds),
-            replay: Replay::of(training, &all, log_of_replay),
-            explanations: Explanations::of_trained(
-                training,
-                |_| true,
-                &[Rule::old(), Rule::current()],
-                log_for_methods,
-                thresholds,
-            )?,
+            findings,
+            replay,
+            explanations: explanations?,
             size: training
                 .require_contents()
                 .map(|contents| Size::of(contents, GroupBy::Source, None)),

@@ -157,11 +157,6 @@ impl<'t> Summary<'t> {
         &self.verdict
     }
 
-    /// A row for each entry of the class path, and for each module with a class in the cache.
-    pub(crate) fn sources(&self) -> Option<&[SourceRow<'t>]> {
-        self.sources.as_deref()
-    }
-
     /// How many methods the old rule drops.
     pub fn disqualified(&self) -> usize {
         self.disqualified

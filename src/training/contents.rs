@@ -28,11 +28,6 @@ impl Contents {
         Self { file_size, ..Self::default() }
     }
 
-    /// The size of the file, unpacked.
-    pub(crate) fn file_size(&self) -> u64 {
-        self.file_size
-    }
-
     /// By name. An array class is not listed: its bytes are those of its element's class.
     pub fn classes(&self) -> &[CachedClass] {
         &self.classes

@@ -74,13 +74,8 @@ impl<'a> Pool<'a> {
 
     /// What the operand of an `invokedynamic` refers to.
     pub fn dynamic_call(&self, objects: &Objects<'a>, operand: u16) -> Decoded<Reference> {
-        let layout = &objects.layout;
-        let index = self.pool_index(
-            objects,
-            layout.pool_cache.resolved_indy_entries,
-            &layout.indy_entry,
-            operand,
-        )?;
+        let entries = objects.layout.pool_cache.resolved_indy_entries;
+        let index = self.pool_index(objects, entries, &objects.layout.indy_entry, operand)?;
         let (_, member) = self.pair(index, INVOKE_DYNAMIC)?;
         Ok(Reference {
             class: None,
@@ -90,13 +85,8 @@ impl<'a> Pool<'a> {
 
     /// What the operand of any other call refers to.
     pub fn call(&self, objects: &Objects<'a>, operand: u16) -> Decoded<Reference> {
-        let layout = &objects.layout;
-        let index = self.pool_index(
-            objects,
-            layout.pool_cache.resolved_method_entries,
-            &layout.method_entry,
-            operand,
-        )?;
+        let entries = objects.layout.pool_cache.resolved_method_entries;
+        let index = self.pool_index(objects, entries, &objects.layout.method_entry, operand)?;
         let (class, member) = self.pair(index, METHOD_REFERENCE)?;
         let (_, class_name) = self.pair(class, CLASS)?;
         let member = self.name_and_type(self.pair(member, NAME_AND_TYPE)?)?;

@@ -12,7 +12,7 @@ use crate::cache::raw::{BITMAP_REGION, CODE_REGION, HEAP_REGION, Header, Objects
 use crate::cache::requirements::StoredPaths;
 use crate::training::{
     CachedClass, ClassName, Contents, MappedObject, ObjectKind, Part, Section, Sections, Shared,
-    Sources, Training,
+    Sources, Training, Wanted,
 };
 
 /// What a run has besides its training records.
@@ -31,10 +31,10 @@ impl Parts {
         file: &[u8],
         objects: &Objects<'_>,
         header: &Header,
-        wanted: &Sections,
-        counts_strings: bool,
+        wanted: Wanted<'_>,
         profiles: impl FnOnce() -> Decoded<Option<Training>>,
     ) -> Decoded<Self> {
+        let (counts_strings, wanted) = (wanted.counts_strings, &wanted.sections());
         let paths = objects.layout.header.class_location_config;
         let Some(keys) = objects.layout.contents.as_ref().filter(|_| !paths.is_open()) else {
             return Ok(Self::default());
@@ -153,13 +153,10 @@ fn outside_objects(file: &[u8], header: &Header) -> Decoded<Vec<(MappedObject, S
             RegionsOverlap
         );
         parts.push((stretch(end, region.file_offset - end, ObjectKind::Padding), Shared::Padding));
+        let whole = |kind| stretch(region.file_offset, region.used, kind);
         parts.extend(match index {
-            BITMAP_REGION => {
-                Some((stretch(region.file_offset, region.used, ObjectKind::Bitmap), Shared::Bitmap))
-            }
-            CODE_REGION => {
-                Some((stretch(region.file_offset, region.used, ObjectKind::Code), Shared::Code))
-            }
+            BITMAP_REGION => Some((whole(ObjectKind::Bitmap), Shared::Bitmap)),
+            CODE_REGION => Some((whole(ObjectKind::Code), Shared::Code)),
             _ => None,
         });
         end = region.file_end();

@@ -1,7 +1,5 @@
 //! The training data of a file, and its contents.
 
-use std::sync::OnceLock;
-
 use super::cache::Cache;
 use crate::cache::contents::{Parts, contents_of_regions, object_map};
 use crate::cache::error::Decoded;
@@ -11,7 +9,7 @@ use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::why_untrained;
 use crate::cache::training::{Population, read_training};
 use crate::error::Result;
-use crate::files::with_helpers;
+use crate::files::side_by_side;
 use crate::training::{
     Contents, MappedObject, NoTrainingData, Part, Records, Section, Sections, Training,
     Unavailable, Untrained, Wanted, refuse_amplification,
@@ -109,20 +107,13 @@ impl Cache {
                 _ => records(objects, header, &sections),
             };
             let profiles = || records(&objects.clone(), header, &[Section::Profiles].into());
-            let read_parts = || {
-                Parts::read(
-                    &self.bytes,
-                    &objects.clone(),
-                    header,
-                    &sections,
-                    wanted.counts_strings,
-                    profiles,
-                )
+            let read_parts =
+                || Parts::read(&self.bytes, &objects.clone(), header, wanted, profiles);
+            let (run, parts) = match Parts::is_wanted(&sections) {
+                true => side_by_side(read_records, read_parts),
+                false => (read_records(), read_parts()),
             };
-            let (helpers, parts) = (Parts::is_wanted(&sections).into(), OnceLock::new());
-            let (run, _) =
-                with_helpers(helpers, read_records, || _ = parts.get_or_init(read_parts));
-            Ok((run?, parts.into_inner().unwrap_or_else(read_parts)))
+            Ok((run?, parts))
         })?;
         let mut run = match run {
             Some(run) => run,

@@ -44,11 +44,6 @@ impl Strings {
         Self { has_heap: false, list: Vec::new() }
     }
 
-    /// Whether the JVM archived a heap. Without one, the file has no Java string.
-    pub(crate) fn has_heap(&self) -> bool {
-        self.has_heap
-    }
-
     /// How many have this origin.
     pub(crate) fn count(&self, origin: StringOrigin) -> usize {
         self.list.iter().filter(|string| string.origin == origin).count()

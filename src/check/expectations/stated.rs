@@ -27,13 +27,6 @@ pub struct Expectations {
     pub(crate) list: Vec<(Line, Expectation)>,
 }
 
-impl Expectations {
-    /// The rule by which methods are selected.
-    pub(crate) fn rule(&self) -> &Rule {
-        &self.rule
-    }
-}
-
 /// What a training run must achieve. Paths are relative to this file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -60,19 +60,18 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
 fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Result<Status> {
     let named = Named { logs: &args.log.sources, ..Named::cache(source) };
     Source::require_one_standard_input(named.logs.iter().chain([source]))?;
-    let mut options = CheckOptions {
-        rule: args.rule.as_deref().map(find_rule).transpose()?,
-        log: named.read_log()?,
+    let (rule, log) = (args.rule.as_deref().map(find_rule).transpose()?, named.read_log()?);
+    let input = context.reading.open(source)?;
+    let options = CheckOptions {
+        rule,
+        log,
         layout: context.reading.layout.clone(),
         requirements: None,
-        input: None,
+        input: Some(input.input.clone()),
         cache_path: source.path().map(Path::to_owned),
         image: context.reading.image.clone(),
-        deployment: None,
+        deployment: input.deployment.copy_with_own_files(),
     };
-    let input = context.reading.open(source)?;
-    options.deployment = input.deployment.copy_with_own_files();
-    options.input = Some(input.input.clone());
     input.cache().into_iter().try_for_each(|cache| cache.verify())?;
     let requirements = LazyCell::new(|| input.cache()?.stated_requirements().map(Arc::new));
     let mut expectations = Expectations::open_for(expect, &options, &|| requirements.clone())?;
@@ -101,7 +100,7 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     if let Some((path, baseline)) = baselines.find(|(_, it)| it.origin.is_inferred) {
         note_inference(&inference(&path.display(), &baseline.origin.open_fields));
     }
-    warn_of_idle_exclusions(expectations.rule(), training);
+    warn_of_idle_exclusions(&expectations.rule, training);
     let results = expectations
         .check(training, &args.thresholds.thresholds())
         .map_err(|error| error.at(source))?;

@@ -8,7 +8,7 @@ use crate::cli::args::{Log, Only, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Source;
 use crate::inputs::Named;
 use crate::select::{CURRENT_RULE, Diff, Score, Side};
@@ -43,9 +43,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    if args.old == Source::StandardInput && args.new == Some(Source::StandardInput) {
-        return Err(Error::invalid("only one side of a diff can come from standard input"));
-    }
     let old_rule = find_rule(&args.rule)?;
     let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
     let baseline = args.new.as_ref().map(|new| (new, Wanted::default()));

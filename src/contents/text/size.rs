@@ -168,7 +168,7 @@ impl Serialize for Size<'_> {
             by: self.by.to_string(),
             total: self.contents.file_size,
             unattributed: self.contents.unattributed(),
-            baseline_total: self.baseline.map(Contents::file_size),
+            baseline_total: self.baseline.map(|it| it.file_size),
             baseline_unattributed: self.baseline.map(Contents::unattributed),
             own: self.own.as_ref().map(|(code, rows)| Own {
                 code,

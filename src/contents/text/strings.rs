@@ -39,7 +39,7 @@ impl Report for StringList<'_> {
     const COLUMNS: Columns = &["text", "origin"];
 
     fn text(&self, page: &mut Page) {
-        if !self.whole.has_heap() {
+        if !self.whole.has_heap {
             page.line(NO_HEAP);
             return page.note(OTHER_TEXT);
         }
@@ -98,7 +98,7 @@ impl Serialize for StringList<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let counts = BTreeMap::from(ORIGINS.map(|(it, _)| (it, self.whole.count(it))));
         let mut json = serializer.serialize_struct("Strings", 3)?;
-        json.serialize_field("has_heap", &self.whole.has_heap())?;
+        json.serialize_field("has_heap", &self.whole.has_heap)?;
         json.serialize_field("counts", &counts)?;
         json.serialize_field("strings", &self.strings)?;
         json.end()

@@ -20,7 +20,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
         div.pair {
             div.card {
                 h2 { "Jars and modules, own code first" }
-                @match overview.summary.sources() {
+                @match overview.summary.sources.as_deref() {
                     Some(rows) => {
                         @if let Some(why) = why_no_c2(&overview.summary) {
                             p.why { @if training.methods.is_empty() { "No method has a training record, so only sizes and classes are shown." } @else { (why) } }

@@ -21,6 +21,7 @@ mod verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::overview::Overview;
+use crate::files::side_by_side;
 use crate::output::Printable;
 use crate::training::Training;
 
@@ -99,8 +100,8 @@ fn sections(overview: &Overview<'_>) -> Vec<(&'static str, &'static str, Markup)
 }
 
 fn page(overview: &Overview<'_>) -> Markup {
-    let (name, sections) =
-        (Printable(overview.name.as_deref().unwrap_or("An AOT cache")), sections(overview));
+    let name = Printable(overview.name.as_deref().unwrap_or("An AOT cache"));
+    let (data, sections) = side_by_side(|| data::json(overview), || sections(overview));
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -119,7 +120,7 @@ fn page(overview: &Overview<'_>) -> Markup {
                     button #theme type="button" hidden { "Light / dark" }
                 }
                 main { @for (id, title, content) in sections { section id=(id) tabindex="-1" aria-label=(title) { (content) } } }
-                script #data type="application/json" { (data::json(overview)) }
+                script #data type="application/json" { (data) }
                 script type="module" { (PreEscaped(script())) }
             }
         }
