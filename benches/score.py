@@ -10,7 +10,7 @@ import applications
 import jvm
 
 RULES = ("highest-level", "top-level", "cumulative")
-MODES = {"default": [], "eager": ["-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"]}
+MODES = {"default": [], "eager": ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"]}
 
 
 def score(machine: jvm.Jvm, name: str, produce: Callable[[Sequence[str]], object]) -> None:

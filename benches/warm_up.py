@@ -66,7 +66,7 @@ class Bench:
 
     def advice_that_depends_on_the_jdk(self) -> Iterator[Setup]:
         full = self.path(FULL, ".aot")
-        eagerly = ["-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"]
+        eagerly = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+AOTCompileEagerly"]
         yield Setup("run with -XX:+AOTCompileEagerly", full, eagerly, is_advice=True)
         awaited = self.path("awaited", ".txt")
         if not awaited.exists():

@@ -82,10 +82,10 @@ pub use crate::cache::{Cache, ClassPaths, FileKind, Info, Layout};
 pub use crate::error::{Error, ErrorKind};
 pub use crate::output::Render;
 pub use crate::production::ProductionRun;
-pub use crate::select::{CodeLevel, Rule, RuleOutcome, SelectedPass, Selection};
+pub use crate::select::{Rule, RuleOutcome, SelectedPass, Selection};
 pub use crate::training::{
-    Compile, Counts, Fact, Filter, InlineSize, Level, Loader, Method, Pattern, Section, Thresholds,
-    Training,
+    CodeLevel, Compile, Counts, Fact, Filter, InlineSize, Level, Loader, Method, Pattern, Section,
+    StoredCode, Thresholds, Training,
 };
 
 /// The methods that the old rule drops, as `aotscope disqualified` lists them.

@@ -1,9 +1,10 @@
 //! Reads the files that HotSpot writes. The only part of the crate that knows an offset.
 //!
-//! Each folder knows only those before it: `layout`, `raw`, `class`, `training`, `requirements`,
+//! Each folder knows only those before it: `layout`, `raw`, `class`, `code`, `training`, `requirements`,
 //! `contents`, `probes`, `infer` and `handle`. docs/architecture.md says what goes where.
 
 mod class;
+mod code;
 mod contents;
 mod error;
 mod handle;
@@ -22,7 +23,7 @@ pub(crate) use self::handle::input::Input;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::handle::likeliest_header;
 pub use self::layout::Layout;
-pub(crate) use self::model::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
+pub(crate) use self::model::code::{Assertions, CodeNeeds, CodeSettings, Collector, Cpu};
 pub(crate) use self::model::file::FlagValue;
 pub use self::model::file::{ClassPaths, FileKind};
 pub(crate) use self::model::files::{FileState, Files, FoundFile, Location, Locations};

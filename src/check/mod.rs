@@ -157,6 +157,11 @@ impl<'a> Run<'a> {
         {
             return Ok(NoEvidence::CutLog.into());
         }
+        if let Expectation::Selected(_) | Expectation::NotSelected(_) | Expectation::AtLeast(_) =
+            expectation
+        {
+            self.training.require_facts(&[Fact::StoredCode])?;
+        }
         Ok(match expectation {
             Expectation::Launch(it) if it.has_other_cache => {
                 NoEvidence::OtherCache(it.examination.cache_path.as_deref().unwrap_or_default())

@@ -6,13 +6,16 @@ use super::outcome::{Judged, NoEvidence, Outcome};
 use crate::error::Result;
 use crate::methods::Methods;
 use crate::production::ProductionRun;
-use crate::select::{CodeLevel, Score};
-use crate::training::{Filter, Method};
+use crate::select::Score;
+use crate::training::{CodeLevel, Filter, Method};
 
 impl Judged<'_> {
-    /// At the level, or at any.
+    /// At the level, or at any. Where the cache has compiled methods, those count, and not the rule.
     pub(super) fn is_selected(&self, level: Option<CodeLevel>) -> bool {
-        let levels = self.outcome.levels;
+        let levels = match self.method.stored_code {
+            Some(_) => self.method.stored_levels(),
+            None => self.outcome.levels,
+        };
         level.map_or(!levels.is_empty(), |level| levels.contains(level))
     }
 }
@@ -43,7 +46,10 @@ impl<'a> Run<'a> {
         filter: &Filter,
         level: Option<CodeLevel>,
     ) -> (Vec<Judged<'a>>, Vec<Judged<'a>>) {
-        let judged = self.matching(filter).into_iter().map(|method| self.judged(method));
+        let without_record =
+            self.training.compiled_without_record.iter().filter(|it| filter.admits(&it.name));
+        let judged =
+            self.matching(filter).into_iter().chain(without_record).map(|it| self.judged(it));
         judged.partition(|judged| judged.is_selected(level))
     }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use crate::own::OwnCode;
 use crate::training::{
-    CachedClass, Contents, Group, Loader, Training, package_of, without_hidden_number,
+    CachedClass, CodeLevel, Contents, Group, Loader, StoredCode, Training, package_of,
+    without_hidden_number,
 };
 
 /// What the rows of a [`Size`] are.
@@ -33,12 +34,16 @@ pub struct Size<'c> {
     pub(crate) own: Option<(OwnCode<'c>, Vec<SizeRow<'c>>)>,
 }
 
+type CodeBytes = [u64; CodeLevel::ALL.len()];
+
 /// The bytes of one group.
 #[derive(Debug, Clone, Copy)]
 pub struct SizeRow<'c> {
     pub(crate) group: Group<'c>,
     pub(crate) bytes: u64,
     pub(crate) baseline_bytes: u64,
+    /// The part of its bytes that is compiled code, for the levels 1 to 5.
+    pub(crate) code_bytes: CodeBytes,
     /// The jar that it is compared with, if that has another version or folder.
     pub(crate) baseline_name: Option<&'c str>,
 }
@@ -60,6 +65,7 @@ impl SizeRow<'_> {
             group: Group::Others(rows.len()),
             bytes: rows.iter().map(|row| row.bytes).sum(),
             baseline_bytes: rows.iter().map(|row| row.baseline_bytes).sum(),
+            code_bytes: std::array::from_fn(|at| rows.iter().map(|row| row.code_bytes[at]).sum()),
             baseline_name: None,
         }
     }
@@ -82,7 +88,9 @@ impl<'c> Size<'c> {
         let own = OwnCode::of(training).map(|own| {
             let rows = rows(self.contents, self.baseline, |side| {
                 let classes = side.classes.iter().filter(|class| own.has_class(class.name()));
-                classes.map(|class| (group_of(class, by, false), class.bytes)).collect()
+                classes
+                    .map(|class| (group_of(class, by, false), class.bytes, &class.stored_code[..]))
+                    .collect()
             });
             (own, rows)
         });
@@ -95,22 +103,29 @@ impl<'c> Size<'c> {
     }
 }
 
+/// Some bytes of a group, and the compiled code among them.
+type Part<'c> = (Group<'c>, u64, &'c [StoredCode]);
+
 fn rows<'c>(
     contents: &'c Contents,
     baseline: Option<&'c Contents>,
-    parts_of: impl Fn(&'c Contents) -> Vec<(Group<'c>, u64)>,
+    parts_of: impl Fn(&'c Contents) -> Vec<Part<'c>>,
 ) -> Vec<SizeRow<'c>> {
     let mut rows = BTreeMap::new();
     let sides = [(contents, false)].into_iter().chain(baseline.map(|it| (it, true)));
     for (side, is_baseline) in sides {
-        for (group, bytes) in parts_of(side) {
+        for (group, bytes, code) in parts_of(side) {
             let row = rows.entry(group).or_insert(SizeRow {
                 group,
                 bytes: 0,
                 baseline_bytes: 0,
+                code_bytes: CodeBytes::default(),
                 baseline_name: None,
             });
             *if is_baseline { &mut row.baseline_bytes } else { &mut row.bytes } += bytes;
+            for it in code.iter().filter(|_| !is_baseline) {
+                row.code_bytes[it.level.index()] += u64::from(it.bytes);
+            }
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
@@ -158,12 +173,20 @@ fn library_of(jar: &str) -> Option<&str> {
     Some(dashes.find(|&at| starts_version(&name[at + 1..])).map_or(name, |at| &name[..at]))
 }
 
-fn parts(contents: &Contents, by: GroupBy, is_compared: bool) -> Vec<(Group<'_>, u64)> {
+fn parts(contents: &Contents, by: GroupBy, is_compared: bool) -> Vec<Part<'_>> {
     if by == GroupBy::Kind {
-        return contents.kinds.iter().map(|(&kind, &bytes)| (Group::Kind(kind), bytes)).collect();
+        return contents
+            .kinds
+            .iter()
+            .map(|(&kind, &bytes)| (Group::Kind(kind), bytes, &[][..]))
+            .collect();
     }
-    let classes = contents.classes.iter().map(|it| (group_of(it, by, is_compared), it.bytes));
-    let shared = contents.shared.iter().map(|(&shared, &bytes)| (Group::Shared(shared), bytes));
+    let classes = contents
+        .classes
+        .iter()
+        .map(|it| (group_of(it, by, is_compared), it.bytes, &it.stored_code[..]));
+    let shared =
+        contents.shared.iter().map(|(&shared, &bytes)| (Group::Shared(shared), bytes, &[][..]));
     classes.chain(shared).collect()
 }
 

@@ -20,6 +20,18 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// What an earlier build held against an option proves nothing. JEP 544 even changed a lock.
+    pub fn for_this_build(&self, judgement: Judgement) -> Judgement {
+        match judgement {
+            Judgement::Fine
+            | Judgement::NoStart(NoStart::Unknown | NoStart::Malformed | NoStart::NoLogFolder) => {
+                judgement
+            }
+            _ if self.cache.is_untried => Judgement::NotJudged,
+            _ => judgement,
+        }
+    }
+
     pub fn by_trial(&self, trial: Trial) -> Judgement {
         match trial {
             Trial::Fine => Judgement::Fine,

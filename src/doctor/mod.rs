@@ -41,6 +41,7 @@ mod text;
 
 pub use self::diagnosis::Diagnosis;
 pub(crate) use self::diagnosis::cpu_risk;
+pub(crate) use self::outcome::CodeOutcome;
 pub use self::outcome::Outcome;
 pub use self::problem::{Effect, Problem};
 pub(crate) use self::text::with_the_flag;

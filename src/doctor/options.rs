@@ -70,9 +70,9 @@ impl<'a> Judge<'a> {
             if !seen.insert(option) {
                 continue;
             }
-            match self.option(option, |lock| {
-                unlocked.iter().rfind(|it| it.0 == lock).is_some_and(|it| it.1)
-            }) {
+            let is_unlocked =
+                |lock: &str| unlocked.iter().rfind(|it| it.0 == lock).is_some_and(|it| it.1);
+            match self.for_this_build(self.option(option, is_unlocked)) {
                 Judgement::Fine => {}
                 // Two values of one option can look alike once they are masked.
                 Judgement::NotJudged => {

@@ -17,7 +17,17 @@ pub enum Outcome {
     Stale,
     /// It runs without the cache, or does not start.
     Rejected,
-    /// Nothing speaks against it, but there is no launch, or an option was not judged.
+    /// Nothing speaks against it, but there is no launch, an option was not judged, or not all checks of the build are known.
+    Unknown,
+}
+
+/// What the JVM will do with the compiled methods of a cache.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum CodeOutcome {
+    /// Only a dry run shows that.
+    Used,
+    Dropped,
     Unknown,
 }
 
@@ -53,8 +63,27 @@ impl<'a> Diagnosis<'a> {
             Some(Effect::Rejected) => Outcome::Rejected,
             Some(Effect::Stale) => Outcome::Stale,
             _ if self.launch.is_none() || !self.not_judged.is_empty() => Outcome::Unknown,
+            _ if self.cache.is_some_and(|it| it.is_untried) => Outcome::Unknown,
             _ => Outcome::Used,
         }
+    }
+
+    /// Whether only a JVM can settle it, because not all checks of its build are known.
+    pub(crate) fn is_of_untried_build(&self) -> bool {
+        self.outcome() == Outcome::Unknown && self.cache.is_some_and(|it| it.is_untried)
+    }
+
+    /// `None` if the cache holds no compiled method.
+    pub(crate) fn code_outcome(&self) -> Option<CodeOutcome> {
+        self.cache?.code.as_ref().filter(|it| it.methods != Some(0))?;
+        let is_predicted_dropped = self.problems.iter().any(|it| it.effect == Effect::CodeDropped);
+        Some(match self.confirmation() {
+            _ if self.outcome() == Outcome::Rejected => CodeOutcome::Dropped,
+            Some(Confirmation { dropped_code: true, .. }) => CodeOutcome::Dropped,
+            Some(Confirmation { loaded_code: true, .. }) => CodeOutcome::Used,
+            _ if is_predicted_dropped => CodeOutcome::Dropped,
+            _ => CodeOutcome::Unknown,
+        })
     }
 
     fn confirmed(&self) -> Option<Outcome> {

@@ -165,6 +165,7 @@ pub(crate) enum Cause<'a> {
         now: Collector,
     },
     CodeHeap,
+    CodeSwitchedOff(&'a Word),
     CodeAssertions {
         trained: Assertions,
         now: Assertions,

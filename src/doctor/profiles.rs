@@ -25,8 +25,12 @@ fn option_against_c2(options: &JvmOptions) -> Option<&Word> {
         ("CompilationMode", options.value("CompilationMode") == Some("quick-only")),
         ("UseCompiler", options.switch("UseCompiler") == Some(false)),
     ];
+    let flag = flags.into_iter().find(|it| it.1).and_then(|(flag, _)| options.flags.get(flag));
+    interpreter_only(options).or(flag)
+}
+
+pub(super) fn interpreter_only(options: &JvmOptions) -> Option<&Word> {
     let mode =
         options.others.iter().rfind(|it| matches!(it.shown(), "-Xint" | "-Xmixed" | "-Xcomp"));
-    let flag = flags.into_iter().find(|it| it.1).and_then(|(flag, _)| options.flags.get(flag));
-    mode.filter(|it| it.shown() == "-Xint").or(flag)
+    mode.filter(|it| it.shown() == "-Xint")
 }

@@ -23,19 +23,29 @@ struct Cache {
     followed: Vec<Vec<Range<usize>>>,
 }
 
-/// One for each unit of offsets.
-static CACHES: LazyLock<[Cache; 2]> = LazyLock::new(|| {
-    [25, 28].map(|jdk| {
+/// One for each unit of offsets, and a stand-in with stored code.
+static CACHES: LazyLock<[Cache; 3]> = LazyLock::new(|| {
+    [(25, false), (28, false), (28, true)].map(|(jdk, has_code)| {
         let file = std::fs::File::open(format!("tests/fixtures/jdk{jdk}/planted.aot.gz")).unwrap();
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
-        let bytes = Arc::new(bytes);
+        let bytes = Arc::new(if has_code { exercise::with_stored_code(&bytes) } else { bytes });
         let read = |file: &_| {
             drop((exercise::read(file), exercise::header(file), exercise::contents(file, false)))
         };
         Cache { followed: exercise::followed(&bytes, read), bytes }
     })
 });
+
+/// The stand-in, to be damaged only in its code region.
+static CODE: LazyLock<Cache> = LazyLock::new(|| {
+    let bytes = CACHES[2].bytes.clone();
+    let mut places = trace::followed(&bytes, || drop(exercise::read(&bytes)));
+    places.retain(|(what, _), _| what.starts_with("code"));
+    assert!(places.len() > 24);
+    Cache { followed: places.into_values().collect(), bytes }
+});
+static METHODS: LazyLock<usize> = LazyLock::new(|| read(&CODE.bytes).unwrap().methods.len());
 
 #[derive(Debug, Clone)]
 enum Damage {
@@ -138,7 +148,7 @@ proptest! {
 
     /// With its CRCs mended and a version of its own, damage reaches the inference.
     #[test]
-    fn inference_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
+    fn inference_gives_a_result_or_an_error(cache in 0..3usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
         let mut bytes = damaged(&CACHES[cache], hits);
         exercise::pass_as_new_build(&mut bytes);
         survives(bytes);
@@ -149,12 +159,20 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(25), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn damage_gives_a_result_or_an_error(cache in 0..2usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
+    fn damage_gives_a_result_or_an_error(cache in 0..3usize, hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
         survives(damaged(&CACHES[cache], hits));
     }
 
+    /// With its CRC mended, damage reaches the invariants of the code region.
     #[test]
-    fn a_cut_file_is_refused(cache in 0..2usize, share in 0.0..1.0f64) {
+    fn damaged_code_never_takes_the_records_with_it(hits in prop::collection::vec((any::<[Index; 3]>(), damage()), 1..3)) {
+        let mut bytes = damaged(&CODE, hits);
+        exercise::reseal(&mut bytes);
+        prop_assert_eq!(read(&bytes).unwrap().methods.len(), *METHODS);
+    }
+
+    #[test]
+    fn a_cut_file_is_refused(cache in 0..3usize, share in 0.0..1.0f64) {
         let bytes = &CACHES[cache].bytes;
         // The last region is followed by up to a page of padding. Short cuts need many more tries.
         let length = ((bytes.len() - 4096) as f64).powf(share) as usize;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::analyses::{FOLDER, RUN, print};
+use super::stand_in::{Form, HeaderForm};
 use crate::cache::raw::trace;
 use crate::cache::{Files, Input, Requirements, likeliest_header};
 use crate::check::{CheckOptions, Expectations};
@@ -50,7 +51,7 @@ pub fn contents(file: &File, records: bool) -> Result<Training> {
     assert!(cache.contents_by_region().iter().all(Contents::adds_up));
     cache.strings().iter().for_each(|strings| print(&StringList::given_away(strings)));
     if records {
-        print(&cache.layout()?.to_file());
+        print(&cache.layout_file()?);
         cache.object_map()?;
     }
     let run = if records {
@@ -142,6 +143,12 @@ pub fn shrink(file: &mut File, buckets: u32) {
 
 /// Gives a cache a version that no layout has, and the CRCs that its bytes now have.
 pub fn pass_as_new_build(file: &mut [u8]) {
+    reseal(file);
+    file[8] = 99;
+}
+
+/// Gives a cache the CRCs that its bytes now have.
+pub fn reseal(file: &mut [u8]) {
     let Ok(header) = likeliest_header(file, None) else { return };
     for (index, region) in header.regions.iter().enumerate() {
         let at = 24 + index * usize::from(header.layout.header.region_size);
@@ -150,5 +157,10 @@ pub fn pass_as_new_build(file: &mut [u8]) {
     }
     let crc = crc32fast::hash(&file[16..header.size()]);
     file[4..8].copy_from_slice(&crc.to_le_bytes());
-    file[8] = 99;
+}
+
+/// Makes a cache of 28-ea+18 a stand-in for one of JEP 544. Its records keep their form, so no layout need be inferred.
+pub fn with_stored_code(cache: &[u8]) -> Vec<u8> {
+    let form = Form { header: HeaderForm::Unchanged, has_old_records: true, ..Form::default() };
+    form.apply(cache, |_| {}).cache
 }

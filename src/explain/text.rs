@@ -7,9 +7,9 @@ use crate::methods::callee;
 use crate::output::Column::{Left, Right};
 use crate::output::{DOUBTFUL, Page, Report, counted, joined, listed, or_dash, row};
 use crate::replay::{
-    Policy, Prediction, Wait, class_names, in_production, missing_class, unmodelled, wait_in_run,
+    Policy, Prediction, Wait, class_names, in_production, missing_class, wait_in_run,
 };
-use crate::select::{RuleOutcome, consequence, history, the_bug};
+use crate::select::{RuleOutcome, consequence, history, stored_code, the_bug};
 use crate::training::{ClassName, Counts, InlineSize, Method, Profile};
 
 impl Report for Explanations<'_> {
@@ -49,7 +49,7 @@ impl Report for Explanations<'_> {
                 });
             });
         }
-        if let Some(warning) = self.policy.unmodelled_jdk.map(unmodelled) {
+        if let Some(warning) = self.policy.warning() {
             page.gap();
             page.styled(DOUBTFUL, warning);
         }
@@ -93,6 +93,7 @@ impl Explanation<'_> {
     fn text(&self, page: &mut Page, policy: Policy) {
         let method = self.method;
         page.line(format_args!("It was {}.", self.story()));
+        stored_code(method).iter().for_each(|sentence| page.line(sentence));
         if self.is_disqualified {
             page.styled(DOUBTFUL, format_args!("Disqualified: {}.", the_bug(method)));
         }
@@ -155,7 +156,7 @@ impl Serialize for Explanations<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut json = serializer.serialize_struct("Explanations", 4)?;
         json.serialize_field("missing_sections", &self.missing_sections)?;
-        json.serialize_field("warning", &self.policy.unmodelled_jdk.map(unmodelled))?;
+        json.serialize_field("warning", &self.policy.warning())?;
         json.serialize_field("methods", &self.methods)?;
         json.serialize_field("untrained", &self.untrained)?;
         json.end()

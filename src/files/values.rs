@@ -62,7 +62,7 @@ impl JsonSchema for FormatVersion {
 }
 
 /// A list that may be typed as its only element. Unlike an untagged enum, it keeps the element's error.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct OneOrMore<T>(pub Vec<T>);
 
 impl<T> Default for OneOrMore<T> {

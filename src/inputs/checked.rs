@@ -6,7 +6,7 @@ use crate::cache::{Input, Requirements, inference};
 use crate::error::Result;
 use crate::own::{OwnCode, idle_own_code};
 use crate::production::{CUT_LOG, ProductionRun, Recording, dropped_lines, fit};
-use crate::training::{Contents, Filter, Section, Training, Wanted};
+use crate::training::{Contents, Fact, Filter, Section, Training, Wanted};
 
 /// What is kept of a cache or a snapshot, once its bytes are gone.
 #[derive(Clone)]
@@ -88,6 +88,10 @@ impl Inputs {
                 "{}: some samples are there twice, and are counted once.",
                 recording.name
             ));
+        }
+        for run in [&self.run].into_iter().chain(&self.baseline) {
+            let unavailable = run.training.require_facts(&[Fact::StoredCode]).err();
+            warnings.extend(unavailable.map(|why| format!("{}: {why}.", run.name)));
         }
         warnings.extend(idle_own_code(self.training()));
         warnings

@@ -3,7 +3,7 @@ use std::io;
 use super::lists::{InlineSizes, Methods};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Report, counted, joined, or_dash, or_empty, row};
-use crate::training::{Counts, Level, Method, MethodName};
+use crate::training::{Counts, FROM_THE_SOURCE, Level, Method, MethodName};
 
 /// A dash if it is unavailable.
 pub(crate) fn profiled_count(method: &Method) -> String {
@@ -11,6 +11,7 @@ pub(crate) fn profiled_count(method: &Method) -> String {
 }
 
 pub(crate) fn method_table(page: &mut Page, methods: &[&Method]) {
+    let has_code = methods.iter().any(|it| it.stored_code.is_some());
     let columns = [
         Right("top"),
         Right("highest"),
@@ -18,6 +19,7 @@ pub(crate) fn method_table(page: &mut Page, methods: &[&Method]) {
         Right("count"),
         Right("bytes"),
         Left("compiles"),
+        Left("stored").only_if(has_code),
         Left("loader"),
         Left("method"),
     ];
@@ -32,6 +34,7 @@ pub(crate) fn method_table(page: &mut Page, methods: &[&Method]) {
                 method.compiles().map(|compile| format!("{}:{}", compile.level, compile.id)),
                 " "
             ),
+            method.stored_levels(),
             method.loader,
             method.name,
         ]
@@ -40,6 +43,9 @@ pub(crate) fn method_table(page: &mut Page, methods: &[&Method]) {
         page.gap();
         page.note("top: its highest top-level compile, which is a compile of the method on its own. highest and seen: the tiers that compiled or inlined it.");
         page.note("count: the calls and loop iterations that the JVM counted. It stops counting at tiers 1 and 4, so the method may have run far more often.");
+        if has_code {
+            page.note(format_args!("stored: its code in the cache. {FROM_THE_SOURCE}"));
+        }
     }
 }
 

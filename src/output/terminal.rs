@@ -21,6 +21,14 @@ const MAX_COLUMN_WIDTH: usize = 72;
 pub(crate) enum Column {
     Left(&'static str),
     Right(&'static str),
+    /// Its cells are left out.
+    Hidden,
+}
+
+impl Column {
+    pub fn only_if(self, is_shown: bool) -> Self {
+        if is_shown { self } else { Self::Hidden }
+    }
 }
 
 /// Makes the cells of a row.
@@ -144,7 +152,10 @@ impl Page {
         if rows.is_empty() {
             return;
         }
-        let titles = columns.map(|(Column::Left(title) | Column::Right(title))| title.to_owned());
+        let titles = columns.map(|column| match column {
+            Column::Left(title) | Column::Right(title) => title.to_owned(),
+            Column::Hidden => String::new(),
+        });
         let widths: [usize; N] = std::array::from_fn(|column| {
             let widths = rows.iter().chain([&titles]).map(|row| row[column].width());
             widths.filter(|&width| width <= MAX_COLUMN_WIDTH).max().unwrap_or(0)
@@ -156,6 +167,7 @@ impl Page {
                 let _ = match column {
                     Column::Left(_) => write!(line, "{cell}{:padding$}  ", ""),
                     Column::Right(_) => write!(line, "{:padding$}{cell}  ", ""),
+                    Column::Hidden => Ok(()),
                 };
             }
             line

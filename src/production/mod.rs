@@ -15,5 +15,5 @@ pub use self::recording::samples::Recording;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::run::FIRST_CLASS;
 pub use self::run::ProductionRun;
-pub(crate) use self::run::{LoggedMethod, LoggedTiers};
+pub(crate) use self::run::{Fate, LoggedMethod, LoggedTiers};
 pub(crate) use self::text::{CUT_LOG, PROFILES_OFF, dropped_lines};

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::error::BadLog;
 use crate::error::{Error, Result};
-use crate::training::{Level, LevelSet};
+use crate::training::{CodeLevel, CodeLevels, Level, LevelSet};
 
 /// Every run reports it once, within its first lines.
 pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
@@ -26,6 +26,8 @@ pub struct ProductionRun {
     /// Each class with its source, as the JVM prints that.
     pub(crate) loaded_elsewhere: HashMap<Box<str>, Arc<str>>,
     pub(crate) compiled: HashMap<LoggedMethod, LoggedTiers>,
+    /// What became of each piece of stored code that the JVM tried to load.
+    pub(crate) stored_code: HashMap<(LoggedMethod, CodeLevel), Fate>,
     /// From the training run's log: the classes that the JVM left out, each with its reason.
     pub(crate) skipped: HashMap<Box<str>, Arc<str>>,
     /// There were too many loads and compiles to keep.
@@ -49,10 +51,20 @@ pub(crate) struct LoggedMethod {
 /// The tiers at which production compiled a method.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct LoggedTiers {
-    /// Compiles from the method's start, which stored code could replace.
+    /// Compiles from the method's start, which stored code could replace, and the loads of code that did.
     pub whole: LevelSet,
     /// Compiles of a running loop (OSR), for which no code is ever stored.
     pub loops: LevelSet,
+    /// Stored code that it loaded. Preload code is loaded unasked, so it is not in `whole`.
+    pub loaded: CodeLevels,
+}
+
+/// What became of stored code. Each reason is in the JVM's words.
+#[derive(Debug, Clone)]
+pub(crate) enum Fate {
+    Loaded,
+    Failed(Arc<str>),
+    ThrownOut(Arc<str>),
 }
 
 impl LoggedTiers {

@@ -29,7 +29,7 @@ use self::dependency::Awaited;
 pub(crate) use self::dependency::{awaited, class_names};
 pub(crate) use self::policy::{MissingClass, Policy, Prediction, ran_without_profiles};
 pub(crate) use self::wait::{ClassState, Wait};
-pub(crate) use self::wording::{in_production, missing_class, unmodelled, wait_in_run};
+pub(crate) use self::wording::{in_production, missing_class, wait_in_run};
 use crate::error::Result;
 use crate::methods::Methods;
 use crate::production::{ProductionRun, fit};

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::production::ProductionRun;
-use crate::training::{Level, Method, Training, jvm};
+use crate::training::{CodeLevels, Level, Method, Training, jvm};
 
 /// The JDKs whose production runs these predictions were compared with.
 pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
@@ -17,6 +17,13 @@ pub(crate) struct Prediction {
     pub(crate) first_level: Option<Level>,
     pub(crate) early_c2: bool,
     pub(crate) skips_tier_3: bool,
+    /// The code that it loads from the cache, in place of those compiles.
+    #[serde(skip_serializing_if = "is_none")]
+    pub(crate) loads: CodeLevels,
+}
+
+fn is_none(levels: &CodeLevels) -> bool {
+    levels.is_empty()
 }
 
 impl Prediction {
@@ -37,6 +44,7 @@ impl Prediction {
         };
         Self {
             first_level,
+            loads: method.stored_levels(),
             early_c2: top == Level::C2 && first_level == Some(Level::LIMITED_PROFILE),
             skips_tier_3: has_profile && method.has_code() && first_level != Some(Level::SIMPLE),
         }
@@ -74,6 +82,8 @@ pub(crate) struct Policy {
     /// A method that is left to the standard policy stays interpreted longer than without a record.
     pub delays_profiling: bool,
     pub missing_class: MissingClass,
+    /// With JEP 544, a method gets its code once the classes that it waits for are initialised, without being hot.
+    pub is_eager: bool,
 }
 
 /// What it does to an early C2 compile if an awaited class is not initialised.
@@ -84,16 +94,20 @@ pub(crate) enum MissingClass {
     Delays,
     /// The standard policy sends it to C2 at the same event.
     NoEffect,
+    /// By the source of JEP 544: neither its stored A4 code nor an early compile comes before the method is hot.
+    HoldsBack,
     NotMeasured,
 }
 
 impl Policy {
     pub fn of(training: &Training) -> Self {
-        let jdk = training.jdk();
+        let (jdk, is_eager) = (training.jdk(), !training.precompiler.is_absent());
         Self {
+            is_eager,
             unmodelled_jdk: jdk.filter(|jdk| !MODELLED_JDKS.contains(jdk)),
             delays_profiling: jdk == Some(25),
             missing_class: match (jdk, training.jvm().map_or(0, jvm::update)) {
+                _ if is_eager => MissingClass::HoldsBack,
                 (Some(25), ..=3) | (Some(26), _) => MissingClass::Delays,
                 (Some(25), 5..) | (Some(27 | 28), _) => MissingClass::NoEffect,
                 _ => MissingClass::NotMeasured,

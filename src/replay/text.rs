@@ -3,7 +3,7 @@ use std::io;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::wording::{in_production, missing_class, unmodelled};
+use super::wording::{in_production, missing_class};
 use super::{LogTally, Replay};
 use crate::output::Column::{Left, Right};
 use crate::output::{
@@ -23,7 +23,7 @@ impl Report for Replay<'_> {
     ];
 
     fn text(&self, page: &mut Page) {
-        self.policy.unmodelled_jdk.iter().for_each(|&jdk| page.styled(DOUBTFUL, unmodelled(jdk)));
+        self.policy.warning().iter().for_each(|warning| page.styled(DOUBTFUL, warning));
         match &self.log {
             None => self.predicted(page),
             Some(tally) => self.observed(page, tally),
@@ -53,7 +53,10 @@ impl Report for Replay<'_> {
 
 impl Replay<'_> {
     fn predicted(&self, page: &mut Page) {
-        page.heading("What an ordinary JDK does with each method once production runs it");
+        page.heading(match self.policy.is_eager {
+            true => "What this JDK does with each method",
+            false => "What an ordinary JDK does with each method once production runs it",
+        });
         let mut counts = BTreeMap::new();
         for prediction in self.methods.iter().map(|method| method.prediction) {
             *counts
@@ -82,6 +85,7 @@ impl Replay<'_> {
             Left("early C2"),
             Right("classes awaited"),
             Right("count"),
+            Left("loads").only_if(self.methods.iter().any(|it| !it.prediction.loads.is_empty())),
             Left("method"),
         ];
         page.table(columns, &self.methods, |method| {
@@ -91,6 +95,7 @@ impl Replay<'_> {
                 early_c2,
                 method.waits_for.len(),
                 method.profiled_count,
+                method.prediction.loads,
                 method.method
             ]
         });
@@ -154,7 +159,10 @@ impl Serialize for Replay<'_> {
         let mut json = serializer.serialize_struct("Replay", 6)?;
         json.serialize_field("missing_class_effect", &self.policy.missing_class)?;
         json.serialize_field("delays_profiling", &self.policy.delays_profiling)?;
-        json.serialize_field("warning", &self.policy.unmodelled_jdk.map(unmodelled))?;
+        if self.policy.is_eager {
+            json.serialize_field("compiles_eagerly", &true)?;
+        }
+        json.serialize_field("warning", &self.policy.warning())?;
         json.serialize_field("log", &self.log)?;
         json.serialize_field("classes", &self.classes)?;
         json.serialize_field("methods", &self.methods)?;

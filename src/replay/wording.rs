@@ -4,10 +4,13 @@ use super::dependency::class_names;
 use super::policy::{MODELLED_JDKS, MissingClass, Policy, Prediction};
 use super::wait::Wait;
 use crate::output::listed;
-use crate::training::Level;
+use crate::training::{CodeLevel, CodeLevels, Level};
 
 /// What production does with a method.
 pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
+    if !prediction.loads.is_empty() {
+        return with_stored_code(prediction.loads);
+    }
     let first = match prediction.first_level {
         None if policy.delays_profiling => {
             "compiled by the JVM's usual rules, but on JDK 25 far later than it would be without a record"
@@ -25,6 +28,18 @@ pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
         (false, false) => "; it has no stored profile",
     };
     format!("{first}{then}")
+}
+
+fn with_stored_code(levels: CodeLevels) -> String {
+    let is_preloaded = levels.contains(CodeLevel::PRELOAD);
+    let others = listed(levels.iter().filter(|&it| it != CodeLevel::PRELOAD));
+    let later =
+        format!("its stored {others} code once the classes that this needs are initialised");
+    match (is_preloaded, others.is_empty()) {
+        (true, true) => "given its preload code at the start".into(),
+        (true, false) => format!("given its preload code at the start, and {later}"),
+        (false, _) => format!("given {later}"),
+    }
 }
 
 /// `None` for a method that is due no early C2 compile.
@@ -57,16 +72,25 @@ pub(crate) fn missing_class(effect: MissingClass) -> &'static str {
         MissingClass::NoEffect => {
             "On this JDK a class that is not initialised keeps no method from C2, unless -XX:+AOTCompileEagerly is on."
         }
+        MissingClass::HoldsBack => {
+            "By the source of JEP 544, a class that is not initialised keeps a method from its stored A4 code, or from an early C2 compile. That was not measured."
+        }
         MissingClass::NotMeasured => {
             "On the JDKs that were measured, a class that is not initialised at most delays a method. This one was not."
         }
     }
 }
 
-pub(crate) fn unmodelled(jdk: u32) -> String {
-    format!(
-        "The policy of JDK {jdk} is not modelled: this is what JDK {} to {} would do with the same training.",
-        MODELLED_JDKS.start(),
-        MODELLED_JDKS.end()
-    )
+impl Policy {
+    /// If the predictions were not compared with this JDK.
+    pub fn warning(self) -> Option<String> {
+        if self.is_eager {
+            return Some("This JDK has the precompiler, so it loads stored code and compiles eagerly, without waiting until a method is hot. \
+                That follows its source: no such JDK was run.".into());
+        }
+        let (jdk, first, last) = (self.unmodelled_jdk?, MODELLED_JDKS.start(), MODELLED_JDKS.end());
+        Some(format!(
+            "The policy of JDK {jdk} is not modelled: this is what JDK {first} to {last} would do with the same training."
+        ))
+    }
 }

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::error::Narrowed;
 use super::passes::RuleOutcome;
 use super::precompiler_log::passes::{LoggedPass, PrecompilerLog};
-use super::rule::{CodeLevel, CodeLevels, Rule};
+use super::rule::Rule;
 use super::selection::{SelectedPass, Selection};
 use crate::error::Result;
-use crate::training::{Method, Training, external_name, is_selectable};
+use crate::training::{CodeLevel, CodeLevels, Method, Training, external_name, is_selectable};
 
 /// A prediction beside a precompiler's log. It serializes as `aotscope select --against` prints it.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl PassAgainst<'_> {
     /// An empty pass equals none, as some revisions log it and others do not.
     pub fn is_equal(&self) -> bool {
         self.predicted.unwrap_or(0) == self.logged.map_or(0, |pass| pass.total)
-            && self.only_predicted.is_empty()
+            && self.only_predicted.len() <= self.logged.map_or(0, LoggedPass::unlisted)
             && self.only_logged.is_empty()
             && self.out_of_order.is_none()
     }
@@ -85,8 +85,9 @@ impl<'a> Names<'a> {
         // Of two methods with one name, the one that a pass can take comes last, and stays.
         let (selectable, others): (Vec<_>, Vec<_>) =
             training.methods.iter().partition(|it| is_selectable(it));
-        let records: HashMap<_, _> =
-            others.into_iter().chain(selectable).map(|it| (external_name(&it.name), it)).collect();
+        let records: HashMap<_, _> = (others.into_iter().chain(selectable))
+            .flat_map(|it| [(external_name(&it.name), it), (it.name().into(), it)])
+            .collect();
         let mut logged_levels = HashMap::<_, CodeLevels>::default();
         for pass in &log.passes {
             for record in pass.methods.iter().flatten().filter_map(|name| records.get(name)) {
@@ -185,10 +186,10 @@ impl<'a> Names<'a> {
             logged,
             only_predicted,
             only_logged,
-            out_of_order: ours
-                .into_iter()
-                .zip(common)
-                .find(|(ours, theirs)| ours.name != theirs.name),
+            out_of_order: ours.into_iter().zip(common).find(|(ours, theirs)| {
+                ours.name != theirs.name
+                    && !predicted.is_some_and(|it| it.pass.order.ties(ours, theirs))
+            }),
         }
     }
 }

@@ -1,17 +1,17 @@
 //! A rule's selection beside that of the rule which people would compare it with.
 
-use super::rule::{CURRENT_RULE, CodeLevel, Rule};
+use super::rule::{CURRENT_RULE, Rule};
 use super::selection::Selection;
 use crate::error::Result;
 use crate::methods::Methods;
-use crate::training::{Filter, Method, Training};
+use crate::training::{CodeLevel, Filter, Method, Training};
 
 /// What `aotscope select` shows: a selection, marked where another rule differs.
 #[derive(Debug)]
 pub(crate) struct Comparison<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) other_rule: &'a Rule,
-    training: &'a Training,
+    pub(crate) training: &'a Training,
     filter: Filter,
     pub(crate) selection: Selection<'a>,
 }

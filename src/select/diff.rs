@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::error::Narrowed;
-use super::rule::{CodeLevel, CodeLevels, Rule};
+use super::rule::Rule;
 use super::score::{Score, TierScore};
 use crate::error::Result;
-use crate::training::{Fact, Filter, Method, MethodName, Training, is_selectable};
+use crate::training::{
+    CodeLevel, CodeLevels, Fact, Filter, Method, MethodName, Training, is_selectable,
+};
 
 /// One side of a comparison.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +24,13 @@ impl<'a> Side<'a> {
     pub fn new(training: &'a Training, rule: &'a Rule) -> Self {
         Self { training, rule }
     }
+
+    /// Whoever names another rule asks about that rule.
+    fn shows_what_was_stored(&self) -> bool {
+        self.rule.is_current()
+            && !self.training.precompiler.is_absent()
+            && self.training.why_no_stored_code().is_none()
+    }
 }
 
 /// What moved between two selections. It serializes as `aotscope diff` prints it.
@@ -29,6 +38,9 @@ impl<'a> Side<'a> {
 pub struct Diff<'a> {
     pub(crate) old_rule: &'a str,
     pub(crate) new_rule: &'a str,
+    /// The sides are the code that two caches store, and not what a rule predicts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) compares_stored_code: bool,
     pub(crate) levels: Vec<LevelTotals>,
     /// Changes that are left out, because the method's count is under the floor in both runs.
     pub(crate) below_min_count: usize,
@@ -61,6 +73,8 @@ pub(crate) struct LevelTotals {
 pub(crate) struct Total {
     pub methods: usize,
     pub bytecode_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code_bytes: Option<u64>,
 }
 
 /// A method whose selection differs.
@@ -93,6 +107,8 @@ impl<'a> Change<'a> {
 impl<'a> Diff<'a> {
     /// Compares the methods that the filter admits, and whose profiled count reaches `min_count` in either run.
     ///
+    /// Of two runs of a JDK with the precompiler, both under the current rule, it compares the stored code.
+    ///
     /// # Errors
     ///
     /// If narrowing has left the two sides no method to compare, or counts are needed and unavailable.
@@ -113,11 +129,19 @@ impl<'a> Diff<'a> {
         {
             return Err(Narrowed::NothingCompared.into());
         }
+        let compares_stored_code = !std::ptr::eq(old.training, new.training)
+            && [old, new].iter().all(Side::shows_what_was_stored)
+            && (old.training.has_stored_code() || new.training.has_stored_code());
         for (index, side) in [old, new].into_iter().enumerate() {
-            let methods = side.training.methods.iter().filter(|method| is_selectable(method));
-            for method in methods.filter(is_compared) {
-                by_name.entry(&method.name).or_default()[index] =
-                    Some((method, side.rule.levels(method)));
+            for method in side.training.all_methods().filter(is_compared) {
+                let levels = if compares_stored_code {
+                    method.stored_levels()
+                } else {
+                    side.rule.levels(method)
+                };
+                if is_selectable(method) || !levels.is_empty() {
+                    by_name.entry(&method.name).or_default()[index] = Some((method, levels));
+                }
             }
         }
 
@@ -144,9 +168,15 @@ impl<'a> Diff<'a> {
                     .values()
                     .filter_map(|sides| sides[index])
                     .filter(|(_, levels)| levels.contains(level));
-                selected.fold(Total::default(), |total, (method, _)| Total {
+                let none =
+                    Total { code_bytes: compares_stored_code.then_some(0), ..Total::default() };
+                selected.fold(none, |total, (method, _)| Total {
                     methods: total.methods + 1,
                     bytecode_bytes: total.bytecode_bytes + u64::from(method.bytecode_size),
+                    code_bytes: total
+                        .code_bytes
+                        .zip(method.stored_at(level))
+                        .map(|(sum, it)| sum + u64::from(it.bytes)),
                 })
             };
             let moved = |from_to| {
@@ -171,6 +201,7 @@ impl<'a> Diff<'a> {
         Ok(Self {
             old_rule: old.rule.name(),
             new_rule: new.rule.name(),
+            compares_stored_code,
             levels,
             below_min_count,
             added,

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::rule::{CodeLevels, Rule};
+use super::rule::Rule;
 use crate::methods::Methods;
-use crate::training::{Filter, Level, Method, Training, is_selectable};
+use crate::training::{CodeLevels, Filter, Level, Method, Training, is_selectable};
 
 /// The methods that the old rule drops, counted by case.
 #[derive(Debug, Serialize)]
 pub struct Disqualified<'t> {
     pub(crate) total: usize,
+    /// How many of them the cache stores code for. `None` if it holds no compiled method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) with_stored_code: Option<usize>,
     /// Highest first, so the reported case leads.
     pub(crate) cases: Vec<Case>,
     pub(crate) methods: Vec<&'t Method>,
@@ -60,7 +63,14 @@ impl<'t> Disqualified<'t> {
             };
             cases.entry(Reverse((highest, top))).or_insert_with(new_case).count += 1;
         }
-        Self { total: methods.len(), cases: cases.into_values().collect(), methods }
+        let stored = methods.iter().filter(|it| !it.stored_levels().is_empty());
+        let with_stored_code = training.has_stored_code().then(|| stored.count());
+        Self {
+            total: methods.len(),
+            with_stored_code,
+            cases: cases.into_values().collect(),
+            methods,
+        }
     }
 
     pub(crate) fn reported_count(&self) -> usize {

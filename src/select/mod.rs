@@ -1,4 +1,4 @@
-//! Which methods Leyden's precompiler would compile ahead of time, at each level.
+//! Which methods Leyden's precompiler compiles ahead of time, at each level.
 
 mod against;
 mod comparison;
@@ -10,6 +10,7 @@ mod precompiler_log;
 mod rule;
 mod score;
 mod selection;
+mod stored;
 mod text;
 
 pub use self::against::Against;
@@ -21,17 +22,18 @@ pub use self::disqualified::Disqualified;
 pub(crate) use self::disqualified::is_disqualified;
 pub use self::passes::RuleOutcome;
 pub use self::precompiler_log::passes::PrecompilerLog;
+#[cfg(feature = "web")]
+pub(crate) use self::rule::BUILT_IN;
+pub use self::rule::Rule;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::rule::RuleFile;
 pub(crate) use self::rule::error::BadRule;
-#[cfg(feature = "web")]
-pub(crate) use self::rule::{BUILT_IN, CodeLevels};
 pub(crate) use self::rule::{CURRENT_RULE, OLD_RULE};
-pub use self::rule::{CodeLevel, Rule};
 pub use self::score::Score;
-pub(crate) use self::score::{DisqualifiedInProduction, LeftGroup};
+pub(crate) use self::score::{DisqualifiedInProduction, Fates, LeftGroup};
 pub use self::selection::{SelectedPass, Selection};
 pub(crate) use self::text::exclusions::idle_exclusions;
-pub(crate) use self::text::outcome::{NO_STORED_CODE, consequence, history, rule_outcome, the_bug};
+pub(crate) use self::text::outcome::{consequence, history, rule_outcome, stored_code, the_bug};
 pub(crate) use self::text::rules::BuiltInRules;
 pub(crate) use self::text::score::{COUNTS_NOT_TIME, spared};
+pub(crate) use self::text::stored::about_precompiler;

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::rule::{CodeLevel, CodeLevels, Order, Pass, Rule};
+use super::rule::{Order, Pass, Rule};
 use crate::error::Result;
 use crate::files::OneOrMore;
-use crate::training::{Fact, Level, Method, Pattern, Training, Unselectable};
+use crate::training::{
+    CodeLevel, CodeLevels, Fact, Level, Method, Pattern, Training, Unselectable,
+};
 
 /// Why no pass of a rule may take a method.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +38,11 @@ impl<'r> RuleOutcome<'r> {
 }
 
 impl Rule {
+    /// Whether it selects as the current rule does, whatever its name.
+    pub(crate) fn is_current(&self) -> bool {
+        self.passes == Self::current().passes && self.exclude.patterns().is_empty()
+    }
+
     pub(crate) fn bar(&self, method: &Method) -> Option<Bar<'_>> {
         Unselectable::of(method)
             .map(Bar::Unselectable)

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use serde::{Serialize, Serializer};
 
-use super::rule::{CodeLevel, Order, Pass, Rule};
+use super::rule::{Order, Pass, Rule};
+use super::stored::StoredLevel;
 use crate::error::Result;
-use crate::training::{CompileId, Filter, Level, Method, Training};
+use crate::training::{CodeLevel, CompileId, Filter, Level, Method, Training};
 
 /// What each pass of a rule takes from one run.
 ///
@@ -16,6 +17,8 @@ use crate::training::{CompileId, Filter, Level, Method, Training};
 pub struct Selection<'t> {
     pub(crate) rule: String,
     pub(crate) passes: Vec<SelectedPass<'t>>,
+    /// `None` if the cache holds no compiled method.
+    pub(crate) stored: Option<Vec<StoredLevel<'t>>>,
 }
 
 /// The methods that one pass takes.
@@ -61,7 +64,11 @@ impl Rule {
             pass.order.sort(&mut methods);
             SelectedPass { level: pass.level, pass: pass.clone(), total: methods.len(), methods }
         });
-        Ok(Selection { rule: self.name().to_owned(), passes: passes.collect() })
+        Ok(Selection {
+            rule: self.name().to_owned(),
+            passes: passes.collect(),
+            stored: StoredLevel::all(self, training),
+        })
     }
 }
 
@@ -73,12 +80,17 @@ impl<'t> Selection<'t> {
 
     pub(crate) fn truncate(&mut self, rows: usize) {
         self.passes.iter_mut().for_each(|pass| pass.methods.truncate(rows));
+        self.stored.iter_mut().flatten().for_each(|it| it.truncate(rows));
     }
 
     pub(crate) fn narrow(&mut self, level: Option<CodeLevel>, filter: &Filter) {
         self.passes.retain(|pass| level.is_none_or(|level| level == pass.level));
         for pass in &mut self.passes {
             pass.methods.retain(|selected| filter.admits(&selected.method.name));
+        }
+        if let Some(stored) = &mut self.stored {
+            stored.retain(|it| level.is_none_or(|level| level == it.level));
+            stored.iter_mut().for_each(|it| it.narrow(filter));
         }
     }
 }
@@ -105,6 +117,12 @@ impl Order {
             Self::Tier3Id => method.compile_at(Level::FULL_PROFILE),
             Self::Tier4Id => method.compile_at(Level::C2),
         }
+    }
+
+    /// Whether the precompiler may take them in either order. After iterative training, ids repeat.
+    pub(super) fn ties(self, one: &Method, other: &Method) -> bool {
+        let ids = [one, other].map(|it| self.compile_id(it));
+        self != Self::Hotness && ids[0].is_some() && ids[0] == ids[1]
     }
 
     /// A stable sort, so that ties stay in the order of their names.

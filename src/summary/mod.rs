@@ -25,9 +25,9 @@ pub use self::verdict::{Grade, Verdict};
 use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::own::Reach;
-use crate::select::{CodeLevel, Disqualified, Rule};
+use crate::select::{Disqualified, Rule};
 use crate::training::{
-    ClassSource, Fact, Filter, Launcher, Level, Method, Sources, Thresholds, Training,
+    ClassSource, CodeLevel, Fact, Filter, Launcher, Level, Method, Sources, Thresholds, Training,
 };
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
@@ -69,12 +69,16 @@ pub(crate) struct TierCount {
     pub(crate) as_highest_level: usize,
 }
 
-/// How many methods the precompiler would select at one level.
+/// How many methods each rule selects at one level, and how many the cache stores code for.
 #[derive(Debug, Serialize)]
 pub(crate) struct SelectedCount {
     pub(crate) level: CodeLevel,
     pub(crate) current_rule: usize,
     pub(crate) old_rule: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stored: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stored_bytes: Option<u64>,
 }
 
 impl<'t> Summary<'t> {
@@ -100,6 +104,12 @@ impl<'t> Summary<'t> {
             |test: &dyn Fn(&Method) -> bool| methods.iter().filter(|method| test(method)).count();
         let [current, old] = [Rule::current(), Rule::old()]
             .map(|rule| methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>());
+        let stored = |level| {
+            let code =
+                training.all_methods().filter_map(move |it| Some((it, it.stored_at(level)?)));
+            let code = code.filter(|(method, _)| only.admits(&method.name));
+            training.has_stored_code().then_some(code.map(|(_, it)| u64::from(it.bytes)))
+        };
         let disqualified = Disqualified::of(training, only);
         Ok(Self {
             training,
@@ -116,6 +126,8 @@ impl<'t> Summary<'t> {
                 level,
                 current_rule: current.iter().filter(|levels| levels.contains(level)).count(),
                 old_rule: old.iter().filter(|levels| levels.contains(level)).count(),
+                stored: stored(level).map(Iterator::count),
+                stored_bytes: stored(level).map(Iterator::sum),
             }),
             disqualified: disqualified.total,
             disqualified_reported_case: disqualified.reported_count(),

@@ -24,10 +24,13 @@ pub enum Fact {
     InliningFlags,
     /// A profile's totals of traps and decompiles
     TrapCounts,
+    /// The methods that the precompiler compiled
+    StoredCode,
 }
 
 impl Fact {
-    pub(crate) const ALL: [Self; 4] =
+    /// Those that depend on the layout.
+    pub(crate) const OF_LAYOUT: [Self; 4] =
         [Self::Counts, Self::TrivialMethods, Self::InliningFlags, Self::TrapCounts];
 }
 
@@ -54,6 +57,8 @@ pub(crate) struct Origin {
     /// Set if the file was read for its contents, and holds no training data.
     pub untrained: Option<Untrained>,
     pub open_fields: OpenFields,
+    /// Why the code region could not be proved.
+    pub unproved_code: Option<String>,
 }
 
 /// The parts that cannot be read, each with the keys that the layout leaves open for it.

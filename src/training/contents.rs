@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::class::Loader;
+use super::code_level::CodeLevel;
 use super::name::ClassName;
+use super::stored_code::StoredCode;
 
 /// Every class in a cache, and what takes its space.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -56,9 +58,23 @@ pub struct CachedClass {
     pub(crate) source: Option<Arc<str>>,
     pub(crate) bytes: u64,
     pub(crate) trained_methods: u32,
+    /// The part of its bytes that is the compiled code of its methods.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stored_code: Vec<StoredCode>,
 }
 
 impl CachedClass {
+    pub(crate) fn add(&mut self, object: MappedObject) {
+        self.bytes += object.bytes;
+        let Some(level) = object.kind.code_level() else { return };
+        let at = self.stored_code.partition_point(|it| it.level < level);
+        if self.stored_code.get(at).is_none_or(|it| it.level != level) {
+            self.stored_code.insert(at, StoredCode { level, bytes: 0, barriers: None });
+        }
+        // The whole region has under 4 GB.
+        self.stored_code[at].bytes += object.bytes as u32;
+    }
+
     /// Spelled `java.lang.String`. A hidden class has a slash: `App$$Lambda/0x800000001`.
     pub fn name(&self) -> &str {
         self.class.as_str()
@@ -74,7 +90,7 @@ impl CachedClass {
         self.source.as_deref()
     }
 
-    /// Its metadata, its training records, the symbols that only it uses, and its instances in the heap.
+    /// Its metadata, its training records, its stored code, the symbols that only it uses, and its instances in the heap.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
@@ -120,13 +136,36 @@ pub(crate) enum ObjectKind {
     Header,
     #[serde(rename = "[bitmap]")]
     Bitmap,
+    /// The code region, but for the compiled methods.
     #[serde(rename = "[code]")]
     Code,
+    #[serde(rename = "[A1 code]")]
+    A1Code,
+    #[serde(rename = "[A2 code]")]
+    A2Code,
+    #[serde(rename = "[A3 code]")]
+    A3Code,
+    #[serde(rename = "[A4 code]")]
+    A4Code,
+    #[serde(rename = "[preload code]")]
+    PreloadCode,
     #[serde(rename = "[padding]")]
     Padding,
 }
 
 impl ObjectKind {
+    /// In the order of `CodeLevel::ALL`.
+    const OF_CODE: [Self; 5] =
+        [Self::A1Code, Self::A2Code, Self::A3Code, Self::A4Code, Self::PreloadCode];
+
+    pub fn of_code(level: CodeLevel) -> Self {
+        Self::OF_CODE[level.index()]
+    }
+
+    pub fn code_level(self) -> Option<CodeLevel> {
+        CodeLevel::ALL.into_iter().find(|&level| Self::of_code(level) == self)
+    }
+
     /// One of HotSpot's own structs, which all come before `Object`.
     pub fn is_metadata(self) -> bool {
         self < Self::Object

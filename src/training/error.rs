@@ -11,6 +11,8 @@ pub(crate) enum Unavailable {
     OpenFields { part: String, keys: Vec<String> },
     #[error("{part} are unavailable: the cache of this snapshot did not show them for certain")]
     NotInSnapshot { part: String },
+    #[error("the compiled methods of this cache are unavailable: {0}")]
+    StoredCode(String),
 }
 
 impl Cause for Unavailable {
@@ -24,6 +26,9 @@ impl Cause for Unavailable {
                 ". Use the cache, or write the snapshot with `aotscope snapshot CACHE --with {}`",
                 names.join(",")
             ),
+            Self::StoredCode(_) => {
+                ". Please report it, with what `aotscope layout CACHE` prints".into()
+            }
             _ => ". `aotscope layout CACHE` prints the layout, to complete and pass as --layout"
                 .into(),
         })
@@ -35,6 +40,10 @@ impl Cause for Unavailable {
 pub(crate) enum BadValue {
     #[error("a tier is 0 to 4, not {0}")]
     Tier(i64),
+    #[error("a pass's level is 1 to 5, not {0}")]
+    CodeLevel(i64),
+    #[error("a pass's level is 1 to 5")]
+    CodeLevelIsNoNumber,
     #[error("a pattern names a method, such as `java.lang.String::indexOf` or `com.example.*`")]
     Pattern,
     #[error("`{0}` is not a method spelled like `java.lang.String::indexOf(II)I`")]

@@ -28,3 +28,18 @@ pub(crate) fn is_windows(jvm: &str) -> bool {
 pub(crate) fn named(jvm: &str) -> &str {
     if jvm.is_empty() { "a JVM that it does not name" } else { jvm }
 }
+
+/// Whether it is later than 28-ea+18, the last build that was seen to lack the precompiler of JEP 544.
+pub(crate) fn is_past_last_without_precompiler(jvm: &str) -> bool {
+    const LAST: (u32, u32) = (28, 18);
+    let Some(release) = feature_release(jvm) else { return false };
+    let rest = jvm.split_once(&format!("{release}")).map_or("", |(_, rest)| rest);
+    let build = match rest.strip_prefix("-ea+") {
+        Some(rest) => {
+            rest.split(|c: char| !c.is_ascii_digit()).next().and_then(|it| it.parse().ok())
+        }
+        // A final release comes after every early one. A developer's own build has no number.
+        None => rest.starts_with(['+', '.']).then_some(u32::MAX),
+    };
+    (release, build.unwrap_or(0)) > LAST
+}

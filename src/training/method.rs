@@ -7,9 +7,11 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::class::Loader;
+use super::code_level::{CodeLevel, CodeLevels};
 use super::level::{Level, LevelSet};
 use super::name::{ClassName, MethodName};
 use super::profile::Profile;
+use super::stored_code::StoredCode;
 
 /// The training record of one method.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +31,8 @@ pub struct Method {
     pub(crate) inline_sizes: Vec<InlineSize>,
     pub(crate) dependencies: Dependencies,
     pub(crate) profile: Option<Box<Profile>>,
+    /// `None` if the cache holds no compiled method.
+    pub(crate) stored_code: Option<Box<[StoredCode]>>,
 }
 
 /// The classes that must be initialised before the stored C2 compile is repeated, by loader.
@@ -91,6 +95,19 @@ impl Method {
         slots.filter_map(|(level, id)| Some(Compile { level, id: id? }))
     }
 
+    /// Its code in the cache, lowest level first. `None` if the cache holds no compiled method.
+    pub fn stored_code(&self) -> Option<&[StoredCode]> {
+        self.stored_code.as_deref()
+    }
+
+    pub(crate) fn stored_levels(&self) -> CodeLevels {
+        self.stored_code.iter().flatten().map(|it| it.level).collect()
+    }
+
+    pub(crate) fn stored_at(&self, level: CodeLevel) -> Option<&StoredCode> {
+        self.stored_code.iter().flatten().find(|it| it.level == level)
+    }
+
     pub(crate) fn compile_at(&self, level: Level) -> Option<CompileId> {
         self.slots[level.index().checked_sub(1)?]
     }
@@ -140,6 +157,9 @@ impl Serialize for Method {
         record.serialize_field("invocations", &self.counts.map(|it| it.invocations))?;
         record.serialize_field("loops", &self.counts.map(|it| it.loops))?;
         record.serialize_field("profiled_count", &self.counts.map(Counts::total))?;
+        if let Some(code) = &self.stored_code {
+            record.serialize_field("stored_code", code)?;
+        }
         record.end()
     }
 }

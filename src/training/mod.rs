@@ -4,6 +4,7 @@ mod amplification;
 mod availability;
 mod build_folders;
 mod class;
+mod code_level;
 mod contents;
 mod error;
 mod group;
@@ -20,6 +21,7 @@ mod scope;
 mod section;
 mod snapshot;
 mod sources;
+mod stored_code;
 mod terms;
 mod text;
 mod thresholds;
@@ -31,6 +33,8 @@ pub(crate) use self::availability::{OpenFields, Origin, Part};
 pub(crate) use self::build_folders::{BuildFolders, file_name, without_folder};
 pub use self::class::Loader;
 pub(crate) use self::class::{Class, ClassKind, DeclaredMethods};
+pub use self::code_level::CodeLevel;
+pub(crate) use self::code_level::CodeLevels;
 pub use self::contents::{CachedClass, Contents, MappedObject};
 pub(crate) use self::contents::{ObjectKind, Shared};
 pub(crate) use self::error::{RepeatedNames, Unavailable};
@@ -57,11 +61,13 @@ pub(crate) use self::snapshot::document::{Document, Record};
 pub(crate) use self::sources::{
     ClassSource, Launcher, MainClass, Sign, SourceKind, Sources, source_matcher,
 };
+pub(crate) use self::stored_code::Precompiler;
+pub use self::stored_code::StoredCode;
 pub(crate) use self::terms::{
     HOT_COUNT, Unselectable, has_mature_profile, has_reached_c2, is_hot, is_immature,
     is_selectable, is_still_hot,
 };
-pub(crate) use self::text::narrowing;
+pub(crate) use self::text::{FROM_THE_SOURCE, narrowing, stored_in_words};
 pub use self::thresholds::Thresholds;
 pub(crate) use self::thresholds::{JVM, ratio};
 pub(crate) use self::untrained::{NoTrainingData, Untrained};

@@ -14,6 +14,7 @@ use super::order::{Unsorted, in_order};
 use super::pattern::Filter;
 use super::section::{Section, Sections};
 use super::sources::Sources;
+use super::stored_code::Precompiler;
 use super::untrained::{Untrained, UntrainedSection};
 use crate::error::{Error, Result};
 
@@ -28,6 +29,9 @@ pub struct Training {
     /// Unknown unless this is a whole run.
     pub(crate) declared_methods: Option<DeclaredMethods>,
     pub(crate) methods: Vec<Method>,
+    pub(crate) precompiler: Precompiler,
+    /// The precompiler selects from the records, so this is empty unless it breaks its rule.
+    pub(crate) compiled_without_record: Vec<Method>,
     pub(crate) classes: Vec<Class>,
     /// The classes from `-Xbootclasspath/a`, which are the application's although the boot loader has them.
     pub(crate) boot_path_classes: BTreeSet<ClassName>,
@@ -51,6 +55,8 @@ impl Training {
             narrowed_to: Vec::new(),
             declared_methods: None,
             methods: Vec::new(),
+            precompiler: Precompiler::Absent,
+            compiled_without_record: Vec::new(),
             classes: Vec::new(),
             boot_path_classes: BTreeSet::new(),
             sources: None,
@@ -122,6 +128,7 @@ impl Training {
         let mut unsorted = Unsorted::with_room_for(self.methods.len());
         self.methods.into_iter().enumerate().for_each(|(position, it)| unsorted.push(it, position));
         self.methods = in_order(vec![unsorted]);
+        self.compiled_without_record.sort_by(Method::by_identity);
         self.classes.sort_by(Class::by_identity);
         self
     }
@@ -178,8 +185,27 @@ impl Training {
         missing.map_or(Ok(()), |&fact| Err(self.unreadable(Part::Fact(fact))))
     }
 
+    pub(crate) fn has_stored_code(&self) -> bool {
+        self.precompiler == Precompiler::StoredMethods
+    }
+
+    /// Every method that could have stored code: the trained ones, and then those that have code without a record.
+    pub(crate) fn all_methods(&self) -> impl Iterator<Item = &Method> + Clone {
+        self.methods.iter().chain(&self.compiled_without_record)
+    }
+
+    /// Why its compiled methods are unavailable, if they are.
+    pub(crate) fn why_no_stored_code(&self) -> Option<&str> {
+        let in_snapshot = "the cache of this snapshot did not show them for certain";
+        let why = self.origin.unproved_code.as_deref().unwrap_or(in_snapshot);
+        self.unavailable.contains(&Fact::StoredCode).then_some(why)
+    }
+
     fn unreadable(&self, part: Part) -> Error {
         Error::new(match self.origin.open_fields.get(&part) {
+            _ if part == Part::Fact(Fact::StoredCode) => {
+                Unavailable::StoredCode(self.why_no_stored_code().unwrap_or_default().into())
+            }
             Some(keys) => Unavailable::OpenFields { part: part.to_string(), keys: keys.clone() },
             None => Unavailable::NotInSnapshot { part: part.to_string() },
         })

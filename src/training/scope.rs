@@ -36,6 +36,7 @@ impl Training {
             return;
         }
         self.methods.retain(|method| filter.admits(&method.name));
+        self.compiled_without_record.retain(|method| filter.admits(&method.name));
         (self.declared_methods, self.training_strings) = (None, None);
         let kept: HashSet<_> = self.methods.iter().map(|method| method.name.class()).collect();
         for source in self.sources.iter_mut().flat_map(|sources| &mut sources.list) {

@@ -180,7 +180,7 @@ fn check_gates_on_a_launch_and_on_portable_code() {
         let image = Image::new(jdk);
         let args =
             ["check", "-", "--expect", &image.root.file("training.toml", file), "--format", "json"];
-        let run = run_with_input(&args, &fs::read(image.cache).unwrap());
+        let run = run_with_input(&args, &fs::read(&image.cache).unwrap());
         let results: Value =
             serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
         let found: Vec<_> =

@@ -31,7 +31,7 @@ fn the_usual_options_are_all_judged() {
                 (&answer["outcome"], &answer["not_judged"]),
                 (&json!("used"), &json!([])),
                 "{}: {}",
-                image.cache,
+                &image.cache,
                 answer["problems"]
             );
         }
@@ -66,7 +66,7 @@ fn an_option_that_was_not_tried_leaves_the_outcome_unknown_until_it_is_accepted(
         (format!("accept = {names:?}"), 0, "(found: used)"),
     ] {
         let file = format!("[[launch]]\nroot = '.'\nworkdir = '/app'\n{key}\ncommand = '{launch}'");
-        let checked = run(&["check", image.cache, "--expect", &image.root.file("a.toml", file)]);
+        let checked = run(&["check", &image.cache, "--expect", &image.root.file("a.toml", file)]);
         assert_eq!(checked.code, code);
         assert_has(&checked.stdout, &[found]);
     }
@@ -109,7 +109,7 @@ fn a_launch_that_names_no_cache_is_rejected_and_told_what_the_flag_would_do() {
         let file = format!(
             "[[launch]]\nroot = '.'\nworkdir = '/app'\nstrict = false\ncommand = '{launch}'"
         );
-        let checked = run(&["check", image.cache, "--expect", &image.root.file("a.toml", file)]);
+        let checked = run(&["check", &image.cache, "--expect", &image.root.file("a.toml", file)]);
         assert_has(&checked.stdout, &["FAILED", "names no cache", sentence]);
     }
 }
@@ -216,7 +216,7 @@ fn a_root_has_only_the_variables_that_are_given() {
     let image = Image::new(27);
     let args = [
         "doctor",
-        image.cache,
+        &image.cache,
         "--root",
         &image.root.path(""),
         "--workdir",
@@ -243,7 +243,7 @@ fn a_wrong_working_folder_is_one_problem_that_names_the_right_one() {
     let image = Image::new(27);
     let answer = run(&[
         "doctor",
-        image.cache,
+        &image.cache,
         "--root",
         &image.root.path(""),
         "--format=json",
@@ -286,7 +286,7 @@ fn nothing_is_started_without_confirm_or_where_that_would_write() {
     fs::set_permissions(&java, fs::Permissions::from_mode(0o755)).unwrap();
     let doctor = |flags: &[&str], option| {
         run(&[
-            &["doctor", image.cache, "--workdir", &app],
+            &["doctor", &image.cache, "--workdir", &app],
             flags,
             &["--", &java, "-XX:AOTCache=app.aot", option, "-jar", "planted.jar"],
         ]

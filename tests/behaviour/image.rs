@@ -14,14 +14,18 @@ pub const NAMED: &str = "-XX:AOTCache=/app/app.aot";
 
 pub struct Image {
     pub root: Scratch,
-    pub cache: &'static str,
+    pub cache: String,
     pub info: Value,
 }
 
 impl Image {
     pub fn new(jdk: u32) -> Self {
+        Self::of(cache(jdk))
+    }
+
+    pub fn of(cache: &str) -> Self {
         let image =
-            Self { root: Scratch::new(), cache: cache(jdk), info: json(&["info", cache(jdk)]) };
+            Self { root: Scratch::new(), cache: cache.into(), info: json(&["info", cache]) };
         for folder in ["jdk/bin", "jdk/lib/server", "app"] {
             fs::create_dir_all(image.root.path(folder)).unwrap();
         }
@@ -36,7 +40,7 @@ impl Image {
             0,
         );
         image.put_jar(0, 0);
-        fs::copy(image.cache, image.root.path("app/app.aot")).unwrap();
+        fs::copy(cache, image.root.path("app/app.aot")).unwrap();
         image
     }
 
@@ -75,7 +79,7 @@ impl Image {
 
     pub fn run_as_typed(&self, options: &[&str], launch: &str) -> Run {
         let root = self.root.path("");
-        let args = ["doctor", self.cache, "--root", &root, "--workdir", "/app"];
+        let args = ["doctor", &self.cache, "--root", &root, "--workdir", "/app"];
         run(&[&args, options, &["--"], &Vec::from_iter(launch.split_whitespace())].concat())
     }
 

@@ -10,7 +10,7 @@ const SUBJECTS: &str = "output error files training methods cache own production
 
 /// The modules of `src/cache/`. The same rule holds among them.
 const OF_CACHE: &str =
-    "error model layout raw class training requirements contents probes infer handle text";
+    "error model layout raw class code training requirements contents probes infer handle text";
 
 /// Words that only some subjects may use.
 const RESERVED: [(&str, &str); 5] = [

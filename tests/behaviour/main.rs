@@ -14,7 +14,6 @@ mod doctor;
 mod doctor_options;
 mod evidence;
 mod findings;
-
 mod gates;
 mod hostile_names;
 mod image;
@@ -49,6 +48,9 @@ mod score;
 mod secrets;
 mod small_machines;
 mod snapshots;
+#[path = "../stand_in/mod.rs"]
+mod stand_in;
+mod stored_code;
 mod strings;
 mod support;
 mod verdict;

@@ -77,8 +77,8 @@ fn no_reason_quotes_the_value_of_an_option() {
         let file =
             tables.map(|it| format!("[[launch]]\nroot = '.'\nworkdir = '/app'\n{it}\n")).concat();
         let file = image.root.file("gate.toml", file);
-        assert_clean(&run(&["check", image.cache, "--expect", &file, "--format=junit"]));
-        let requirements = aotscope::Cache::open(image.cache).unwrap().requirements().unwrap();
+        assert_clean(&run(&["check", &image.cache, "--expect", &file, "--format=junit"]));
+        let requirements = aotscope::Cache::open(&image.cache).unwrap().requirements().unwrap();
         let expectations =
             Expectations::open(&file, &CheckOptions::default().with_requirements(requirements));
         assert!(!format!("{expectations:?}").contains("hunter"), "{option}");
@@ -136,7 +136,7 @@ fn what_a_dry_run_prints_is_masked() {
     std::fs::set_permissions(&java, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     image.root.file("app/options", "-Durl=https://user:hunter2@host/");
     let doctor =
-        ["doctor", image.cache, "--confirm", "--workdir", &image.root.path("app"), "--", &java];
+        ["doctor", &image.cache, "--confirm", "--workdir", &image.root.path("app"), "--", &java];
     let launch = [
         "-XX:AOTCache=app.aot",
         "-Dagent=id:hunter1,42",

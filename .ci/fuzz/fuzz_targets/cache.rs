@@ -35,10 +35,13 @@ struct Target {
     followed: Vec<Vec<Range<usize>>>,
 }
 
-static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 2]>> = LazyLock::new(|| {
+static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 3]>> = LazyLock::new(|| {
     let unpack = |packed: &[u8]| {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        bytes
+    };
+    let targets = |bytes: Vec<u8>| {
         std::array::from_fn(|reader| {
             let mut bytes = Arc::new(bytes.clone());
             if reader != CONTENTS {
@@ -47,10 +50,9 @@ static TARGETS: LazyLock<Mutex<[[Target; READERS.len()]; 2]>> = LazyLock::new(||
             Target { followed: exercise::followed(&bytes, |file| READERS[reader](file, 0)), bytes }
         })
     };
-    Mutex::new([
-        unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz")),
-        unpack(include_bytes!("../../../tests/fixtures/jdk28/planted.aot.gz")),
-    ])
+    let jdk_25 = unpack(include_bytes!("../../../tests/fixtures/jdk25/planted.aot.gz"));
+    let jdk_28 = unpack(include_bytes!("../../../tests/fixtures/jdk28/planted.aot.gz"));
+    Mutex::new([exercise::with_stored_code(&jdk_28), jdk_25, jdk_28].map(targets))
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -58,7 +60,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [cache, reader, group] = choices.map(usize::from);
     let reader = if reader >= 248 { CONTENTS } else { reader % CONTENTS };
     let group = group % ANALYSES.len();
-    let Target { bytes, followed } = &mut TARGETS.lock().unwrap()[cache % 2][reader];
+    let Target { bytes, followed } = &mut TARGETS.lock().unwrap()[cache % 3][reader];
 
     let mut undo = Vec::new();
     for &[field, object_low, object_high, within, how, a, b, c] in edits.as_chunks().0 {

@@ -2,6 +2,7 @@
 
 mod census;
 mod classes;
+mod code;
 mod heap;
 mod ledger;
 mod main_class;

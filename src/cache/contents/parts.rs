@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::census::Census;
 use super::ledger::{Ledger, Owner, PerKind};
-use super::{classes, heap, records, sources, tables};
+use super::{classes, code, heap, records, sources, tables};
 use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::ContentsTable;
 use crate::cache::model::strings::StringOrigin;
@@ -134,7 +134,10 @@ fn walk<'o, 'a>(
         heap::charge(&mut ledger, &heap::Heap::walk(file, objects, header, keys)?)?;
     }
     for (object, shared) in outside {
-        ledger.push(object, Owner::Shared(shared));
+        match shared {
+            Shared::Code => code::charge(&mut ledger, file, header, object),
+            _ => ledger.push(object, Owner::Shared(shared)),
+        }
     }
     Ok(ledger)
 }
@@ -173,6 +176,7 @@ fn totals(file: &[u8], census: &Census<'_>, ledger: &Ledger<'_, '_>) -> Contents
         source: class.source.clone(),
         bytes: 0,
         trained_methods: class.trained_methods,
+        stored_code: Vec::new(),
     });
     let mut contents =
         Contents { classes: classes.collect(), ..Contents::of_size(file.len() as u64) };
@@ -180,7 +184,7 @@ fn totals(file: &[u8], census: &Census<'_>, ledger: &Ledger<'_, '_>) -> Contents
     for (object, owner) in ledger.entries() {
         *kinds.of(object.kind) += object.bytes;
         match owner {
-            Owner::Class(index) => contents.classes[index as usize].bytes += object.bytes,
+            Owner::Class(index) => contents.classes[index as usize].add(object),
             Owner::Shared(shared) => *contents.shared.entry(shared).or_default() += object.bytes,
         }
     }

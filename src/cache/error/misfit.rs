@@ -144,6 +144,14 @@ pub(crate) enum Misfit {
     Unterminated(ObjectId),
     #[error("the code region has another version than 1")]
     CodeVersion,
+    #[error("the code region's directory does not have the size of its data")]
+    CodeDirectory,
+    #[error("the code region does not match its CRC, so the file is damaged")]
+    CodeChecksum,
+    #[error("the id of compiled method {0} does not lead to a method of its name")]
+    CodeOfOtherMethod(usize),
+    #[error("compiled method {0} has code at its level already")]
+    CodeTwice(usize),
     #[error("the code region has entries of an unknown kind")]
     UnknownCode,
     #[error("the CPU features are not in the code's header")]

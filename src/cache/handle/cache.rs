@@ -107,6 +107,15 @@ impl Cache {
         (result.map_err(|error| self.named(error)), header)
     }
 
+    /// Looks at its objects, by the layout that fits them.
+    pub(in crate::cache) fn with_objects<T>(
+        &self,
+        look: impl Fn(&[u8], &Objects<'_>, &Header) -> T,
+    ) -> Result<T> {
+        let read = |header: &Header| self.decode(header, |it| Ok(look(&self.bytes, it, header)));
+        self.by_fitting_layout(read).0
+    }
+
     /// Reads a part by the layout of one header.
     pub(super) fn decode<T>(
         &self,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cache::Cache;
 use super::run::{if_trained, records};
+use crate::cache::code::has_precompiler;
 use crate::cache::error::{Decoded, NotKnown};
 use crate::cache::model::file::{ClassPaths, FileKind, FlagValue};
 use crate::cache::model::info::{Info, TrainingState};
@@ -58,6 +59,9 @@ impl Cache {
     /// Without the time that a check of every CRC takes.
     pub(crate) fn stated_requirements(&self) -> Result<Requirements> {
         let release = match self.kind() {
+            FileKind::Cache if has_precompiler(&self.bytes, &self.headers.first) => {
+                return self.by_fitting_layout(|header| self.untried_requirements(header)).0;
+            }
             FileKind::Cache => Release::of(&self.headers.first)
                 .ok_or_else(|| NotKnown::ChecksOfBuild(self.jvm().into())),
             FileKind::Configuration => Err(NotKnown::ChecksOfConfiguration),
@@ -71,6 +75,17 @@ impl Cache {
             })
         };
         self.by_fitting_layout(read).0
+    }
+
+    /// Those that the file proves, for a build with the precompiler.
+    fn untried_requirements(&self, header: &Header) -> Result<Requirements> {
+        let not_known = || NotKnown::ChecksOfBuild(self.jvm().into());
+        let (release, compressed_oops) = Release::carried_over_to(header).ok_or_else(not_known)?;
+        let mut flags = self.flags_in(header)?;
+        if let Ok(switch @ (0 | 1)) = header.number(compressed_oops, 1) {
+            flags.insert("UseCompressedOops".into(), FlagValue::Switch(switch == 1));
+        }
+        self.decode(header, |it| read_requirements(&self.bytes, it, header, &release, flags))
     }
 
     /// All that `aotscope info` shows. With `verify` it checks the CRCs, and damage is a result rather than an error.
@@ -115,7 +130,7 @@ impl Cache {
 
     fn count_methods(&self) -> (Result<usize>, &Header) {
         self.by_fitting_layout(|header| {
-            let training = self.decode(header, |it| records(it, header, &Sections::new()))?;
+            let training = self.decode(header, |it| records(it, header, &Sections::new(), &[]))?;
             Ok(training.ok_or_else(|| why_untrained(header))?.methods.len())
         })
     }

@@ -1,6 +1,7 @@
 //! The training data of a file, and its contents.
 
 use super::cache::Cache;
+use crate::cache::code::{CompiledMethod, has_precompiler, read_methods};
 use crate::cache::contents::{Parts, contents_of_regions, object_map};
 use crate::cache::error::Decoded;
 use crate::cache::layout::Layout;
@@ -11,8 +12,8 @@ use crate::cache::training::{Population, read_training};
 use crate::error::Result;
 use crate::files::side_by_side;
 use crate::training::{
-    Contents, MappedObject, NoTrainingData, Part, Records, Section, Sections, Training,
-    Unavailable, Untrained, Wanted, refuse_amplification,
+    Contents, Fact, MappedObject, NoTrainingData, Part, Precompiler, Records, Section, Sections,
+    Training, Unavailable, Untrained, Wanted, refuse_amplification,
 };
 
 impl Cache {
@@ -104,9 +105,9 @@ impl Cache {
         let (run, parts) = self.decode(header, |objects| {
             let read_records = || match wanted.records {
                 Records::Skipped => Ok(Some(Training::empty())),
-                _ => records(objects, header, &sections),
+                _ => records_with_code(&self.bytes, objects, header, &sections),
             };
-            let profiles = || records(&objects.clone(), header, &[Section::Profiles].into());
+            let profiles = || records(&objects.clone(), header, &[Section::Profiles].into(), &[]);
             let read_parts =
                 || Parts::read(&self.bytes, &objects.clone(), header, wanted, profiles);
             let (run, parts) = match Parts::is_wanted(&sections) {
@@ -131,11 +132,33 @@ impl Cache {
     }
 }
 
+/// A code region that cannot be proved leaves the records readable.
+fn records_with_code(
+    file: &[u8],
+    objects: &Objects<'_>,
+    header: &Header,
+    wanted: &Sections,
+) -> Decoded<Option<Training>> {
+    let compiled = read_methods(file, objects, header);
+    let run = records(objects, header, wanted, compiled.as_deref().unwrap_or_default())?;
+    Ok(run.map(|mut run| {
+        run.precompiler = match &compiled {
+            Ok(methods) if !methods.is_empty() => Precompiler::StoredMethods,
+            _ if has_precompiler(file, header) => Precompiler::Present,
+            _ => Precompiler::Absent,
+        };
+        run.unavailable.extend(compiled.is_err().then_some(Fact::StoredCode));
+        run.origin.unproved_code = compiled.err().map(|why| why.to_string());
+        run
+    }))
+}
+
 /// `None` if the file holds none. The probes then test the layout that read them.
 pub(super) fn records(
     objects: &Objects<'_>,
     header: &Header,
     wanted: &Sections,
+    compiled: &[CompiledMethod],
 ) -> Decoded<Option<Training>> {
     let population = Population::of(objects)?;
     let open = open_fields(objects, header, &population)?;
@@ -144,7 +167,7 @@ pub(super) fn records(
     };
     let sections: Sections = Section::OF_RECORDS.iter().copied().filter(is_readable).collect();
     let verify = || verify(&objects.clone(), header, &population, &sections);
-    read_training(objects, header, &population, sections.clone(), open, verify)
+    read_training(objects, header, &population, sections.clone(), open, compiled, verify)
 }
 
 /// Takes the lack of training data out of the errors.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::header::infer_header;
 use super::nearest::{self, Nearest};
 use super::{contents, kinds, opcodes, stream};
+use crate::cache::code::has_directory;
 use crate::cache::error::{Damage, Decoded, UnknownBuild, misfit};
 use crate::cache::layout::{Body, BuiltIn, Field, Flag};
 use crate::cache::model::file::{FileKind, Inference};
@@ -12,7 +13,7 @@ use crate::cache::probes::{
     AFTER_OPCODES, BEFORE_OPCODES, CLASS_PATH, Evidence, Need, Outcome, Probe, SAMPLE_SIZES,
     Sample, TRAPS, all_probes,
 };
-use crate::cache::raw::{Header, Objects};
+use crate::cache::raw::{CODE_REGION, Header, Objects};
 use crate::cache::training::Population;
 use crate::error::Result;
 use crate::training::jvm;
@@ -31,7 +32,9 @@ pub(super) fn infer_starting_from(
     let mut header = infer_header(file)?;
     header.require_whole(file)?;
     // Damage must not look like a new build.
-    let parts = header.damaged_parts(file);
+    // The reader of compiled methods checks their region itself, and inference takes nothing from it.
+    let skipped = has_directory(file, &header).then_some(CODE_REGION);
+    let parts = header.damaged_parts_but(file, skipped);
     if !parts.is_empty() {
         return Err(Damage::Parts(parts, misfit!(NoBuiltInLayout)).into());
     }

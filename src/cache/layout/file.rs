@@ -87,6 +87,7 @@ impl Layout {
             name: self.name.clone(),
             toml: self.to_toml(),
             inference: self.inference.clone(),
+            code_region: Vec::new(),
         }
     }
 

@@ -2,10 +2,12 @@
 
 /// What the code region holds, and what that code was generated for.
 #[derive(Debug, Clone)]
-pub(crate) struct StoredCode {
+pub(crate) struct CodeNeeds {
     /// How many there are of each kind, such as `adapters`.
     pub counts: Vec<(String, u32)>,
-    /// `None` for a CPU family whose settings are at unknown places.
+    /// How many entries are compiled methods. `None` if the region cannot be proved.
+    pub methods: Option<usize>,
+    /// `None` for a CPU family or a build whose settings are at unknown places.
     pub settings: Option<CodeSettings>,
     pub cpu: Cpu,
     /// Training had `-XX:+AOTCompatibleOopCompression`, so the code suits a heap of any size.
@@ -19,7 +21,8 @@ pub(crate) struct CodeSettings {
     pub collector: Option<Collector>,
     /// Where the JDK compares it.
     pub has_oop_base: Option<bool>,
-    pub oop_shift: u32,
+    /// `None` if it cannot be read.
+    pub oop_shift: Option<u32>,
     /// Where the JDK compares them.
     pub assertions: Option<Assertions>,
 }
@@ -37,7 +40,7 @@ pub(crate) struct Assertions {
 pub(crate) enum Cpu {
     /// The JVM runs the code on any CPU, whether it can or not.
     NotRecorded,
-    /// The JVM compares them. `None` if they cannot be read for this CPU family.
+    /// The JVM compares them. `None` if they cannot be read for this CPU family or build.
     Features(Option<Vec<String>>),
 }
 

@@ -72,6 +72,8 @@ pub(crate) struct LayoutFile {
     pub(crate) name: String,
     pub(crate) toml: String,
     pub(crate) inference: Option<Inference>,
+    /// Lines about the code region of a build with the precompiler, which no layout describes.
+    pub(crate) code_region: Vec<String>,
 }
 
 /// How an inferred layout came about.

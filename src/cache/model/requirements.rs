@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::code::StoredCode;
+use super::code::CodeNeeds;
 use super::file::FlagValue;
 use super::files::Locations;
 use super::modules::ModuleOptions;
@@ -15,12 +15,14 @@ use crate::training::BuildFolders;
 #[derive(Debug, Clone)]
 pub struct Requirements {
     pub(crate) jvm: String,
-
     /// The CRC of the header and of each region. A file that has them all is this cache.
     pub(crate) checksums: Vec<(Range<u64>, u32)>,
     /// The absolute paths of jars that the cached Java objects hold.
     pub(crate) code_sources: BTreeSet<String>,
     pub(crate) checks: Checks,
+    /// The build has the precompiler, and none of those was tried. `checks` is then that of an earlier build, and
+    /// most flags that the JVM compares are not known.
+    pub(crate) is_untried: bool,
     pub(crate) flags: BTreeMap<String, FlagValue>,
     pub(crate) locations: Locations,
     pub(crate) modules: ModuleOptions,
@@ -34,7 +36,7 @@ pub struct Requirements {
     pub(crate) preview: Option<bool>,
     /// Where the JDK compares it, and training had one of the two.
     pub(crate) compiler: Option<Compiler>,
-    pub(crate) code: Option<StoredCode>,
+    pub(crate) code: Option<CodeNeeds>,
 }
 
 impl Requirements {

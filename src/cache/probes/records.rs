@@ -61,13 +61,31 @@ pub(super) fn leads_back_to_record(e: &Evidence<'_, '_>, at: Field) -> Outcome {
 }
 
 /// Positive, small and nearly unique. Sizes of code are too, but they are even.
+///
+/// Each run of an iterative training counts from 1, so ids can repeat as sizes do. They are then taken only in
+/// their usual place, after the level.
 pub(super) fn is_compile_id(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let compiles = || e.compiles().iter().map(|it| it.object);
     let ids = || compiles().flat_map(|it| it.u32(at));
+    let percent_unique = if at == e.layout.compile_record.level.plus(4) { 25 } else { 90 };
     all(compiles(), |it| Ok((1..1 << 24).contains(&it.u32(at)?)))
         .and(|| e.is_number(compiles(), at))
-        .and(|| 10 * ids().collect::<BTreeSet<_>>().len() >= 9 * e.compiles().len())
+        .and(|| 100 * ids().collect::<BTreeSet<_>>().len() >= percent_unique * e.compiles().len())
         .and(|| any(ids(), |id| Ok(id % 2 == 1)))
+}
+
+/// With iterative training a record has its slots, its top level and its mask a second time, for the present run.
+/// Those slots are cleared when training ends, but the two numbers are not. Only the first ones count.
+fn is_of_present_run(e: &Evidence<'_, '_>, at: Field) -> bool {
+    const SLOT_BYTES: usize = 4 * WORD;
+    let first_end = usize::from(e.layout.method_record.last_toplevel_compiles) + SLOT_BYTES;
+    let second =
+        (usize::from(at) / WORD * WORD).checked_sub(SLOT_BYTES).filter(|&it| it > first_end);
+    second.is_some_and(|start| {
+        e.records()
+            .iter()
+            .all(|it| it.bytes(start, SLOT_BYTES).is_ok_and(|it| it == [0; SLOT_BYTES]))
+    })
 }
 
 /// It equals the highest full slot.
@@ -77,6 +95,7 @@ pub(super) fn is_top_level(e: &Evidence<'_, '_>, at: Field) -> Outcome {
         let top = (1..=4).rfind(|level| it.pointer(slots.plus((level - 1) * WORD)).is_ok());
         Ok(it.u32(at)? as usize == top.unwrap_or(0))
     })
+    .and(|| !is_of_present_run(e, at))
 }
 
 /// It has only the bits of tiers, and those of the full slots unless a race lost one.
@@ -84,6 +103,7 @@ pub(super) fn is_level_mask(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     all(e.records(), |it| Ok(it.u32(at)? & !0b11110 == 0))
         .and(|| at_least(98, e.compiles(), |it| Ok(it.record.u32(at)? & 1 << it.level != 0)))
         .and(|| e.is_number(e.records().iter().copied(), at))
+        .and(|| !is_of_present_run(e, at))
 }
 
 pub(super) fn leads_to_profile(e: &Evidence<'_, '_>, at: Field) -> Outcome {

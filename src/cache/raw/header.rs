@@ -204,10 +204,16 @@ impl Header {
 
     /// The names of the header and the regions whose CRC does not match.
     pub fn damaged_parts(&self, file: &[u8]) -> Vec<String> {
-        let regions = self.layout.header.regions.iter().zip(&self.regions);
-        let regions = regions.filter(|(_, region)| region.is_damaged(file));
+        self.damaged_parts_but(file, None)
+    }
+
+    pub fn damaged_parts_but(&self, file: &[u8], skipped_region: Option<usize>) -> Vec<String> {
+        let regions = self.layout.header.regions.iter().zip(&self.regions).enumerate();
+        let regions = regions.filter(|&(index, (_, region))| {
+            Some(index) != skipped_region && region.is_damaged(file)
+        });
         let in_header = (!self.crc_matches()).then(|| "header".to_owned());
-        in_header.into_iter().chain(regions.map(|(name, _)| name.clone())).collect()
+        in_header.into_iter().chain(regions.map(|(_, (name, _))| name.clone())).collect()
     }
 
     /// The error for what made no sense: damage if a CRC shows any, or else a layout that does not fit.

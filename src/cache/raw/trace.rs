@@ -18,7 +18,12 @@ pub(crate) fn note(what: &'static str, start: usize, bytes: &[u8]) {
     READS.with_borrow_mut(|reads| {
         if let Some(reads) = reads.as_mut().filter(|_| !bytes.is_empty()) {
             let first = bytes.as_ptr().addr();
-            let start = if what == "ConstantPool" { start.min(72) } else { start.min(LAST_FIELD) };
+            let start = match what {
+                "ConstantPool" => start.min(72),
+                // Past its header, the code region is mostly entries of 48 bytes.
+                "code" if start > LAST_FIELD => LAST_FIELD + start % 48,
+                _ => start.min(LAST_FIELD),
+            };
             reads.entry((what, start)).or_default().push(first..first + bytes.len());
         }
     });

@@ -34,12 +34,12 @@ pub(crate) fn read_requirements(
     let stored = StoredPaths::read(objects, header, objects.layout.header.class_location_config)?;
     Ok(Requirements {
         jvm: header.jvm.clone(),
-
         checksums: checksums(file, header),
         code_sources: code_sources(
             header.regions.get(HEAP_REGION).and_then(|it| it.bytes(file)).unwrap_or_default(),
         ),
         checks: release.checks.clone(),
+        is_untried: release.is_untried,
         flags,
         locations: locations(objects, &stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
         modules: module_options(objects, Offset(header.number(fields.early_stream, 4)?))?,

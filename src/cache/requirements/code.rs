@@ -1,9 +1,10 @@
 //! The header of the code region.
 
 use super::release::{CodeFields, FeatureFields, SettingFields};
+use crate::cache::code::{self, CodeRegion, Shape};
 use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
-use crate::cache::model::code::{Assertions, CodeSettings, Collector, Cpu, StoredCode};
+use crate::cache::model::code::{Assertions, CodeNeeds, CodeSettings, Collector, Cpu};
 use crate::cache::raw::{Address, CODE_REGION, Header, Object};
 use crate::training::jvm;
 
@@ -17,7 +18,10 @@ pub(crate) fn read(
     header: &Header,
     fields: &CodeFields,
     suits_any_heap: bool,
-) -> Decoded<Option<StoredCode>> {
+) -> Decoded<Option<CodeNeeds>> {
+    if let Some(region) = CodeRegion::of(file, header) {
+        return Ok(Some(with_directory(file, header, region, fields, suits_any_heap)));
+    }
     let bytes = header.regions.get(CODE_REGION).and_then(|region| region.bytes(file));
     let Some(bytes) = bytes.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
     let region = Object::within(Address(0), "code region", bytes);
@@ -34,24 +38,71 @@ pub(crate) fn read(
         return Ok(None);
     }
 
-    let platform = jvm::platform(&header.jvm).unwrap_or_default();
-    let is_known_cpu = fields
-        .settings
-        .cpus
-        .as_ref()
-        .is_none_or(|cpus| cpus.iter().any(|cpu| platform.ends_with(cpu)));
+    let is_known_cpu = is_known_cpu(header, fields);
     let cpu = match &fields.features {
         None => Cpu::NotRecorded,
         Some(at) => Cpu::Features(is_known_cpu.then(|| features(region, at)).transpose()?),
     };
     let settings = is_known_cpu.then(|| settings(region, &fields.settings)).transpose()?;
-    Ok(Some(StoredCode {
+    Ok(Some(CodeNeeds {
         counts,
+        methods: Some(0),
         settings,
         cpu,
         suits_any_heap,
         head: bytes[..bytes.len().min(HEAD_BYTES)].into(),
     }))
+}
+
+fn is_known_cpu(header: &Header, fields: &CodeFields) -> bool {
+    let platform = jvm::platform(&header.jvm).unwrap_or_default();
+    fields.settings.cpus.as_ref().is_none_or(|cpus| cpus.iter().any(|cpu| platform.ends_with(cpu)))
+}
+
+/// The region of JEP 544. What cannot be proved of it is left unknown.
+fn with_directory(
+    file: &[u8],
+    header: &Header,
+    region: Decoded<CodeRegion<'_>>,
+    fields: &CodeFields,
+    suits_any_heap: bool,
+) -> CodeNeeds {
+    let found = region.and_then(|region| Ok((region, Shape::find(region)?))).ok();
+    let methods = found.as_ref().map(|(_, shape)| shape.methods.len());
+    let blobs = found.iter().flat_map(|(_, shape)| shape.blobs);
+    let counts = methods.map(|count| ("compiled methods", count)).into_iter().chain(blobs);
+    let bits = found.as_ref().and_then(|(it, shape)| code::cpu_features(file, header, *it, shape));
+    let names = fields.features.as_ref().filter(|_| is_known_cpu(header, fields));
+    CodeNeeds {
+        counts: counts
+            .filter(|it| it.1 > 0)
+            .map(|(kind, count)| (kind.into(), count as u32))
+            .collect(),
+        methods,
+        settings: found.as_ref().and_then(|(region, shape)| code::settings(*region, shape)),
+        cpu: Cpu::Features(
+            bits.zip(names).map(|(bits, it)| it.named(bits)).filter(|it| is_real_cpu(it)),
+        ),
+        suits_any_heap,
+        head: Vec::new(),
+    }
+}
+
+/// The names are those of an earlier build. Had a feature been added or taken out since, they would describe no CPU.
+fn is_real_cpu(features: &[String]) -> bool {
+    const OF_EVERY_CPU: [&str; 5] = ["cx8", "cmov", "fxsr", "sse", "sse2"];
+    /// A CPU that has one of these has all those before it.
+    const GENERATIONS: [&[&str]; 6] = [
+        &["sse3"],
+        &["ssse3", "sse4.1"],
+        &["sse4.2", "popcnt"],
+        &["avx"],
+        &["avx2", "bmi1", "bmi2", "fma"],
+        &["avx512f", "avx512cd"],
+    ];
+    let has = |name: &&str| features.iter().any(|it| it == name);
+    let newest = GENERATIONS.iter().rposition(|it| has(&it[0])).unwrap_or(0);
+    OF_EVERY_CPU.iter().chain(GENERATIONS[..newest].iter().copied().flatten()).all(has)
 }
 
 fn settings(region: Object<'_>, fields: &SettingFields) -> Decoded<CodeSettings> {
@@ -64,7 +115,7 @@ fn settings(region: Object<'_>, fields: &SettingFields) -> Decoded<CodeSettings>
             .oop_base
             .map(|field| region.word(field).map(|base| base != 0))
             .transpose()?,
-        oop_shift: region.u32(fields.oop_shift)?,
+        oop_shift: Some(region.u32(fields.oop_shift)?),
         assertions: assertions
             .map(|(user, system)| {
                 Decoded::Ok(Assertions { user: is_on(user)?, system: is_on(system)? })
@@ -79,9 +130,13 @@ fn features(region: Object<'_>, fields: &FeatureFields) -> Decoded<Vec<String>> 
     let start = Field(start.map_err(|_| misfit!(FeaturesOutsideHeader))?);
     let length = region.u32(start)? as usize;
     ensure!(length <= 64, BadFeatureLength(length));
-    let bits = region.bytes(usize::from(start) + 4, length)?;
-    let set = (0..8 * length).filter(|bit| bits[bit / 8] >> (bit % 8) & 1 == 1);
-    Ok(set
-        .map(|bit| fields.names.get(bit).cloned().unwrap_or_else(|| format!("bit {bit}")))
-        .collect())
+    Ok(fields.named(region.bytes(usize::from(start) + 4, length)?))
+}
+
+impl FeatureFields {
+    fn named(&self, bits: &[u8]) -> Vec<String> {
+        let set = (0..8 * bits.len()).filter(|bit| bits[bit / 8] >> (bit % 8) & 1 == 1);
+        set.map(|bit| self.names.get(bit).cloned().unwrap_or_else(|| format!("bit {bit}")))
+            .collect()
+    }
 }

@@ -52,6 +52,9 @@ impl LayoutFile {
             }
             toml.push('\n');
         }
+        for line in &self.code_region {
+            let _ = writeln!(toml, "# {}", Printable(line));
+        }
         MarkedLayout { name: self.name.clone(), inferred: inference.is_some(), open, toml }
     }
 }

@@ -1,5 +1,6 @@
 //! What `info` and `layout` print.
 
+mod code;
 mod info;
 pub(crate) mod layout;
 pub(crate) mod requirements;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::cache::model::code::{Cpu, StoredCode};
+use crate::cache::model::code::{CodeNeeds, Cpu};
 use crate::cache::model::file::FlagValue;
 use crate::cache::model::files::{FileState, Locations};
 use crate::cache::model::modules::{ModuleOption, ModuleOptions};
 use crate::cache::model::requirements::Requirements;
 use crate::output::Column::Left;
 use crate::output::{Page, listed, row};
+use crate::training::FROM_THE_SOURCE;
 
 const FEATURES_PER_LINE: usize = 12;
 const EXPERIMENTAL: [&str; 4] = [
@@ -29,7 +30,12 @@ const DIAGNOSTIC: [&str; 6] = [
 ];
 
 pub(crate) fn text(cache: &Requirements, page: &mut Page) {
-    page.heading("Flags that production must match");
+    page.heading(match cache.is_untried {
+        true => {
+            "Flags that production must match, as far as they can be found in a file of this build"
+        }
+        false => "Flags that production must match",
+    });
     page.indented(|page| must_match(cache).iter().for_each(|flag| page.line(flag)));
 
     if cache.has_linked_classes {
@@ -105,7 +111,11 @@ pub(crate) fn module_options(options: &ModuleOptions, page: &mut Page) {
     }
 }
 
-pub(crate) fn stored_code(code: &StoredCode, page: &mut Page) {
+pub(crate) fn stored_code(code: &CodeNeeds, page: &mut Page) {
+    if code.methods.is_none() {
+        return page
+            .line("unavailable: its format is not known. `aotscope layout CACHE` tells why.");
+    }
     let counts = listed(code.counts.iter().map(|(kind, count)| format!("{count} {kind}")));
     let collector = code.settings.as_ref().and_then(|settings| settings.collector);
     let collector = collector.map(|it| format!(", for -XX:+{}", it.flag()));
@@ -115,15 +125,18 @@ pub(crate) fn stored_code(code: &StoredCode, page: &mut Page) {
             "Its CPU features are not recorded, so it can crash an older CPU. \
              -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching avoids that.",
         ),
-        Cpu::Features(None) => {
-            page.line("Its CPU features are recorded, and cannot be read for this CPU family.")
-        }
+        Cpu::Features(None) => page.line(
+            "Its CPU features are recorded, and cannot be read for this CPU family or build.",
+        ),
         Cpu::Features(Some(features)) => {
             page.line("CPU features, without which the JVM drops it:");
             page.indented(|page| {
                 features.chunks(FEATURES_PER_LINE).for_each(|it| page.line(it.join(" ")))
             });
         }
+    }
+    if code.methods > Some(0) {
+        page.note(FROM_THE_SOURCE);
     }
 }
 

@@ -5,7 +5,9 @@ use std::sync::Mutex;
 use super::method::{self, Plan};
 use super::prefetch;
 use super::record_format::RecordFormat;
+use super::stored_code::CodeByMethod;
 use crate::cache::class::{Names, declared_methods, listed_class, loader_of, read_class};
+use crate::cache::code::CompiledMethod;
 use crate::cache::error::{Decoded, Misfit, ensure};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Address, Header, Object, Objects};
@@ -49,6 +51,7 @@ pub(crate) fn read_training(
     population: &Population,
     sections: Sections,
     open_fields: OpenFields,
+    compiled: &[CompiledMethod],
     verify: impl FnOnce() -> Decoded<()>,
 ) -> Decoded<Option<Training>> {
     let is_readable = |part| !open_fields.contains_key(&part);
@@ -62,6 +65,7 @@ pub(crate) fn read_training(
             .then(|| RecordFormat::new(header, &objects.layout))
             .transpose()?,
         sections,
+        code: CodeByMethod::new(compiled),
     };
 
     let records = &population.records;
@@ -87,9 +91,14 @@ pub(crate) fn read_training(
     verified?;
     classes.sort_by(Class::by_identity);
 
+    let method_records = records.iter().filter_map(|&it| method_record(objects, it).transpose());
+    let holders = method_records.map(|it| it?.pointer(objects.layout.method_record.holder));
+    let compiled_without_record =
+        plan.code.without_record(objects, holders, &methods, plan.has_counts)?;
+
     let is_relevant = |&fact: &Fact| fact != Fact::TrapCounts || plan.profiles.is_some();
     let training = Training {
-        unavailable: Fact::ALL
+        unavailable: Fact::OF_LAYOUT
             .into_iter()
             .filter(is_relevant)
             .filter(|&fact| !is_readable(Part::Fact(fact)))
@@ -97,6 +106,7 @@ pub(crate) fn read_training(
         sections: plan.sections,
         declared_methods: Some(declared_methods),
         methods,
+        compiled_without_record,
         classes,
         origin: Origin { open_fields, ..Origin::default() },
         ..Training::empty()

@@ -3,6 +3,7 @@
 use super::compile::{self, CompileRecord};
 use super::profile;
 use super::record_format::RecordFormat;
+use super::stored_code::CodeByMethod;
 use crate::cache::class::{Declaration, Names};
 use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::layout::Field;
@@ -18,6 +19,7 @@ pub(crate) struct Plan {
     pub has_counts: bool,
     /// Present with the section of profiles.
     pub profiles: Option<RecordFormat>,
+    pub code: CodeByMethod,
 }
 
 pub(crate) fn read<'a>(
@@ -51,6 +53,7 @@ pub(crate) fn read<'a>(
         inline_sizes: Vec::new(),
         dependencies: Dependencies::new(),
         profile: None,
+        stored_code: plan.code.of(holder),
     };
     // It is stored only to be compared with the slots, so a layout may leave it open.
     let top = if layout.highest_top_level.is_open() {

@@ -7,6 +7,7 @@ mod method;
 mod prefetch;
 mod profile;
 mod record_format;
+mod stored_code;
 
 pub(crate) use self::dictionary::{Population, method_record, read_training};
 pub(crate) use self::flow::{Step, pair_with_records, trap_name};

@@ -16,8 +16,8 @@ use crate::deployment::Examination;
 use crate::files::{FormatVersion, Line, OneOrMore};
 use crate::findings::Kind;
 use crate::production::{ProductionRun, Recording};
-use crate::select::{CodeLevel, Rule};
-use crate::training::{Filter, Level, Training};
+use crate::select::Rule;
+use crate::training::{CodeLevel, Filter, Level, Training};
 
 /// An expectations file, with the rule, baselines and logs that it names.
 #[derive(Debug)]

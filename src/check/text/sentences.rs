@@ -4,15 +4,15 @@ use super::no_text;
 use crate::check::expectations::stated::Expectation;
 use crate::check::expectations::tolerance::Tolerance;
 use crate::check::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
-use crate::doctor::{Effect, with_the_flag};
+use crate::doctor::{CodeOutcome, Effect, with_the_flag};
 use crate::methods::profiled_count;
 use crate::output::{bytes, counted, joined, listed, listed_up_to, percent, share};
 use crate::production::text::LOG_OPTION;
 use crate::production::{CUT_LOG, PROFILES_OFF, dropped_lines};
 use crate::replay::{MissingClass, missing_class};
-use crate::select::{CodeLevel, history, rule_outcome};
+use crate::select::{history, rule_outcome, stored_code};
 use crate::summary::LIKELY_REASONS;
-use crate::training::{Filter, Group};
+use crate::training::{CodeLevel, Filter, Group};
 
 const PACKAGES_SHOWN: usize = 8;
 const BLOCKERS_SHOWN: usize = 10;
@@ -174,6 +174,8 @@ pub(super) fn note(outcome: &Outcome<'_>) -> Option<String> {
             .is_in_doubt()
             .then(|| format!("Not judged: {}.", listed(diagnosis.not_judged())));
         let notes = unjudged.into_iter().chain(diagnosis.profiles_off().map(ToString::to_string));
+        let dropped = diagnosis.code_outcome() == Some(CodeOutcome::Dropped);
+        let notes = notes.chain(dropped.then(|| "The JVM drops every compiled method.".into()));
         return Some(joined(notes, " ")).filter(|it| !it.is_empty());
     }
     let &Outcome::Blocked { effect, .. } = outcome else { return None };
@@ -225,7 +227,11 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
                 .map(|it| format!("the JVM said: {it}"));
             let reasons = diagnosis.problems().iter().filter(|it| it.effect() <= Effect::Stale);
             let reasons = reasons.map(ToString::to_string).chain(with_the_flag(diagnosis));
-            reasons.chain(unjudged).chain(said).collect()
+            let untried = (*is_strict && diagnosis.is_of_untried_build()).then(|| {
+                "not all checks of this JDK build are known. Ask the JVM with `confirm = true`"
+                    .into()
+            });
+            reasons.chain(untried).chain(unjudged).chain(said).collect()
         }
         Outcome::Size { size, most, biggest } => {
             let parts =
@@ -265,11 +271,12 @@ pub(super) fn why(outcome: &Outcome<'_>) -> Vec<String> {
 
 fn judgement(Judged { method, outcome }: &Judged<'_>) -> String {
     format!(
-        "{} was {}, with a profiled count of {}; {}",
+        "{} was {}, with a profiled count of {}; {}{}",
         method.name,
         history(method),
         profiled_count(method),
-        rule_outcome(outcome)
+        rule_outcome(outcome),
+        stored_code(method).map(|sentence| format!(". {sentence}")).unwrap_or_default()
     )
 }
 

@@ -24,11 +24,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let destination = context.destination(args.output.path.as_deref())?;
     let input = context.reading.open(source)?;
-    let layout = input.cache()?.layout()?;
-    if layout.is_inferred() {
+    let file = input.cache()?.layout_file()?;
+    if file.inference.is_some() {
         note_inference(&inference(source, &Default::default()));
     }
-    let file = layout.to_file();
     match context.format {
         Format::Json => context.print(file, Rows::default()),
         _ => destination.write_text(&file.marked().toml),

@@ -107,7 +107,7 @@ pub(super) enum Command {
     /// Write compiler directives that keep C2 from inlining big methods
     #[command(after_help = example!("directives app.aot -o directives.json"))]
     Directives(directives::Args),
-    /// List the methods that the precompiler would compile ahead of time
+    /// List the methods that the precompiler selects, beside the code that it stored
     #[command(after_help = example!("select app.aot --rule highest-level --level 2", "select app.aot --rule mine.toml --log production.log", "select app.aot --against assembly.log"))]
     Select(select::Args),
     /// List the methods that the old rule skips because they were inlined

@@ -11,8 +11,8 @@ use crate::cli::output::Status;
 use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::inputs::Named;
-use crate::select::{Against, CURRENT_RULE, CodeLevel, Comparison, PrecompilerLog, Score};
-use crate::training::Wanted;
+use crate::select::{Against, CURRENT_RULE, Comparison, PrecompilerLog, Score};
+use crate::training::{CodeLevel, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

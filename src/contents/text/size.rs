@@ -8,7 +8,7 @@ use crate::contents::size::{GroupBy, Size, SizeRow};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Report, bytes, growth, or_empty, row, share};
 use crate::own::OwnCode;
-use crate::training::{Contents, UNATTRIBUTED};
+use crate::training::{CodeLevel, Contents, FROM_THE_SOURCE, UNATTRIBUTED};
 
 impl fmt::Display for GroupBy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -47,18 +47,15 @@ fn cut<'c>(rows: &[SizeRow<'c>], most: usize) -> Vec<SizeRow<'c>> {
 }
 
 impl Size<'_> {
-    /// With the remainder. Each has its name, its bytes and those of the baseline.
-    fn lines(&self, rows: usize, name: fn(&SizeRow<'_>) -> String) -> Vec<(String, u64, u64)> {
-        let remainder = (
-            UNATTRIBUTED.into(),
-            self.contents.unattributed(),
-            self.baseline.map_or(0, Contents::unattributed),
-        );
-        cut(&self.rows, rows)
-            .iter()
-            .map(|row| (name(row), row.bytes, row.baseline_bytes))
-            .chain([remainder])
-            .collect()
+    /// With the remainder. Each has its name.
+    fn lines(&self, rows: usize, name: fn(&SizeRow<'_>) -> String) -> Vec<(String, SizeRow<'_>)> {
+        let remainder = SizeRow {
+            bytes: self.contents.unattributed(),
+            baseline_bytes: self.baseline.map_or(0, Contents::unattributed),
+            ..SizeRow::folded(&[])
+        };
+        let rows = cut(&self.rows, rows).into_iter().map(|row| (name(&row), row));
+        rows.chain([(UNATTRIBUTED.into(), remainder)]).collect()
     }
 }
 
@@ -67,7 +64,6 @@ impl Report for Size<'_> {
 
     fn text(&self, page: &mut Page) {
         let (total, lines) = (self.contents.file_size, self.lines(page.limit(), |row| row.title()));
-        let change = |new: u64, old: u64| growth(new.wrapping_sub(old).cast_signed());
         if let Some((own, rows)) = &self.own {
             let sum = SizeRow::folded(rows);
             let grew =
@@ -86,21 +82,34 @@ impl Report for Size<'_> {
         match self.baseline {
             None => {
                 page.heading(format_args!("{} ({total} bytes), by {}", bytes(total), self.by));
-                let rows = lines
-                    .iter()
-                    .map(|(name, size, _)| row![bytes(*size), share(*size, total), name]);
-                page.whole_table([Right("size"), Right("share"), Left("")], rows);
+                let all_code = SizeRow::folded(&self.rows).code_bytes;
+                let [a1, a2, a3, a4, preload] = std::array::from_fn(|at| {
+                    Right(["A1", "A2", "A3", "A4", "preload"][at]).only_if(all_code[at] > 0)
+                });
+                let rows = lines.iter().map(|(name, it)| {
+                    let [a1, a2, a3, a4, preload] =
+                        it.code_bytes.map(|it| or_empty((it > 0).then(|| bytes(it))));
+                    row![bytes(it.bytes), share(it.bytes, total), a1, a2, a3, a4, preload, name]
+                });
+                page.whole_table(
+                    [Right("size"), Right("share"), a1, a2, a3, a4, preload, Left("")],
+                    rows,
+                );
+                if all_code.iter().any(|&it| it > 0) {
+                    page.gap();
+                    page.note(format_args!("The columns of levels: the compiled code among a row's bytes. {FROM_THE_SOURCE}"));
+                }
             }
             Some(old) => {
                 page.heading(format_args!(
                     "{} against {}: {}, by {}",
                     bytes(total),
                     bytes(old.file_size),
-                    change(total, old.file_size),
+                    growth(total.wrapping_sub(old.file_size).cast_signed()),
                     self.by
                 ));
-                let rows = lines.iter().map(|(name, new, old)| {
-                    row![change(*new, *old), bytes(*new), bytes(*old), name]
+                let rows = lines.iter().map(|(name, it)| {
+                    row![growth(it.growth()), bytes(it.bytes), bytes(it.baseline_bytes), name]
                 });
                 page.whole_table(
                     [Right("growth"), Right("size"), Right("baseline"), Left("")],
@@ -116,8 +125,8 @@ impl Report for Size<'_> {
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
-        self.lines(usize::MAX, |row| row.name()).iter().try_for_each(|(name, new, old)| {
-            csv.row(&[name, new, &or_empty(self.baseline.map(|_| old))])
+        self.lines(usize::MAX, |row| row.name()).iter().try_for_each(|(name, it)| {
+            csv.row(&[name, &it.bytes, &or_empty(self.baseline.map(|_| it.baseline_bytes))])
         })
     }
 }
@@ -128,8 +137,15 @@ impl Serialize for Size<'_> {
         struct Row {
             name: String,
             bytes: u64,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            stored_code: Vec<Code>,
             #[serde(flatten)]
             change: Option<Change>,
+        }
+        #[derive(Serialize)]
+        struct Code {
+            level: CodeLevel,
+            bytes: u64,
         }
         #[derive(Serialize)]
         struct Change {
@@ -158,6 +174,9 @@ impl Serialize for Size<'_> {
         let to_json = |row: &SizeRow<'_>| Row {
             name: row.name(),
             bytes: row.bytes,
+            stored_code: (CodeLevel::ALL.into_iter().zip(row.code_bytes))
+                .filter_map(|(level, bytes)| (bytes > 0).then_some(Code { level, bytes }))
+                .collect(),
             change: self.baseline.map(|_| Change {
                 baseline_bytes: row.baseline_bytes,
                 growth: row.growth(),

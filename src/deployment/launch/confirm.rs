@@ -13,10 +13,18 @@ use crate::deployment::model::examination::{Examination, Found};
 use crate::deployment::model::launch::{Confirmation, Launch};
 use crate::deployment::model::word::Word;
 use crate::error::{Error, Result};
+use crate::training::jvm;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_MESSAGES: usize = 20;
 const MAX_READ_BYTES: u64 = 16 << 20;
+/// The JVM says one of these if it does not use the stored code, or its methods. Before JEP 544, only the first counts.
+const CODE_DROPPED: [&str; 4] = [
+    "AOT Code Cache disabled",
+    "Unable to use AOT Code Cache",
+    "AOT Code Cache is not used",
+    "AOT nmethod loading disabled",
+];
 /// With these the JVM writes a cache or a list, perhaps over the very file that is judged.
 const WRITING: [&str; 8] = [
     "-XX:AOTMode=record",
@@ -70,8 +78,11 @@ impl Launch {
         // JDK 25 to 27 say only at the level debug that they drop the stored code.
         // The JVM reads this variable last, so no option of the launch can turn the log off.
         let own = self.start.variables.get("_JAVA_OPTIONS").map_or("", Word::exposed);
+        // With JEP 544 it says so under several tags.
+        let is_later = jvm::is_past_last_without_precompiler(&self.runtime.jvm);
+        let more = if is_later { "aot,aot+codecache*," } else { "" };
         let last = format!(
-            "{own} '-Xlog:class+load,aot+codecache+init=debug:file=\"{}\"::filecount=0'",
+            "{own} '-Xlog:class+load,{more}aot+codecache+init=debug:file=\"{}\"::filecount=0'",
             log.display()
         );
         command.args(self.start.arguments.iter().map(Word::exposed)).current_dir(workdir);
@@ -82,7 +93,8 @@ impl Launch {
             .map_err(|error| Error::unreadable(error).at(self.runtime.java.display()))?;
         let started = started.ok_or(BadLaunch::ConfirmTimedOut(TIME_LIMIT.as_secs()))?;
         let (printed, log) = (text_of(&printed), text_of(&log));
-        let about_code = log.lines().filter(|line| line.contains("AOT Code Cache disabled"));
+        let signs = if is_later { &CODE_DROPPED[..] } else { &CODE_DROPPED[..1] };
+        let about_code = log.lines().filter(|line| signs.iter().any(|it| line.contains(it)));
         // The JVM repeats each variable that gives it options, which says nothing new.
         let messages =
             printed.lines().filter(|line| !line.trim().is_empty() && !line.contains("Picked up "));
@@ -92,6 +104,7 @@ impl Launch {
             // A JVM that rejects the cache which it is given falls back on no other.
             used_cache: started && log.contains("java.lang.Object source: shared objects file"),
             dropped_code: about_code.clone().next().is_some(),
+            loaded_code: log.contains(" AOT code entries from AOT Code Cache"),
             messages: about_code
                 .chain(messages)
                 .take(MAX_MESSAGES)

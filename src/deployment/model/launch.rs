@@ -70,6 +70,8 @@ pub(crate) struct Confirmation {
     pub started: bool,
     pub used_cache: bool,
     pub dropped_code: bool,
+    /// It said that it read the entries of the stored code.
+    pub loaded_code: bool,
     /// With the secrets of the launch masked.
     pub messages: Vec<String>,
 }

@@ -30,7 +30,7 @@ pub(super) fn in_words(assumption: &Assumption<'_>) -> String {
             "The CPU has the features of the training CPU. If not, the JVM drops the stored code.".into()
         }
         Assumption::CodeSettingsUnknown => {
-            "The stored code fits. Its settings cannot be read for this CPU family.".into()
+            "The stored code fits. Its settings cannot be read for this CPU family or build.".into()
         }
         Assumption::NothingAdded => "The platform adds no options, and mounts nothing over these files. Give its variables with --env.".into(),
         Assumption::Unset(names) => format!("These variables have no value: {}.", entries(names)),

@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use self::worded::Worded;
 use super::diagnosis::Diagnosis;
-use super::outcome::Outcome;
+use super::outcome::{CodeOutcome, Outcome};
 use super::problem::{Effect, Problem};
 use crate::cache::text::requirements;
 use crate::deployment::{Confirmation, ShownLaunch};
@@ -26,6 +26,9 @@ impl Report for Diagnosis<'_> {
     fn text(&self, page: &mut Page) {
         let outcome = self.outcome();
         let (style, verdict) = match (outcome, self.mapped()) {
+            (Outcome::Used, _) if self.code_outcome() == Some(CodeOutcome::Dropped) => {
+                (DOUBTFUL, "Used, without its compiled methods: the JVM drops every one of them.")
+            }
             (Outcome::Used, None) if self.profiles_off().is_some() => (
                 DOUBTFUL,
                 "Used, without its profiles: this launch will use the rest of the cache.",
@@ -38,6 +41,10 @@ impl Report for Diagnosis<'_> {
             (Outcome::Unknown, _) if self.launch.is_none() => {
                 (DOUBTFUL, "Unknown: there is no launch to judge.")
             }
+            (Outcome::Unknown, _) if self.is_of_untried_build() => (
+                DOUBTFUL,
+                "Unknown: this build has the precompiler, and not all of its checks are known.",
+            ),
             (Outcome::Unknown, _) => (
                 DOUBTFUL,
                 "Unknown: an option that was not judged may keep the JVM from using the cache.",
@@ -54,7 +61,11 @@ impl Report for Diagnosis<'_> {
             (Outcome::Rejected, _) => (BAD, "Rejected: the JVM will not use the cache."),
         };
         page.styled(style, verdict);
-        with_the_flag(self).into_iter().chain(self.to_settle()).for_each(|it| page.line(it));
+        with_the_flag(self)
+            .into_iter()
+            .chain(self.about_code())
+            .chain(self.to_settle())
+            .for_each(|it| page.line(it));
         self.launch.iter().for_each(|it| page.note(format_args!("JDK: {}", it.runtime.home)));
         deployment::text(self, page);
         self.confirmation_text(page);
@@ -109,17 +120,36 @@ pub(crate) fn with_the_flag(diagnosis: &Diagnosis<'_>) -> Option<String> {
 }
 
 impl Diagnosis<'_> {
+    /// What becomes of the compiled methods, where the verdict does not say.
+    fn about_code(&self) -> Option<String> {
+        Some(String::from(match (self.outcome(), self.code_outcome()?) {
+            (Outcome::Unknown, CodeOutcome::Dropped) => {
+                "Even if it uses the cache, it drops every compiled method."
+            }
+            (Outcome::Used | Outcome::Stale, CodeOutcome::Used) => {
+                "The JVM accepted the compiled methods too."
+            }
+            (Outcome::Used | Outcome::Stale, CodeOutcome::Unknown) => {
+                "Whether it uses the compiled methods is not known. `aotscope select CACHE --log LOG` shows that for a run."
+            }
+            _ => return None,
+        }))
+    }
+
     /// How to get from `unknown` to an answer.
     fn to_settle(&self) -> Option<String> {
         if self.outcome() != Outcome::Unknown {
             return None;
         }
-        let (Some(launch), Some(option)) = (self.launch, self.not_judged.first()) else {
+        let Some(launch) = self.launch else {
             return Some("To settle it, give production's launch after `--`, or an image, or a running JVM with --pid.".into());
         };
         let ask = match launch.start.workdir {
             Some(_) => "ask the JVM with --confirm",
             None => "start it and ask with --pid",
+        };
+        let Some(option) = self.not_judged.first().filter(|_| !self.is_of_untried_build()) else {
+            return Some(format!("To settle it, {ask}."));
         };
         let name = shell_word(option.split('=').next().unwrap_or(option));
         Some(format!(
@@ -176,6 +206,8 @@ impl Serialize for Diagnosis<'_> {
         struct Json<'a> {
             outcome: Outcome,
             outcome_with_flag: Option<Outcome>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            compiled_methods: Option<CodeOutcome>,
             to_settle: Option<String>,
             jdk: Option<&'a str>,
             launch: Option<&'a ShownLaunch>,
@@ -200,6 +232,7 @@ impl Serialize for Diagnosis<'_> {
             not_judged: &self.not_judged,
             accepted: &self.accepted,
             outcome_with_flag: self.outcome_with_flag(),
+            compiled_methods: self.code_outcome(),
             to_settle: self.to_settle(),
             confirmed: self.confirmation().map(|it| Confirmed {
                 outcome: self.outcome(),

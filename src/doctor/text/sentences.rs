@@ -258,6 +258,11 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             &format!("Launch with -XX:+{}, {RETRAIN}.", trained.flag()),
         )
         .had(format!("-XX:+{}", trained.flag()), format!("-XX:+{}", now.flag())),
+        Cause::CodeSwitchedOff(option) => says(
+            "code-flag",
+            &format!("With {option} the JVM uses none of the compiled methods."),
+            "Leave out that option.",
+        ),
         Cause::CodeHeap => says(
             "code-heap",
             "The stored code decodes oops in another way than a heap of this size does.",

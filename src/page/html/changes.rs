@@ -39,7 +39,8 @@ fn selection(diff: &Diff<'_>) -> Markup {
     let count = |change, count| Rows::changes().with("change", change).count(count);
     html! {
         p {
-            "Methods that the current rule selects only in this cache: " (count("added", diff.added.len()))
+            @if diff.compares_stored_code { "Methods with stored code only in this cache: " } @else { "Methods that the current rule selects only in this cache: " }
+            (count("added", diff.added.len()))
             ". Only in the baseline: " (count("removed", diff.removed.len()))
             ". In both, but at other levels: " (count("moved", diff.changed.len())) "."
         }

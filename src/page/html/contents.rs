@@ -41,6 +41,9 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                             span { i.key.application {} "The application and its libraries" } " "
                             span { i.key.jdk {} "The JDK" } " "
                             span { i.key.shared {} "No single class" }
+                            @for level in size.contents.kinds.keys().filter_map(|kind| kind.code_level()) {
+                                " " span { i.key.(level) {} (level) " code" }
+                            }
                         }
                         details {
                             summary.more { "The bytes that belong to no single class" }

@@ -29,7 +29,10 @@ fn whole_launch(cache: &Requirements, lacks_folders: bool, overview: &Overview<'
     let main = overview.summary.training.sources.as_ref().and_then(|it| it.main.as_ref());
     let command = launch::command(cache, overview.name.as_deref(), main);
     html! {
-        p { "This launch uses the cache. Start it in the folder that training ran in, with the right path for the cache:" }
+        @if cache.is_untried {
+            p.why { "Not all checks of this JDK build are known, so this launch may lack a flag of training. " code { "aotscope doctor --confirm" } " asks the JVM." }
+        }
+        p { @if !cache.is_untried { "This launch uses the cache. " } "Start it in the folder that training ran in, with the right path for the cache:" }
         pre #launch tabindex="0" { code { (Printable(&command)) } }
         @if lacks_folders {
             p.note { "Training named jars by absolute paths. This page leaves their folders out, so put those back. " code { "aotscope info CACHE" } " lists the whole paths." }

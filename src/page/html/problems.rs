@@ -7,7 +7,7 @@ use super::links::{self, Rows};
 use super::parts::{long_table, name, not_shown, titles, with_code};
 use crate::findings::{Finding, Findings, Kind, NO_MEASURED_COST, describe, label};
 use crate::page::overview::Overview;
-use crate::replay::{Replay, missing_class, unmodelled};
+use crate::replay::{Replay, missing_class};
 
 pub(super) const TITLE: &str = "Inlining that C2 repeats at every start";
 const FINDINGS_SHOWN: usize = 10;
@@ -62,7 +62,7 @@ fn group(kind: Kind, findings: &Findings<'_>) -> Markup {
 fn awaited(replay: &Replay<'_>) -> Markup {
     let key = if replay.log.is_some() { "lacked" } else { "waits" };
     html! {
-        @if let Some(warning) = replay.policy.unmodelled_jdk.map(unmodelled) { p.why { (warning) } }
+        @if let Some(warning) = replay.policy.warning() { p.why { (warning) } }
         p.note {
             "Production repeats a C2 compile early once the classes that it saw are initialised. "
             (missing_class(replay.policy.missing_class))

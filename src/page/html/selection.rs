@@ -4,13 +4,15 @@ use maud::{Markup, html};
 
 use super::empty::note_on_c2;
 use super::links::Rows;
-use super::parts::{bar, not_shown, titles};
+use super::parts::{bar, not_shown, titles, with_code};
 use crate::error::Result;
-use crate::output::percent;
+use crate::output::{bytes, counted, percent};
 use crate::page::overview::Overview;
-use crate::select::{COUNTS_NOT_TIME, CURRENT_RULE, NO_STORED_CODE, OLD_RULE, Score, spared};
+use crate::select::{
+    COUNTS_NOT_TIME, CURRENT_RULE, Fates, OLD_RULE, Rule, Score, about_precompiler, spared,
+};
 use crate::summary::Summary;
-use crate::training::Level;
+use crate::training::{CodeLevel, Level, Method, Training};
 
 pub(super) const TITLE: &str = "What the precompiler would select";
 
@@ -24,8 +26,9 @@ fn levels(summary: &Summary<'_>) -> Markup {
     let most = levels().map(|level| level.current_rule).max().unwrap_or(0) as u64;
     html! {
         div.card {
-            h2 { (TITLE) }
+            h2 { (summary.selection_title()) }
             (note_on_c2(summary))
+            @if summary.training.has_stored_code() { (stored(summary.training)) h3 { "What each rule selects" } }
             table.rows.levels {
                 tr { (titles("Level", &["Current rule", "Old rule", "Disqualified"])) td.track {} }
                 @for it in levels() {
@@ -49,7 +52,60 @@ fn levels(summary: &Summary<'_>) -> Markup {
                 dt { "Old rule" }
                 dd { code { (OLD_RULE) } " goes by the highest level, which inlining raises. It then finds no compile at that tier, and skips the method." }
             }
-            p.note { (NO_STORED_CODE) }
+            p.note { (with_code(about_precompiler(summary.training))) }
+        }
+    }
+}
+
+/// Of the trained methods, which the counts lead to.
+fn stored(training: &Training) -> Markup {
+    let count =
+        |test: &dyn Fn(&Method) -> bool| training.methods.iter().filter(|it| test(it)).count();
+    let rows = CodeLevel::ALL.map(|level| {
+        let sides = |it: &Method| {
+            [it.stored_levels(), Rule::current().levels(it)].map(|it| it.contains(level))
+        };
+        let code = training.methods.iter().filter_map(|it| it.stored_at(level));
+        let size: u64 = code.clone().map(|it| u64::from(it.bytes)).sum();
+        (
+            level,
+            size,
+            code.count(),
+            count(&|it| sides(it) == [false, true]),
+            count(&|it| sides(it) == [true, false]),
+        )
+    });
+    html! {
+        table.rows #stored {
+            tr { (titles("Level", &["Stored", "Size", "Selected, not stored", "Stored, not selected"])) }
+            @for (level, size, stored, only_predicted, only_stored) in rows.into_iter().filter(|it| it.2 + it.3 > 0) {
+                tr {
+                    th scope="row" { (level) }
+                    (Rows::methods().with("stored", level).cell(stored))
+                    td.amount { (bytes(size)) }
+                    (Rows::methods().with("only-predicted", level).cell(only_predicted))
+                    (Rows::methods().with("only-stored", level).cell(only_stored))
+                }
+            }
+        }
+        @if !training.compiled_without_record.is_empty() {
+            p.why { "It also has code for " (counted(training.compiled_without_record.len(), "method")) " without a training record. " code { "aotscope select" } " names them." }
+        }
+    }
+}
+
+/// What production did with the stored code.
+fn fates(fates: &Fates<'_>) -> Markup {
+    html! {
+        div.card #fates {
+            h2 { "What production did with the stored code" }
+            table.rows {
+                tr { (titles("Level", &["Stored", "Never used", "Failed to load", "Loaded", "Of those, thrown out"])) }
+                @for it in fates.levels.iter().filter(|it| it.stored > 0) {
+                    tr { th scope="row" { (it.level) } @for count in [it.stored, it.never_used, it.failed, it.loaded, it.thrown_out] { td.amount { (count) } } }
+                }
+            }
+            p.note { code { "aotscope select --log" } " lists that code, with the JVM’s reasons." }
         }
     }
 }
@@ -97,6 +153,7 @@ fn grid(overview: &Overview<'_>) -> Markup {
 
 fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) -> Markup {
     html! {
+        @if let Ok([Score { stored_code: Some(it), .. }, _]) = scores { (fates(it)) }
         div.card {
             h2 { "What each rule would have spared production’s compilers" }
             (note_on_c2(summary))

@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use crate::output::Printable;
 use crate::select::{
-    COUNTS_NOT_TIME, CodeLevel, CodeLevels, Diff, LevelTotals, Production, Rule, idle_exclusions,
-    spared,
+    COUNTS_NOT_TIME, Diff, LevelTotals, Production, Rule, idle_exclusions, spared,
 };
-use crate::training::Training;
+use crate::training::{CodeLevel, CodeLevels, Training};
 
 /// `src/page/web/app/types.js` describes the same shape.
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use super::events::Marker;
 use super::name::{Name, is_foreign, text_at_end_of};
 use crate::production::run::LoggedMethod;
-use crate::training::Level;
+use crate::training::{CodeLevel, Level};
 
 pub(super) enum Event {
     ClassInitialised(Name),
@@ -17,6 +17,8 @@ pub(super) enum Event {
         is_loop: bool,
         /// `None` on a line that is about an earlier compile, such as `made not entrant`.
         new_id: Option<u32>,
+        /// If the line is about stored code: its level, and the remark after its size.
+        stored: Option<(CodeLevel, String)>,
     },
     /// In the log of training or of assembly.
     ClassSkipped {
@@ -44,8 +46,8 @@ const PATH_ENDS: [&str; 4] = [".jar", ".war", ".zip", "/"];
 const AFTER_SOURCE: [char; 5] = [' ', '\'', ',', '<', '['];
 /// No source or reason is longer.
 const MAX_TAIL_BYTES: usize = 4096;
-/// What the JVM prints between a compile's id and its tier.
-const COMPILE_MARKS: [char; 6] = ['%', 's', '!', 'b', 'n', ' '];
+/// What the JVM prints between a compile's id and its tier. JEP 544 adds `A` for stored code, and `P` for preload code.
+const COMPILE_MARKS: [char; 8] = ['%', 's', '!', 'b', 'n', 'A', 'P', ' '];
 /// So many spaces follow the tier. More follow an id, if compilation is not tiered.
 const SPACES_AFTER_TIER: usize = 7;
 
@@ -99,17 +101,20 @@ pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
     let numbers = columns.trim_end_matches(COMPILE_MARKS);
     let before_last = numbers.trim_end_matches(|c: char| c.is_ascii_digit());
     let last: u32 = numbers[before_last.len()..].parse().ok()?;
-    let (id, level) = if before_last.trim_end().ends_with('@') {
+    let (id, marks, level) = if before_last.trim_end().ends_with('@') {
         return None;
     } else if columns.len() - numbers.len() > SPACES_AFTER_TIER {
-        (last, Level::C2)
+        (last, &columns[numbers.len()..], Level::C2)
     } else {
-        let id = before_last
-            .trim_end_matches(COMPILE_MARKS)
-            .rsplit(|c: char| !c.is_ascii_digit())
-            .next()?;
-        (id.parse().ok()?, Level::try_from(i64::from(last)).ok().filter(|&it| it != Level::NONE)?)
+        let before_marks = before_last.trim_end_matches(COMPILE_MARKS);
+        let id = before_marks.rsplit(|c: char| !c.is_ascii_digit()).next()?;
+        let level = Level::try_from(i64::from(last)).ok().filter(|&it| it != Level::NONE)?;
+        (id.parse().ok()?, &before_last[before_marks.len()..], level)
     };
+    let stored = marks.contains('A').then(|| match marks.contains('P') {
+        true => (CodeLevel::PRELOAD, tail(after)),
+        false => (CodeLevel::of_tier(level), tail(after)),
+    });
     let has_remark = after.iter().find(|&&byte| byte != b' ').is_some_and(u8::is_ascii_alphabetic);
     let method = LoggedMethod { name: name.into(), bytecode_size: size.parse().ok()? };
     Some(Event::Compiled {
@@ -117,6 +122,7 @@ pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
         level,
         is_loop: of_loop.is_some(),
         new_id: (!has_remark).then_some(id),
+        stored,
     })
 }
 

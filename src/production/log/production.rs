@@ -12,7 +12,8 @@ use super::name::Name;
 use crate::error::Result;
 use crate::files::{Source, Stream};
 use crate::production::error::BadLog;
-use crate::production::run::{FIRST_CLASS, LoggedTiers, ProductionRun};
+use crate::production::run::{FIRST_CLASS, Fate, LoggedMethod, LoggedTiers, ProductionRun};
+use crate::training::CodeLevel;
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
 const MAX_NAME_BYTES: usize = 32 << 20;
@@ -99,13 +100,18 @@ impl Gathered {
             }
             _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
             Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
-            Event::Compiled { method, level, is_loop, new_id } => {
+            Event::Compiled { method, level, is_loop, new_id, stored } => {
                 new_id.into_iter().try_for_each(|id| self.take_compile_id(id))?;
+                let code =
+                    stored.map(|(code, remark)| (code, self.take_fate(&method, code, &remark)));
                 let tiers = self.run.compiled.entry(method).or_insert_with_key(|method| {
                     self.other_name_bytes += method.name.len() + OVERHEAD_PER_NAME;
                     LoggedTiers::default()
                 });
-                if is_loop { &mut tiers.loops } else { &mut tiers.whole }.insert(level);
+                if code.is_none_or(|(code, _)| code != CodeLevel::PRELOAD) {
+                    if is_loop { &mut tiers.loops } else { &mut tiers.whole }.insert(level);
+                }
+                code.into_iter().for_each(|(code, is_loaded)| tiers.loaded.set(code, is_loaded));
             }
             Event::ClassSkipped { class, reason } => {
                 self.other_name_bytes += class.len() + OVERHEAD_PER_NAME;
@@ -117,6 +123,27 @@ impl Gathered {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether the code was loaded. The JVM logs a load before it tries, and a failure in a later line.
+    fn take_fate(&mut self, method: &LoggedMethod, level: CodeLevel, remark: &str) -> bool {
+        let fate = if let Some(reason) = remark.strip_prefix("COMPILE SKIPPED:") {
+            Fate::Failed(self.shared(reason.trim().into()))
+        } else if let Some(reason) = remark.strip_prefix("made not entrant") {
+            let reason = reason.strip_prefix(':').unwrap_or("no reason given");
+            Fate::ThrownOut(self.shared(reason.trim().into()))
+        } else {
+            Fate::Loaded
+        };
+        let known = self.run.stored_code.entry((method.clone(), level)).or_insert_with(|| {
+            self.other_name_bytes += method.name.len() + OVERHEAD_PER_NAME;
+            Fate::Loaded
+        });
+        // The files of a log can come in any order, and an entry is loaded only once.
+        if !matches!(fate, Fate::Loaded) {
+            *known = fate;
+        }
+        !matches!(known, Fate::Failed(_))
     }
 
     /// Each run counts its compiles from 1. Close to the start, a collector may have repeated a line.

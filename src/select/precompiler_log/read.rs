@@ -10,7 +10,7 @@ use crate::files::{Source, Stream};
 use crate::production::log::events;
 use crate::production::{BadLog, Marker, Name, text_at_end_of};
 use crate::select::error::BadPrecompilerLog;
-use crate::select::rule::CodeLevel;
+use crate::training::CodeLevel;
 
 /// Room for some 500,000 methods.
 const MAX_BYTES: usize = 128 << 20;
@@ -19,10 +19,12 @@ const OVERHEAD: usize = 64;
 
 enum Event {
     Method(String),
+    Request(String),
     Pass { level: String, successful: usize, total: usize },
 }
 
-const MARKERS: [Marker<Event>; 3] = [
+const MARKERS: [Marker<Event>; 4] = [
+    ("request ", request),
     (" Compiled ", method),
     ("Precompilation for level ", pass),
     ("AOT Compilation for level ", pass),
@@ -35,6 +37,18 @@ fn method(before: &[u8], after: &[u8]) -> Option<Event> {
     let line = Name::at_start_of(after).whole;
     let (signature, _) = line.split_once(") [").filter(|_| level.parse::<u8>().is_ok())?;
     Some(Event::Method(format!("{signature})")))
+}
+
+/// `aot_compile_for_preload: AP4 java.lang.Object::<init>()V (MTD invoke: 22137, backedge: 0)`.
+/// Assembly's own compiles have no `A` before their tier.
+fn request(_: &[u8], after: &[u8]) -> Option<Event> {
+    let line = Name::at_start_of(after).whole;
+    let (level, rest) = line.split_once(": ")?.1.trim_start().split_once(' ')?;
+    let tier = level.strip_prefix('A')?.trim_start_matches('P');
+    let method =
+        [" (MTD ", " (MC "].iter().fold(rest, |it, end| it.split(end).next().unwrap_or(it));
+    (tier.parse::<u8>().is_ok() && method.contains("::"))
+        .then(|| Event::Request(method.trim().into()))
 }
 
 /// `2 finished (175 successful out of 175 total)`
@@ -70,6 +84,7 @@ impl PrecompilerLog {
     /// As for `open`.
     pub fn from_reader(log: impl Read) -> Result<Self> {
         let (mut passes, mut methods, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let (mut requests, mut lists_requests) = (Vec::new(), false);
         events::read(log, &MARKERS, |event| {
             bytes += OVERHEAD;
             match event {
@@ -77,12 +92,20 @@ impl PrecompilerLog {
                     bytes += method.len();
                     methods.push(method);
                 }
-                Event::Pass { level, successful, total } => passes.push(LoggedPass {
-                    level: level_named(&level)?,
-                    total,
-                    failed: total.saturating_sub(successful),
-                    methods: Some(mem::take(&mut methods)),
-                }),
+                Event::Request(method) => {
+                    bytes += method.len();
+                    requests.push(method);
+                }
+                Event::Pass { level, successful, total } => {
+                    let (compiled, requested) = (mem::take(&mut methods), mem::take(&mut requests));
+                    lists_requests |= compiled.is_empty() && !requested.is_empty();
+                    passes.push(LoggedPass {
+                        level: level_named(&level)?,
+                        total,
+                        failed: total.saturating_sub(successful),
+                        methods: Some(if compiled.is_empty() { requested } else { compiled }),
+                    });
+                }
             }
             if bytes > MAX_BYTES { Err(BadLog::TooManyNames.into()) } else { Ok(()) }
         })?;
@@ -90,11 +113,15 @@ impl PrecompilerLog {
             return Err(BadPrecompilerLog::NoPass.into());
         }
         let listed = |pass: &LoggedPass| pass.methods.as_ref().map_or(0, Vec::len);
-        if !methods.is_empty() {
+        let is_whole = |pass: &LoggedPass| {
+            listed(pass) <= pass.total
+                && pass.unlisted() <= if lists_requests { pass.failed } else { 0 }
+        };
+        if !methods.is_empty() || !requests.is_empty() {
             return Err(BadPrecompilerLog::EndsInPass.into());
         } else if passes.iter().all(|pass| listed(pass) == 0) {
             passes.iter_mut().for_each(|pass| pass.methods = None);
-        } else if let Some(pass) = passes.iter().find(|pass| listed(pass) != pass.total) {
+        } else if let Some(pass) = passes.iter().find(|pass| !is_whole(pass)) {
             return Err(BadPrecompilerLog::PartOfPass {
                 level: pass.level.number(),
                 listed: listed(pass),
@@ -102,7 +129,7 @@ impl PrecompilerLog {
             }
             .into());
         }
-        // How JEP 544 names the preload pass is not known. It comes first, and its code is A4 too.
+        // The preload pass is `A5`. A build that calls it `A4`, as its code is, has it first.
         if let [first, rest @ ..] = &mut passes[..]
             && first.level == CodeLevel::A4
             && rest.iter().any(|pass| pass.level == CodeLevel::A4)

@@ -6,10 +6,6 @@ use crate::error::Cause;
 /// A mistake in a rule file or in an argument.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadRule {
-    #[error("a pass's level is 1 to 5, not {0}")]
-    Level(i64),
-    #[error("a pass's level is 1 to 5")]
-    LevelIsNoNumber,
     #[error("{}", no_built_in_rule(.0))]
     Name(String),
     #[error("no such file, and {}", no_built_in_rule(.0))]

@@ -1,7 +1,6 @@
 //! Selection rules, as their files state them.
 
 mod built_in;
-mod code_level;
 pub(crate) mod error;
 mod pass;
 mod read;
@@ -12,8 +11,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::built_in::{BUILT_IN, CURRENT_RULE, OLD_RULE};
-pub use self::code_level::CodeLevel;
-pub(crate) use self::code_level::CodeLevels;
 pub(crate) use self::pass::{Order, Pass};
 use crate::files::{FormatVersion, OneOrMore};
 use crate::training::{Filter, Level, LevelSet, Pattern};

@@ -1,12 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::code_level::CodeLevel;
 use crate::files::OneOrMore;
-use crate::training::Level;
+use crate::training::{CodeLevel, Level};
 
 /// One pass of the precompiler. It takes the methods that meet all of its conditions.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pass {
     /// The level that it logs.

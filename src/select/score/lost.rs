@@ -10,12 +10,14 @@ use crate::error::Result;
 use crate::production::ProductionRun;
 use crate::select::disqualified::{Case, Disqualified};
 use crate::select::rule::Rule;
-use crate::training::{Filter, LevelSet, Method, Training};
+use crate::training::{CodeLevel, Filter, LevelSet, Method, Training};
 
 /// The methods that the old rule drops, with those first that production had to compile.
 #[derive(Debug, Serialize)]
 pub(crate) struct DisqualifiedInProduction<'a> {
     pub(crate) total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) with_stored_code: Option<usize>,
     /// How many of them production compiled at the tier whose code they lose.
     pub(crate) had_to_compile: usize,
     pub(crate) cases: Vec<Case>,
@@ -33,14 +35,18 @@ pub(crate) struct LostMethod<'a> {
 impl<'a> DisqualifiedInProduction<'a> {
     /// Of the methods that the filter admits.
     pub fn of(training: &'a Training, run: &ProductionRun, filter: &Filter) -> Result<Self> {
-        let Disqualified { total, cases, methods } = Disqualified::of(training, filter);
+        let Disqualified { total, with_stored_code, cases, methods } =
+            Disqualified::of(training, filter);
         let requests = requests(training, run, filter)?;
         let tiers: HashMap<_, _> = requests
             .iter()
-            .map(|it| ((&*it.method.name, it.method.bytecode_size), it.tiers))
+            .map(|it| ((&*it.method.name, it.method.bytecode_size), it.logged))
             .collect();
         let in_production = |method: &'a Method| {
-            let production_levels = tiers.get(&method.as_logged()).copied().unwrap_or_default();
+            let logged = tiers.get(&method.as_logged()).copied().unwrap_or_default();
+            // What it loaded from the cache, it did not have to compile.
+            let is_compiled = |&tier: &_| !logged.loaded.contains(CodeLevel::of_tier(tier));
+            let production_levels: LevelSet = logged.whole.iter().filter(is_compiled).collect();
             let had_to_compile = production_levels
                 .iter()
                 .any(|tier| spares(Rule::current().levels(method), tier).is_some());
@@ -52,6 +58,7 @@ impl<'a> DisqualifiedInProduction<'a> {
         });
         Ok(Self {
             total,
+            with_stored_code,
             had_to_compile: methods.iter().filter(|it| it.had_to_compile).count(),
             cases,
             methods,

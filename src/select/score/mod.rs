@@ -3,10 +3,12 @@
 //! Production asks for much the same compiles under any rule, and stored code answers some of them.
 //! So the log of a stock JDK, which stores none, can score every rule.
 
+mod fates;
 mod lost;
 mod requests;
 mod tally;
 
+pub(crate) use self::fates::Fates;
 pub(crate) use self::lost::{DisqualifiedInProduction, LostMethod};
 pub(crate) use self::requests::WhyLeft;
 pub use self::tally::Score;

@@ -7,8 +7,10 @@ use crate::error::Result;
 use crate::production::{LoggedMethod, LoggedTiers, ProductionRun, fit};
 use crate::select::disqualified::is_disqualified;
 use crate::select::passes::Bar;
-use crate::select::rule::{CodeLevel, CodeLevels, Rule};
-use crate::training::{Filter, Level, LevelSet, Loader, Method, MethodName, Training, is_hidden};
+use crate::select::rule::Rule;
+use crate::training::{
+    CodeLevel, CodeLevels, Filter, Level, Loader, Method, MethodName, Training, is_hidden,
+};
 
 /// Why production must still compile a method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,7 +39,7 @@ pub(super) enum Answer {
 /// A method that production compiled. A log cannot tell overloads of one size apart, so they are one request.
 pub(super) struct Request<'a> {
     pub method: &'a LoggedMethod,
-    pub tiers: LevelSet,
+    pub logged: LoggedTiers,
     pub records: Vec<&'a Method>,
     is_of_custom_loader: bool,
 }
@@ -71,7 +73,7 @@ pub(super) fn requests<'a>(
         let is_of_custom_loader = custom.contains(name.class());
         (is_wanted && !is_hidden(name.class())).then_some(Request {
             method,
-            tiers: tiers.whole,
+            logged: *tiers,
             records,
             is_of_custom_loader,
         })
@@ -80,10 +82,25 @@ pub(super) fn requests<'a>(
 }
 
 impl Request<'_> {
+    /// A load of stored code is a request too, and that of preload code one at tier 4.
+    pub fn is_at(&self, tier: Level) -> bool {
+        self.logged.whole.contains(tier) || self.is_preloaded_at(tier)
+    }
+
+    pub fn was_loaded_at(&self, tier: Level) -> bool {
+        self.logged.loaded.contains(CodeLevel::of_tier(tier)) || self.is_preloaded_at(tier)
+    }
+
+    fn is_preloaded_at(&self, tier: Level) -> bool {
+        tier == Level::C2 && self.logged.loaded.contains(CodeLevel::PRELOAD)
+    }
+
     pub fn answer(&self, rule: &Rule, tier: Level) -> Answer {
-        if let Some(answer) =
-            spares(self.records.iter().flat_map(|it| rule.levels(it).iter()).collect(), tier)
-        {
+        let levels: CodeLevels =
+            self.records.iter().flat_map(|it| rule.levels(it).iter()).collect();
+        if !self.logged.whole.contains(tier) && levels.contains(CodeLevel::PRELOAD) {
+            return Answer::Preloaded;
+        } else if let Some(answer) = spares(levels, tier) {
             return answer;
         }
         let without_record =

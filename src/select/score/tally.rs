@@ -4,27 +4,43 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
+use super::fates::Fates;
 use super::requests::{Answer, WhyLeft, requests};
 use crate::error::Result;
 use crate::output::Share;
 use crate::production::ProductionRun;
-use crate::select::rule::{CodeLevel, Rule};
+use crate::select::rule::Rule;
 use crate::select::selection::Selection;
-use crate::training::{Filter, Level, Section, Training};
+use crate::select::stored::StoredLevel;
+use crate::training::{CodeLevel, Filter, Level, Precompiler, Section, Training};
 
 /// What a rule would have spared the compilers of a production run. It counts compiles, and not time.
 ///
 /// It serializes as `aotscope select --log` prints it. It displays as one line for each tier, which suits a snapshot test.
 #[derive(Debug, Clone, Serialize)]
 pub struct Score<'a> {
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "rule_and_passes")]
     pub(crate) selection: Selection<'a>,
     pub(crate) production: [TierScore; 4],
     /// For the levels 1 to 5.
-    pub(crate) stored: [Stored; 5],
+    pub(crate) stored: [Stored<'a>; 5],
     pub(crate) left: Vec<LeftGroup<'a>>,
+    /// What the run did with the cache's own code. `None` if that holds no compiled method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stored_code: Option<Fates<'a>>,
+    #[serde(skip)]
+    pub(crate) precompiler: Precompiler,
+}
+
+/// The selection's `stored` goes into the rows of the score's.
+fn rule_and_passes<S: Serializer>(of: &Selection<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut json = serializer.serialize_struct("Selection", 2)?;
+    json.serialize_field("rule", &of.rule)?;
+    json.serialize_field("passes", &of.passes)?;
+    json.end()
 }
 
 /// The methods that production compiled at one tier.
@@ -37,20 +53,27 @@ pub(crate) struct TierScore {
     pub requested: usize,
     /// Those for which the rule stores code of this level.
     pub replaced: usize,
-    /// At tier 2, the others that have preload code.
+    /// At tier 2, the others that have preload code. At tier 4, those of which the run loaded only preload code.
     pub preloaded: usize,
     /// Those that production must still compile.
     pub left: usize,
     /// The methods with stored code of this level that production never compiled at this tier.
     pub unused: usize,
+    /// Of the requested ones, those whose stored code the run really loaded.
+    pub loaded: usize,
 }
 
 /// The code that a rule stores at one level.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub(crate) struct Stored {
-    pub level: CodeLevel,
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Stored<'a> {
+    /// The comparison has the level too.
+    #[serde(rename = "level", skip_serializing_if = "Option::is_none")]
+    lone_level: Option<CodeLevel>,
     pub methods: usize,
     pub bytecode_bytes: u64,
+    /// With the code that the cache really holds, if it holds any.
+    #[serde(flatten)]
+    pub comparison: Option<StoredLevel<'a>>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -101,16 +124,20 @@ impl<'a> Score<'a> {
             passes.flat_map(|pass| pass.methods()).filter(move |method| seen.insert(method.name()))
         };
         let stored = CodeLevel::ALL.map(|level| Stored {
-            level,
+            lone_level: selection.stored.is_none().then_some(level),
+            comparison: selection.stored.as_ref().map(|all| all[level.index()].clone()),
             methods: selected(level).count(),
             bytecode_bytes: selected(level).map(|method| u64::from(method.bytecode_size)).sum(),
         });
 
         let mut left = BTreeMap::<_, Vec<_>>::new();
         let production = Level::COMPILED.map(|level| {
-            let at_tier = || requests.iter().filter(|request| request.tiers.contains(level));
-            let asked_for: HashSet<_> =
-                at_tier().flat_map(|it| &it.records).map(|it| it.name()).collect();
+            let at_tier = || requests.iter().filter(|request| request.is_at(level));
+            let asked_for: HashSet<_> = at_tier()
+                .filter(|it| it.logged.whole.contains(level))
+                .flat_map(|it| &it.records)
+                .map(|it| it.name())
+                .collect();
             let unused = selected(CodeLevel::of_tier(level))
                 .filter(|it| !asked_for.contains(it.name()))
                 .count();
@@ -121,6 +148,7 @@ impl<'a> Score<'a> {
                 preloaded: 0,
                 left: 0,
                 unused,
+                loaded: at_tier().filter(|it| it.was_loaded_at(level)).count(),
             };
             for request in at_tier() {
                 match request.answer(rule, level) {
@@ -147,7 +175,14 @@ impl<'a> Score<'a> {
                 Level::COMPILED.map(|level| compiles.iter().filter(|it| it.level == level).count());
             LeftGroup { why, by_level, compiles }
         });
-        Ok(Self { production, stored, left: left.collect(), selection })
+        Ok(Self {
+            production,
+            stored,
+            left: left.collect(),
+            selection,
+            stored_code: Fates::of(training, run, filter),
+            precompiler: training.precompiler,
+        })
     }
 
     /// Keeps its lists to one level. The counts stay those of all.
@@ -157,6 +192,8 @@ impl<'a> Score<'a> {
         self.left
             .iter_mut()
             .for_each(|group| group.compiles.retain(|it| CodeLevel::of_tier(it.level) == level));
+        let of_code = self.stored_code.iter_mut().flat_map(Fates::lists);
+        of_code.for_each(|list| list.retain(|it| it.level == level));
         self
     }
 }

@@ -8,8 +8,8 @@ use super::outcome::{history, rule_outcome};
 use crate::output::Column::{Left, Right};
 use crate::output::{BAD, Columns, Csv, GOOD, Page, Report, counted, listed, or_dash, row};
 use crate::select::against::{Against, PassAgainst};
-use crate::select::rule::CodeLevel;
 use crate::select::selection::Selection;
+use crate::training::CodeLevel;
 
 #[derive(Serialize)]
 struct Pass<'a> {
@@ -93,7 +93,13 @@ impl Report for Against<'_> {
         let (rule, passes) = (&self.selection.rule, Vec::from_iter(self.passes.iter().map(worded)));
         let lists_methods =
             self.passes.iter().any(|it| it.logged.is_some_and(|it| it.methods.is_some()));
+        let unlisted: usize =
+            self.passes.iter().flat_map(|it| it.logged).map(|it| it.unlisted()).sum();
         match (self.is_equal(), &self.fitting_rules[..]) {
+            (true, _) if unlisted > 0 => page.styled(
+                GOOD,
+                format_args!("The log has the totals of `{rule}`, and its order. It does not name {} that failed.", counted(unlisted, "method")),
+            ),
             (true, _) if lists_methods => page.styled(
                 GOOD,
                 format_args!("The log equals `{rule}`, method for method and in order."),
@@ -164,11 +170,11 @@ impl Report for Against<'_> {
         }
     }
 
-    /// One method stays on each side, so that a cut list still counts as a difference.
+    /// Enough methods stay on each side that a cut list still counts as a difference.
     fn truncate(&mut self, rows: usize) {
         self.selection.truncate(rows);
         for pass in &mut self.passes {
-            pass.only_predicted.truncate(rows.max(1));
+            pass.only_predicted.truncate(rows.max(1 + pass.logged.map_or(0, |it| it.unlisted())));
             pass.only_logged.truncate(rows.max(1));
         }
     }

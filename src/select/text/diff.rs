@@ -3,10 +3,9 @@ use std::io;
 use super::score::{COUNTS_NOT_TIME, spared};
 use crate::methods::profiled_count;
 use crate::output::Column::{Left, Right};
-use crate::output::{Columns, Csv, Page, Report, counted, joined, or_empty, row};
+use crate::output::{Columns, Csv, Page, Report, bytes, counted, joined, or_empty, row};
 use crate::select::diff::{Change, Diff, Production};
-use crate::select::rule::CodeLevels;
-use crate::training::Counts;
+use crate::training::{CodeLevels, Counts, FROM_THE_SOURCE};
 
 impl<'a> Diff<'a> {
     fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {
@@ -19,7 +18,9 @@ impl Report for Diff<'_> {
         &["change", "method", "old_levels", "new_levels", "profiled_count", "bytecode_size"];
 
     fn text(&self, page: &mut Page) {
-        if self.old_rule == self.new_rule {
+        if self.compares_stored_code {
+            page.heading("The code that each cache stores");
+        } else if self.old_rule == self.new_rule {
             page.heading(format_args!("Selection under `{}`", self.old_rule));
         } else {
             page.heading(format_args!(
@@ -35,6 +36,8 @@ impl Report for Diff<'_> {
             Right("left"),
             Right("old bytecode bytes"),
             Right("new bytecode bytes"),
+            Right("old size").only_if(self.compares_stored_code),
+            Right("new size").only_if(self.compares_stored_code),
         ];
         let totals = self.levels.iter().map(|it| {
             row![
@@ -44,7 +47,9 @@ impl Report for Diff<'_> {
                 it.joined,
                 it.left,
                 it.old.bytecode_bytes,
-                it.new.bytecode_bytes
+                it.new.bytecode_bytes,
+                or_empty(it.old.code_bytes.map(bytes)),
+                or_empty(it.new.code_bytes.map(bytes))
             ]
         });
         page.whole_table(columns, totals);
@@ -105,6 +110,9 @@ impl Report for Diff<'_> {
         page.gap();
         if self.is_empty() {
             page.line("No method was added, removed or moved.");
+        }
+        if self.compares_stored_code {
+            page.note(FROM_THE_SOURCE);
         }
         if self.below_min_count > 0 {
             page.note(format_args!(

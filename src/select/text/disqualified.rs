@@ -11,7 +11,7 @@ impl Report for Disqualified<'_> {
     const COLUMNS: Columns = METHOD_COLUMNS;
 
     fn text(&self, page: &mut Page) {
-        cases(page, self.total, &self.cases);
+        cases(page, self.total, self.with_stored_code, &self.cases);
         if !self.methods.is_empty() {
             page.heading("Hottest first");
             method_table(page, &self.methods);
@@ -28,11 +28,19 @@ impl Report for Disqualified<'_> {
     }
 }
 
-fn cases(page: &mut Page, total: usize, cases: &[Case]) {
+fn cases(page: &mut Page, total: usize, with_stored_code: Option<usize>, cases: &[Case]) {
     page.heading(format_args!(
         "{} that `{CURRENT_RULE}` selects and `{OLD_RULE}` does not",
         counted(total, "method")
     ));
+    match with_stored_code.filter(|_| total > 0) {
+        None => {}
+        Some(0) => page.line("This cache stores code for none of them."),
+        Some(count) if count == total => {
+            page.line("This cache stores code for all of them, so none lost it here.")
+        }
+        Some(count) => page.line(format_args!("This cache stores code for {count} of them.")),
+    }
     let cases = cases.iter().map(|case| {
         row![
             case.count,
@@ -59,7 +67,7 @@ impl Report for DisqualifiedInProduction<'_> {
     ];
 
     fn text(&self, page: &mut Page) {
-        cases(page, self.total, &self.cases);
+        cases(page, self.total, self.with_stored_code, &self.cases);
         page.heading(format_args!(
             "Production compiled {} of them at the tier whose code they lose",
             self.had_to_compile

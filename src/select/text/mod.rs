@@ -8,3 +8,4 @@ pub(crate) mod outcome;
 pub(crate) mod rules;
 pub(crate) mod score;
 mod selection;
+pub(crate) mod stored;

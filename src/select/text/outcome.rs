@@ -2,8 +2,7 @@
 
 use crate::output::listed;
 use crate::select::passes::{Bar, RuleOutcome};
-use crate::select::rule::CodeLevels;
-use crate::training::{Method, Unselectable};
+use crate::training::{CodeLevels, Method, Unselectable, stored_in_words};
 
 /// `compiled on its own at tier 3 (#166), inlined into tier 4 code`
 pub(crate) fn history(method: &Method) -> String {
@@ -72,5 +71,10 @@ pub(crate) fn the_bug(method: &Method) -> String {
     )
 }
 
-pub(crate) const NO_STORED_CODE: &str =
-    "JDK 25 to 27 have no precompiler. This is what a build of Leyden or of JEP 544 would select.";
+/// A sentence, if the cache holds any compiled method.
+pub(crate) fn stored_code(method: &Method) -> Option<String> {
+    Some(match method.stored_code()? {
+        [] => "The cache stores no code for it.".into(),
+        code => format!("The cache stores its code at {}.", stored_in_words(code)),
+    })
+}

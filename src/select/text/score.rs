@@ -2,13 +2,16 @@
 
 use std::{fmt, io};
 
+use super::stored::fates;
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Printable, Report, Share, counted, row, share};
 use crate::production::text::LOG_OPTION;
-use crate::select::score::{Score, TierScore, WhyLeft};
+use crate::select::score::{Fates, Score, TierScore, WhyLeft};
+use crate::training::CodeLevel;
 
 pub(crate) const COUNTS_NOT_TIME: &str = "This is a model, and it counts compiles, not time: one for each method and tier, without OSR compiles and hidden classes.";
-pub(super) const EAGERLY: &str = "A run with -XX:+UnlockExperimentalVMOptions -XX:+AOTCompileEagerly (JDK 26 and later) comes nearer to JEP 544.";
+/// The flag is experimental up to 28-ea+18 and diagnostic with JEP 544, and a JVM does not start without the right key.
+const EAGERLY: &str = "A run with -XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions -XX:+AOTCompileEagerly (JDK 26 and later) comes nearer to JEP 544.";
 
 impl fmt::Display for WhyLeft {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,7 +28,7 @@ impl fmt::Display for WhyLeft {
 impl fmt::Display for Score<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "rule {}", Printable(&self.selection.rule))?;
-        for (index, TierScore { level, requested, replaced, preloaded, left, unused }) in
+        for (index, TierScore { level, requested, replaced, preloaded, left, unused, .. }) in
             self.production.iter().enumerate()
         {
             writeln!(
@@ -50,6 +53,8 @@ impl Report for Score<'_> {
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
+        self.stored_code.iter().for_each(|it| fates(page, it));
+        let has_loads = self.production.iter().any(|it| it.loaded > 0);
         page.heading(format_args!(
             "What `{}` would have spared production's compilers",
             self.selection.rule
@@ -62,6 +67,7 @@ impl Report for Score<'_> {
             Right("left"),
             Right("spared"),
             Right("unused"),
+            Right("loaded").only_if(has_loads),
         ];
         page.whole_table(
             columns,
@@ -73,14 +79,22 @@ impl Report for Score<'_> {
                     it.preloaded,
                     it.left,
                     spared(it),
-                    it.unused
+                    it.unused,
+                    it.loaded
                 ]
             }),
         );
-        page.heading("What it would store");
+        page.heading(if self.stored_code.is_some() {
+            "What it selects"
+        } else {
+            "What it would store"
+        });
         page.whole_table(
             [Left("code"), Right("methods"), Right("bytecode bytes")],
-            self.stored.iter().map(|it| row![it.level, it.methods, it.bytecode_bytes]),
+            CodeLevel::ALL
+                .iter()
+                .zip(&self.stored)
+                .map(|(level, it)| row![level, it.methods, it.bytecode_bytes]),
         );
 
         if !self.left.is_empty() {
@@ -106,14 +120,21 @@ impl Report for Score<'_> {
         }
         page.gap();
         page.note("preloaded: preload code would run instead. unused: stored code that this run never asked for.");
+        if has_loads {
+            page.note("loaded: the requests that this run really answered with stored code. The other columns are the rule's.");
+        }
         page.note(COUNTS_NOT_TIME);
         page.note(format_args!("Make the log with {LOG_OPTION}"));
-        page.note(EAGERLY);
+        if self.precompiler.is_absent() && !has_loads {
+            page.note(EAGERLY);
+        }
     }
 
     fn truncate(&mut self, rows: usize) {
         self.selection.truncate(rows);
         self.left.iter_mut().for_each(|group| group.compiles.truncate(rows));
+        self.stored.iter_mut().flat_map(|it| &mut it.comparison).for_each(|it| it.truncate(rows));
+        self.stored_code.iter_mut().flat_map(Fates::lists).for_each(|list| list.truncate(rows));
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {

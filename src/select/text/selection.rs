@@ -2,7 +2,7 @@ use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
 
-use super::outcome::NO_STORED_CODE;
+use super::stored::{about_precompiler, beside_prediction};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Printable, Report, counted, or_dash, or_empty, row};
 use crate::select::comparison::{ComparedPass, Comparison};
@@ -22,7 +22,8 @@ impl Report for Comparison<'_> {
             format!(" ({})", rule.description)
         };
         page.heading(format_args!("Rule `{}`{description}", rule.name()));
-        page.line(NO_STORED_CODE);
+        self.selection.stored.iter().for_each(|levels| beside_prediction(page, self.rule, levels));
+        page.line(about_precompiler(self.training));
         page.line(format_args!(
             "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` selects.",
             other_rule

@@ -10,13 +10,22 @@ use super::verdict::{Grade, Reason};
 use super::{SelectedCount, Summary, TierCount};
 use crate::contents::text::strings;
 use crate::output::Column::{Left, Right};
-use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted, joined, listed, row};
+use crate::output::{
+    BAD, DOUBTFUL, GOOD, Page, Report, bytes, counted, joined, listed, or_dash, row,
+};
 use crate::own::{NOT_KNOWN, Reach};
 use crate::production::PROFILES_OFF;
-use crate::select::{CURRENT_RULE, NO_STORED_CODE, OLD_RULE};
+use crate::select::{CURRENT_RULE, OLD_RULE, about_precompiler};
 use crate::training::narrowing;
 
 impl Summary<'_> {
+    pub(crate) fn selection_title(&self) -> &'static str {
+        match self.training.has_stored_code() {
+            true => "What the precompiler stored",
+            false => "What the precompiler would select",
+        }
+    }
+
     /// The JVM without the date and compiler of its build.
     pub(crate) fn short_jvm(&self) -> &str {
         self.training
@@ -115,17 +124,23 @@ impl Summary<'_> {
     }
 
     fn selection_text(&self, page: &mut Page) {
-        page.heading("What the precompiler would select");
+        page.heading(self.selection_title());
         let [a1, a2, a3, a4, preload] = &self.selection;
         let levels =
             [Left(""), Right("A1"), Right("A2"), Right("A3"), Right("A4"), Right("preload")];
-        let by = |title: String, count: fn(&SelectedCount) -> usize| {
-            row![title, count(a1), count(a2), count(a3), count(a4), count(preload)]
+        let by = |title: &str, cell: fn(&SelectedCount) -> String| {
+            row![title, cell(a1), cell(a2), cell(a3), cell(a4), cell(preload)]
         };
-        let rows = [
-            by(format!("{CURRENT_RULE} (current rule)"), |level| level.current_rule),
-            by(format!("{OLD_RULE} (old rule)"), |level| level.old_rule),
-        ];
+        let stored = self.training.has_stored_code().then(|| {
+            [
+                by("stored", |it| or_dash(it.stored)),
+                by("their size", |it| or_dash(it.stored_bytes.map(bytes))),
+            ]
+        });
+        let rows = stored.into_iter().flatten().chain([
+            by(&format!("{CURRENT_RULE} (current rule)"), |it| it.current_rule.to_string()),
+            by(&format!("{OLD_RULE} (old rule)"), |it| it.old_rule.to_string()),
+        ]);
         page.indented(|page| {
             page.whole_table(levels, rows);
             page.line(format_args!(
@@ -133,7 +148,7 @@ impl Summary<'_> {
                 counted(self.disqualified, "method"),
                 self.disqualified_reported_case
             ));
-            page.note(NO_STORED_CODE);
+            page.note(about_precompiler(self.training));
         });
     }
 }

@@ -16,6 +16,7 @@ use crate::training::name::{ClassName, MethodName};
 use crate::training::profile::Profile;
 use crate::training::section::Sections;
 use crate::training::sources::Sources;
+use crate::training::stored_code::{Precompiler, StoredCode};
 
 /// The training data of one run.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -44,7 +45,13 @@ pub(crate) struct Document<M> {
     /// How many strings the training run left in the cache. Their text is never stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub training_strings: Option<usize>,
+    /// By default `stored-methods` if some record has `stored_code`, and otherwise `absent`.
+    #[serde(default, skip_serializing_if = "Precompiler::is_absent")]
+    pub precompiler: Precompiler,
     pub methods: Vec<M>,
+    /// The methods that have stored code, and no training record.
+    #[serde(default = "Vec::<M>::new", skip_serializing_if = "Vec::is_empty")]
+    pub compiled_without_record: Vec<M>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Class>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -79,6 +86,9 @@ pub(crate) struct Record {
     /// Present if the method has a stored profile. With a `profile`, the method's counts by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile_counts: Option<Counts>,
+    /// The code that the cache holds for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored_code: Option<Box<[StoredCode]>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inline_sizes: Vec<InlineSize>,
     /// The classes that its C2 compile waits for, by loader.
@@ -139,6 +149,7 @@ impl From<Method> for Record {
             invocations: method.counts.map(|it| it.invocations),
             loops: method.counts.map(|it| it.loops),
             profile_counts: method.profile_counts,
+            stored_code: method.stored_code,
             inline_sizes: method.inline_sizes,
             dependencies: method.dependencies,
             profile: method.profile,

@@ -36,6 +36,8 @@ pub(crate) enum Contradiction {
     TwoCompiles(u8),
     #[error("inline_sizes and dependencies belong to a tier 4 compile, and it has none")]
     ListsWithoutC2,
+    #[error("its stored_code has one level twice")]
+    CodeTwice,
     #[error("it has bytecodes, and is native or abstract")]
     CodeWithoutBody,
 }

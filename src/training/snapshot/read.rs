@@ -11,6 +11,7 @@ use crate::training::method::Method;
 use crate::training::pattern::Pattern;
 use crate::training::run::Training;
 use crate::training::section::{Section, Sections};
+use crate::training::stored_code::Precompiler;
 
 impl Training {
     /// Parses a snapshot. In a hand-written one, a record needs only the fields that matter.
@@ -38,12 +39,18 @@ impl Training {
             class.methods.sort_unstable();
             class.abstract_methods.sort_unstable();
         }
-        let methods = document.methods.into_iter().zip(1..);
+        let methods = |records: Vec<Checked>| {
+            Vec::from_iter(
+                records.into_iter().zip(1..).map(|(it, position)| it.into_method(position)),
+            )
+        };
         let mut training = Self {
             jvm: document.jvm,
             narrowed_to,
             declared_methods: document.declared_methods,
-            methods: methods.map(|(record, position)| record.into_method(position)).collect(),
+            precompiler: document.precompiler,
+            methods: methods(document.methods),
+            compiled_without_record: methods(document.compiled_without_record),
             classes,
             boot_path_classes: document.boot_path_classes,
             sources: document.sources,
@@ -53,7 +60,12 @@ impl Training {
             ..Self::empty()
         };
         if training.unavailable.contains(&Fact::Counts) {
-            training.methods.iter_mut().for_each(|method| method.counts = None);
+            let all = training.methods.iter_mut().chain(&mut training.compiled_without_record);
+            all.for_each(|method| method.counts = None);
+        }
+        if training.has_stored_code() || training.all_methods().any(|it| it.stored_code.is_some()) {
+            training.precompiler = Precompiler::StoredMethods;
+            training.methods.iter_mut().for_each(|it| _ = it.stored_code.get_or_insert_default());
         }
         let filled: Sections =
             Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();

@@ -53,7 +53,9 @@ fn complete(record: Record) -> Result<Method, Contradiction> {
         inline_sizes: record.inline_sizes,
         dependencies: record.dependencies,
         profile: record.profile,
+        stored_code: record.stored_code,
     };
+    method.stored_code.iter_mut().for_each(|code| code.sort_by_key(|it| it.level));
     for (flag, is_set) in flags_of(&mut method.traits) {
         *is_set = record.flags.contains(&flag);
     }
@@ -85,6 +87,9 @@ fn complete(record: Record) -> Result<Method, Contradiction> {
         && !(method.inline_sizes.is_empty() && method.dependencies.is_empty())
     {
         Err(Contradiction::ListsWithoutC2)
+    } else if method.stored_code().unwrap_or_default().len() > method.stored_levels().iter().count()
+    {
+        Err(Contradiction::CodeTwice)
     } else if !method.has_code() && method.bytecode_size > 0 {
         Err(Contradiction::CodeWithoutBody)
     } else {

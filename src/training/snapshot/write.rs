@@ -33,7 +33,13 @@ impl Training {
             narrowed_again_to: narrowings.collect(),
             unavailable: self.unavailable,
             declared_methods: self.declared_methods,
+            precompiler: self.precompiler,
             methods: self.methods.into_iter().map(Record::from).collect(),
+            compiled_without_record: self
+                .compiled_without_record
+                .into_iter()
+                .map(Record::from)
+                .collect(),
             classes: self.classes,
             boot_path_classes: self.boot_path_classes,
             sources: self.sources,

@@ -14,6 +14,7 @@ use crate::coverage::{COMPILES, LOADS};
 use crate::hostile_names::cache_with_hostile_names;
 use crate::live_jvm::each_jdk;
 use crate::recordings::{ORDERS, RECORDING};
+use crate::stored_code::Stored;
 use crate::support::*;
 
 const ENTER: &str = "\u{e007}";
@@ -63,6 +64,9 @@ fn every_number_is_a_link_to_exactly_its_rows() {
     // This snapshot lacks the contents, so the page has no rows for classes either.
     let unlinked = [&["Cached classes"], OF_OWN_CODE, &["Classes"], OF_SAMPLES];
     assert_every_count_leads_to_its_rows(&sampled, 20, &unlinked);
+    let stored = Stored::against_the_rule();
+    let with_code = Browser::on_report(&[&stored.path], &stored.work);
+    assert_every_count_leads_to_its_rows(&with_code, 100, &[OF_OWN_CODE]);
     for page in env::var_os("AOTSCOPE_REPORTS").iter().flat_map(env::split_paths) {
         assert_every_count_leads_to_its_rows(
             &Browser::open(fs::canonicalize(page).unwrap().to_str().unwrap()),

@@ -11,7 +11,7 @@ use crate::findings::{Finding, Kind, describe, label};
 use crate::methods::LEFT_OUT;
 use crate::page::overview::Overview;
 use crate::replay::{Policy, Prediction, Wait, in_production, wait_in_run};
-use crate::select::{consequence, history, the_bug};
+use crate::select::{consequence, history, stored_code, the_bug};
 use crate::summary::Topic;
 use crate::training::{Level, Loader, Method, has_reached_c2, is_hot};
 
@@ -21,6 +21,8 @@ pub(super) struct MethodRow {
     row: Row,
     history: String,
     ids: BTreeMap<u8, u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,6 +114,7 @@ pub(super) fn rows<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<
             place: tables.place(jar, method.name.class()),
             bytes: method.bytecode_size.into(),
             count: method.profiled_count(),
+            code: BTreeMap::new(),
         };
         with_explanation(row, explained, findings, policy, tables)
     };
@@ -124,6 +127,7 @@ fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group 
         .into_iter()
         .zip(traits.topics)
         .filter_map(|(topic, counts)| counts.then_some(topic));
+    let stored = explained.method.stored_code.as_ref().map(|_| traits.prediction.loads);
     let group = Group::default()
         .with("top", traits.top)
         .with("highest", traits.highest)
@@ -135,6 +139,9 @@ fn group(traits: &Traits, explained: &Explanation<'_>, policy: Policy) -> Group 
         .with_all("current", current.iter())
         .with_all("old", old.iter())
         .with_all("lost", current.without(old).iter())
+        .with_all("stored", stored.unwrap_or_default().iter())
+        .with_all("only-predicted", stored.iter().flat_map(|&it| current.without(it).iter()))
+        .with_all("only-stored", stored.unwrap_or_default().without(current).iter())
         .with_all("topic", topics)
         .with_all("finding", &traits.findings)
         .with_all("c2-again", traits.is_in_c2_again.map(yes_or_no))
@@ -165,6 +172,7 @@ fn with_explanation(
             .compiles()
             .map(|compile| (compile.level.number(), compile.id.0))
             .collect(),
+        stored: stored_code(explained.method),
         profile: explained.profile_in_words(),
         log: explained
             .wait

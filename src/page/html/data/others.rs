@@ -47,6 +47,7 @@ pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
             ),
             bytes: class.bytes,
             count: class.trained_methods.into(),
+            code: class.stored_code.iter().map(|it| (it.level.to_string(), it.bytes)).collect(),
         }
     });
     rows.collect()
@@ -78,6 +79,7 @@ pub(super) fn missed<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Ve
             place: tables.place(None, it.class),
             bytes: 0,
             count: 0,
+            code: Default::default(),
         }
     });
     rows.collect()
@@ -105,6 +107,7 @@ pub(super) fn changes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
             place: tables.place(None, it.method.name.class()),
             bytes: 0,
             count: 0,
+            code: Default::default(),
         }
     };
     let lists = [("added", &diff.added), ("removed", &diff.removed), ("moved", &diff.changed)];

@@ -19,6 +19,9 @@ pub(super) struct Row {
     pub place: usize,
     pub bytes: u64,
     pub count: u64,
+    /// Of a class: the bytes of its compiled code, by level.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, u32>,
 }
 
 /// What many rows have in common, written once.

@@ -2,7 +2,7 @@
 
 /** @import { Finding, ListName, Row, SeenSize } from "./types.js" */
 import { toAddress } from "./address.js";
-import { element } from "./dom.js";
+import { codeInWords, element } from "./dom.js";
 import { FILTER_TITLES, data, facet } from "./lists.js";
 
 /**
@@ -50,6 +50,7 @@ function ofMethod(row) {
   const { consequence, bug, production } = data.groups[row.traits];
   return [
     paragraph(`It was ${row.history}${consequence}.`),
+    ...(row.stored ? [element("p", {}, row.stored)] : []),
     ...(bug ? [element("p", { className: "loss" }, `Disqualified: ${bug}.`)] : []),
     ...(row.log === undefined ? [] : [element("p", {}, data.texts[row.log])]),
     element("p", {}, `In production: ${production}.`),
@@ -69,7 +70,7 @@ function ofMethod(row) {
 function ofClass(row) {
   const address = toAddress({ list: "methods", class: row.name, loader: facet(row, "loader")[0] });
   const methods = element("a", { className: "count", href: address }, String(row.count));
-  return [element("p", {}, `${row.bytes} bytes in the cache. Methods with a training record: `, methods, ".")];
+  return [element("p", {}, `${row.bytes} bytes in the cache${codeInWords(row.code)}. Methods with a training record: `, methods, ".")];
 }
 
 /**

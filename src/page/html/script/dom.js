@@ -38,3 +38,12 @@ export function fileName(source) {
   // A backslash parts the folders of Windows, unless it starts the escape of a control character.
   return source.split(/\/|\\(?!u[0-9a-f]{4})/).filter(Boolean).pop() ?? source;
 }
+
+/**
+ * @param {Record<string, number> | undefined} code The bytes of compiled code, by level.
+ * @returns {string} Empty without any.
+ */
+export function codeInWords(code) {
+  const parts = Object.entries(code ?? {}).sort().map(([level, bytes]) => `${level} ${inUnits(bytes)}`);
+  return parts.length > 0 ? ` (compiled code: ${parts.join(", ")})` : "";
+}

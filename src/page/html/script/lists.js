@@ -35,6 +35,7 @@ export function facet(row, key) {
 export const FILTER_TITLES = {
   jar: "Jar or module", package: "Package", loader: "Loader", top: "Top-level compile", highest: "Highest level", finding: "Finding",
   topic: "Summary count", disqualified: "Disqualified", current: "Current rule", old: "Old rule", lost: "Disqualified at",
+  stored: "Stored code", "only-predicted": "Selected, not stored", "only-stored": "Stored, not selected",
   code: "Whose code", hot: "Hot", compiled: "Compiled at tier", ids: "Compile ids", waits: "Waits for", lacked: "Lacked",
   "reached-c2": "Reached C2", "c2-again": "Compiled by C2 again",
   initialised: "Initialised", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
@@ -47,6 +48,8 @@ const facetColumn = (key, title, isMinor) => ({ key, title, isMinor, value: (row
 const tierColumn = (key, title, isMinor) => ({ key, title, isMinor, value: (row) => Number(facet(row, key)[0] ?? 0) });
 /** @type {Column} */
 const JAR_COLUMN = { key: "jar", title: "Jar or module", isMinor: true, value: (row) => fileName(facet(row, "jar")[0] ?? "-") };
+
+const HAS_STORED_CODE = data.groups.some((group) => group.facets.stored);
 
 /** @type {Record<ListName, List>} */
 export const LISTS = {
@@ -62,7 +65,7 @@ export const LISTS = {
       tierColumn("highest", "Highest level", true),
       { key: "count", title: "Profiled count", isMinor: true, value: (row) => row.count ?? 0 },
       { key: "bytes", title: "Bytecode bytes", isMinor: true, value: (row) => row.bytes ?? 0 },
-      facetColumn("current", "Current rule", true),
+      HAS_STORED_CODE ? facetColumn("stored", "Stored code", true) : facetColumn("current", "Current rule", true),
       { key: "old", title: "Old rule", isMinor: true, value: (row) => (facet(row, "disqualified")[0] === "yes" ? "disqualified" : facet(row, "old").join(" + ") || "-") },
     ],
   },

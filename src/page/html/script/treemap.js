@@ -2,11 +2,11 @@
 
 /** @import { View } from "./address.js" */
 import { toAddress, zoomOf } from "./address.js";
-import { element, fileName, inUnits } from "./dom.js";
+import { codeInWords, element, fileName, inUnits } from "./dom.js";
 import { data, facet } from "./lists.js";
 
 /**
- * @typedef {{label: string, bytes: number, kind: string, target?: View}} Tile
+ * @typedef {{label: string, bytes: number, kind: string, code?: Record<string, number>, target?: View}} Tile
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  */
 
@@ -38,6 +38,7 @@ function tilesOf(view) {
       target: inPackage ? { ...inList, open: name } : { ...view, [jar ? "zoom-package" : "zoom-jar"]: name },
     };
     tile.bytes += row.bytes ?? 0;
+    for (const [level, bytes] of Object.entries(row.code ?? {})) tile.code = { ...tile.code, [level]: (tile.code?.[level] ?? 0) + bytes };
     byName.set(name, tile);
   }
   const shared = jar ? [] : data.shared.map(({ name, bytes }) => ({ label: name, bytes, kind: "shared" }));
@@ -77,9 +78,24 @@ function listOfTiles(tiles, isZoom, open) {
     const className = isZoom(tile) ? "name zoom" : "name";
     const name = tile.target ? element("a", { className, href: toAddress(tile.target) }, tile.label) : element("span", { className }, tile.label);
     const key = element("i", { className: `key ${tile.kind}` });
-    return element("tr", {}, element("th", { scope: "row" }, key, name), element("td", { className: "amount" }, inUnits(tile.bytes)));
+    const code = tile.code ? [element("span", { className: "note" }, codeInWords(tile.code))] : [];
+    return element("tr", {}, element("th", { scope: "row" }, key, name, ...code), element("td", { className: "amount" }, inUnits(tile.bytes)));
   });
   return element("details", { open }, element("summary", { className: "more" }, "The same as a list"), element("table", { className: "rows" }, ...rows));
+}
+
+/**
+ * @param {Record<string, number>} code The bytes of compiled code, by level.
+ * @param {number} whole The bytes of its tile.
+ * @returns {HTMLElement}
+ */
+function stripOf(code, whole) {
+  const parts = Object.entries(code).sort().map(([level, bytes]) => {
+    const part = element("i", { className: level });
+    part.style.width = `${(100 * bytes) / whole}%`;
+    return part;
+  });
+  return element("div", { className: "strip" }, ...parts);
 }
 
 /**
@@ -103,7 +119,8 @@ export function drawTreemap(frame, view) {
   for (const { tile, box } of layOut(tiles, whole)) {
     const { label, bytes, kind, target } = tile;
     const node = target ? element("a", { href: toAddress(target), tabIndex: -1 }) : element("span", {});
-    Object.assign(node, { className: `tile ${kind} ${isZoom(tile) ? "zoom" : ""}`, title: `${label}: ${inUnits(bytes)}` });
+    Object.assign(node, { className: `tile ${kind} ${isZoom(tile) ? "zoom" : ""}`, title: `${label}: ${inUnits(bytes)}${codeInWords(tile.code)}` });
+    if (tile.code) node.append(stripOf(tile.code, bytes));
     const lines = Math.ceil((label.length * CHARACTER_PIXELS) / (box.width - CHARACTER_PIXELS * 2)) + 1;
     const hasRoom = box.width > MIN_LABEL_PIXELS && box.height > (lines + 0.5) * LINE_PIXELS;
     if (hasRoom) node.append(element("span", {}, element("b", {}, label), inUnits(bytes)));

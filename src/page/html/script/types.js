@@ -27,6 +27,8 @@
  * @property {number} [bytes]
  * @property {number} [count] A method's profiled count, or a class's trained methods.
  * @property {string} [history]
+ * @property {string} [stored] What the cache stores of a method's code.
+ * @property {Record<string, number>} [code] The bytes of a class's compiled code, by level.
  * @property {string} [profile]
  * @property {Record<string, number>} [ids] The id of its last compile, by tier.
  * @property {number} [log] A position in `texts`, as are the next two.

@@ -4,9 +4,9 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::error::BadRule;
+use super::error::BadValue;
+use super::level::Level;
 use crate::error::Error;
-use crate::training::Level;
 
 /// The level that a precompiler pass logs. Code of level 1 to 4 is called A1 to A4, and
 /// level 5 is A4 code for preloading.
@@ -27,6 +27,10 @@ impl CodeLevel {
         Self(tier.number())
     }
 
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0) - 1
+    }
+
     /// The number in the JVM's log.
     pub fn number(self) -> u8 {
         self.0
@@ -39,7 +43,7 @@ impl TryFrom<i64> for CodeLevel {
     fn try_from(number: i64) -> Result<Self, Error> {
         match number {
             1..=5 => Ok(Self(number as u8)),
-            _ => Err(BadRule::Level(number).into()),
+            _ => Err(BadValue::CodeLevel(number).into()),
         }
     }
 }
@@ -48,8 +52,10 @@ impl FromStr for CodeLevel {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let number: i64 =
-            text.trim_start_matches(['A', 'a']).parse().map_err(|_| BadRule::LevelIsNoNumber)?;
+        let number: i64 = text
+            .trim_start_matches(['A', 'a'])
+            .parse()
+            .map_err(|_| BadValue::CodeLevelIsNoNumber)?;
         number.try_into()
     }
 }
@@ -60,7 +66,7 @@ impl fmt::Display for CodeLevel {
     }
 }
 
-/// The levels at which one rule selects one method.
+/// The levels at which a rule selects one method, or a cache stores its code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct CodeLevels(u8);
 
@@ -71,6 +77,10 @@ impl CodeLevels {
 
     pub fn contains(self, level: CodeLevel) -> bool {
         self.0 & (1 << level.0) != 0
+    }
+
+    pub fn set(&mut self, level: CodeLevel, is_in: bool) {
+        self.0 = self.0 & !(1 << level.0) | u8::from(is_in) << level.0;
     }
 
     pub fn without(self, other: Self) -> Self {
