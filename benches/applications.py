@@ -16,6 +16,7 @@ EXAMPLE = jvm.ROOT / "examples/spring-boot"
 PROGRAMS = jvm.ROOT / "benches/programs"
 MODULES = ("java.net.http", "jdk.httpserver", "java.logging", "java.prefs")
 FULL = "full"
+LOG_OPTION = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file={}:uptimenanos,tid,tags:filecount=0"
 
 
 @dataclass(frozen=True)

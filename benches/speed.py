@@ -11,7 +11,8 @@ import jvm
 
 CLASSES, METHODS_PER_CLASS = 500, 100
 COMMANDS = [
-    "select {} --format json", "select {}", "summary {}", "info {} --verify", "methods {} --format json",
+    "select {} --format json", "select {}", "select {} --rule expressions.toml --format json",
+    "select {} --rule traps.toml --format json", "summary {}", "info {} --verify", "methods {} --format json",
     "disqualified {} --format json", "explain {} java.lang.String::hashCode", "inline-sizes {} --format json",
     "snapshot {}", "snapshot {} --all", "diff {} {} --new-rule highest-level --format json", "check {} --expect expect.toml",
     "findings {} --format json", "directives {}", "replay {} --format json", "report {} -o report.html", "layout {}", "doctor {}",
@@ -52,6 +53,10 @@ large = machine.train("large", machine.jar("Large", large_program()), "-Xbatch",
 counts = {cache: jvm.aotscope("info", cache)["trained_methods"] for cache in (javac, large)}
 (machine.work / "expect.toml").write_text("max_disqualified = 99999\n[[no_finding]]\nkind = 'inlining-budget'\nmethods = 'java.lang.Object'\n"
                                           "[[not_blocked]]\nmethods = '*'\nby = 'java.lang.Shutdown'\n")
+passes = [f"[[pass]]\nlevel = {level}\nhighest_top_level = {top}\n" for level, top in ((5, 4), (1, 1), (2, [2, 3]), (4, 4))]
+keys = "where = '!trivial && (bytecode_size > 5 || loops > invocations)'\nrank = 'profiled_count / bytecode_size'\nbudget = '99%'\n"
+(machine.work / "expressions.toml").write_text("".join(it + keys for it in passes))
+(machine.work / "traps.toml").write_text("".join(it + "where = 'traps == 0'\n" for it in passes))
 
 lines = ["cat javac.aot", "cat large.aot"] + [command_line(command, cache) for command in COMMANDS for cache in counts]
 subprocess.run(["hyperfine", "-N", "--warmup", "3", "--runs", "30", "--style", "none", "--export-json", "times.json", *lines], check=True)

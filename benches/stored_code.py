@@ -8,16 +8,18 @@ import subprocess
 import jvm
 from inputs import medians
 
-ROUNDS = 6
-JAVAC_AGAIN_AND_AGAIN = """public class Rounds { public static void main(String[] args) {
-    for (int round = 0; round < %d; round++) com.sun.tools.javac.Main.compile(args); } }"""
+# So many rounds of both tools give some 10,000 entries.
+TOOLS_AGAIN_AND_AGAIN = """public class Rounds { public static void main(String[] args) {
+    for (int round = 0; round < 4; round++) for (String tool : new String[] {"javac", "javadoc"})
+        java.util.spi.ToolProvider.findFirst(tool).get().run(System.out, System.err, "@" + tool + ".txt"); } }"""
 
 
 def main() -> None:
     machine = jvm.from_command_line(__doc__)
     os.chdir(machine.work)
-    program = [*machine.jar("Rounds", JAVAC_AGAIN_AND_AGAIN % ROUNDS), *machine.javac()[2:]]
-    real = machine.train("rounds", program)
+    for tool, (_, _, *options, _) in (("javac", machine.javac()), ("javadoc", machine.javadoc())):
+        (machine.work / f"{tool}.txt").write_text("\n".join([*options, (machine.work / "sources.txt").read_text()]))
+    real = machine.train("rounds", machine.jar("Rounds", TOOLS_AGAIN_AND_AGAIN))
     example = ["cargo", "run", "--quiet", "--manifest-path", str(jvm.ROOT / "Cargo.toml"), "--example", "stand-in"]
     subprocess.run([*example, real, "with.aot"], check=True)
     subprocess.run([*example, real, "without.aot", "--without-methods"], check=True)

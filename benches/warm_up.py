@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jvm
-from applications import FULL, Application, Load, all_of_them, is_jdk_25, without_signature
+from applications import FULL, LOG_OPTION, Application, Load, all_of_them, is_jdk_25, without_signature
 
 RUNS = 7
-LOGS = "-Xlog:class+load,jit+compilation=debug,training=debug:file={}::filecount=0"
 # Each piece of advice is tried on one service and one tool.
 ADVISED = ("Spring Boot", "javac")
 
@@ -54,7 +53,7 @@ class Bench:
         """Leaves the logs of a production run beside the cache."""
         log = self.path(setup.name, ".log")
         if not log.exists():
-            self.produce(setup, LOGS.format(log))
+            self.produce(setup, LOG_OPTION.format(log))
         return setup
 
     def trainings(self) -> Iterator[Setup]:

@@ -44,7 +44,7 @@ def main() -> None:
     parts = {
         "MODULE": packed(module.read_bytes()),
         "SAMPLE_CACHE": packed(printed("snapshot", SAMPLE / "planted.aot.gz", "--all")),
-        "SAMPLE_LOG": packed(gzip.decompress((SAMPLE / "compilations.txt.gz").read_bytes())),
+        "SAMPLE_LOG": packed(gzip.decompress((SAMPLE / "timed.log.gz").read_bytes())),
         "STYLE": read(REPORT / "base.css") + read(PAGE / "app.css"),
         "SCRIPT": joined([REPORT / "script/dom.js", *(PAGE / f"{name}.js" for name in MODULES)]),
         "WORKER": joined([PAGE / "worker.js"]),

@@ -98,7 +98,15 @@ impl Error {
 
     /// Its text, and then a way out that takes a command or a flag.
     pub(crate) fn with_remedy(&self) -> String {
-        format!("{self}{}", self.cause.remedy().unwrap_or_default())
+        let remedy = self.cause.remedy().unwrap_or_default();
+        fmt::from_fn(|f| self.write(f, &remedy)).to_string()
+    }
+
+    /// A value from a file or a path cannot start a line of its own.
+    fn write(&self, f: &mut fmt::Formatter<'_>, remedy: &str) -> fmt::Result {
+        self.places.iter().rev().try_for_each(|place| write!(f, "{}: ", Printable(place)))?;
+        write!(f, "{}{remedy}", Printable(&self.cause.to_string()))?;
+        self.details.iter().try_for_each(|line| write!(f, "\n    {}", Printable(line)))
     }
 
     pub(crate) fn caused_by(self, source: impl error::Error + Send + Sync + 'static) -> Self {
@@ -146,11 +154,8 @@ impl<C: Cause> From<C> for Error {
     }
 }
 
-/// A value from a file or a path cannot start a line of its own.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.places.iter().rev().try_for_each(|place| write!(f, "{}: ", Printable(place)))?;
-        Printable(&self.cause.to_string()).fmt(f)?;
-        self.details.iter().try_for_each(|line| write!(f, "\n    {}", Printable(line)))
+        self.write(f, "")
     }
 }

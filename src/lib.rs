@@ -46,6 +46,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod cache;
+#[cfg(feature = "cli")]
+mod cases;
 #[cfg(feature = "doctor")]
 pub mod check;
 #[cfg(feature = "cli")]
@@ -63,6 +65,7 @@ mod error;
 #[doc(hidden)]
 pub mod exercise;
 pub mod explain;
+mod expression;
 mod files;
 pub mod findings;
 mod inputs;

@@ -8,7 +8,7 @@ use crate::production::{ProductionRun, fit};
 use crate::replay::{self, Blame, ClassState, Policy, Prediction, Wait};
 use crate::training::Fact;
 
-impl<'a> Run<'a> {
+impl<'a> Run<'a, '_> {
     pub(super) fn not_blocked(
         self,
         expected: &'a NotBlocked,

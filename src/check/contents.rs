@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::own::OwnCode;
 use crate::training::{ClassSource, Glob, Section, SourceKind, package_of, source_matcher};
 
-impl<'a> Run<'a> {
+impl<'a> Run<'a, '_> {
     pub(super) fn max_size(self, most: u64) -> Result<Outcome<'a>> {
         let contents = self.training.contents();
         let size = self.training.origin.file_size.or(contents.map(|it| it.file_size));

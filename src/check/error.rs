@@ -5,10 +5,6 @@ use crate::error::{Cause, ErrorKind};
 /// A mistake in an expectations file.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadExpectation {
-    #[error("`{0}` is no size such as \"60 MB\" or \"64 MiB\"")]
-    Size(String),
-    #[error("`{0}` is no share over 0% and up to 100%, such as \"90%\"")]
-    Share(String),
     #[error("`{0}` is empty, so this could never fail")]
     EmptyKey(&'static str),
     #[error(
@@ -17,6 +13,8 @@ pub(crate) enum BadExpectation {
     CoverageWithoutBound,
     #[error("`level` is a tier at which production compiles: 1 to 4")]
     SparesTierZero,
+    #[error("[[spares]] needs `min` or `min_time`, such as \"90%\"")]
+    SparesNothing,
     #[error("[[{0}]] needs a production run. Give it `log`")]
     NeedsLog(&'static str),
     #[error("`min_samples` needs a flight recording. Give it `jfr`")]

@@ -7,19 +7,26 @@ use super::expectations::stated::{Baseline, StillHot};
 use super::expectations::tolerance::Tolerance;
 use super::outcome::{Loss, Lost, NoEvidence, Outcome, PackageLoss};
 use super::{Run, unguarded};
+use crate::error::Result;
 use crate::methods::Methods;
+use crate::select::Applied;
 use crate::training::{Filter, Level, Method, Training, is_still_hot};
 
-impl<'a> Run<'a> {
-    pub(super) fn keeps_level(self, expected: &'a Baseline, baseline: &'a Training) -> Outcome<'a> {
+impl<'a> Run<'a, '_> {
+    pub(super) fn keeps_level(
+        self,
+        expected: &'a Baseline,
+        baseline: &'a Training,
+    ) -> Result<Outcome<'a>> {
+        let earlier = Applied::with_own_code(self.rule.rule, baseline, self.own)?;
         let is_at_level = |method: &Method| self.rule.levels(method).contains(expected.level());
         let is_guarded = |method: &Method| {
-            is_at_level(method)
+            earlier.levels(method).contains(expected.level())
                 && method.profiled_count() >= expected.min_count
                 && expected.methods.admits(&method.name)
         };
         let guarded = Methods::of(baseline, is_guarded).methods;
-        self.loss(&guarded, &expected.methods, expected.max_lost(), is_at_level)
+        Ok(self.loss(&guarded, &expected.methods, expected.max_lost(), is_at_level))
     }
 
     pub(super) fn keeps_hot(

@@ -37,7 +37,7 @@ use crate::error::Result;
 use crate::files::Line;
 use crate::findings::Findings;
 use crate::methods::NoMatch;
-use crate::select::Rule;
+use crate::select::{Applied, Rule};
 use crate::training::{Fact, Filter, Method, Section, Sections, Thresholds, Training};
 
 /// How each expectation fared. It serializes as `aotscope check` prints it.
@@ -71,9 +71,9 @@ impl<'a> Checked<'a> {
 
 /// The run that is checked, and the rule that selects from it.
 #[derive(Clone, Copy)]
-struct Run<'a> {
+struct Run<'a, 'b> {
     training: &'a Training,
-    rule: &'a Rule,
+    rule: &'b Applied<'a, 'a>,
     /// As the expectations name it.
     own: &'a Filter,
 }
@@ -82,6 +82,7 @@ impl Expectations {
     /// The optional sections to read a cache with, for [`check`](Self::check).
     pub fn sections(&self) -> Vec<Section> {
         let mut sections = self.required_sections();
+        sections.extend(self.rule.sections());
         // The classes tell a mistyped `by`, and a log of another program, more surely.
         if self.list.iter().any(|(_, it)| it.log().is_some())
             || sections.contains(&Section::Dependencies)
@@ -123,8 +124,8 @@ impl Expectations {
         thresholds: &Thresholds,
     ) -> Result<Results<'a>> {
         training.require(&self.required_sections())?;
-        self.rule.require_facts_of(training)?;
-        let run = Run { training, rule: &self.rule, own: &self.own };
+        let rule = &Applied::with_own_code(&self.rule, training, &self.own)?;
+        let run = Run { training, rule, own: &self.own };
         let check = |&(line, ref expectation)| {
             scope::require_enough(line, expectation, training)?;
             Ok(Checked { line, expectation, outcome: run.judge(expectation, thresholds)? })
@@ -134,7 +135,7 @@ impl Expectations {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> Run<'a, '_> {
     fn judge(self, expectation: &'a Expectation, thresholds: &Thresholds) -> Result<Outcome<'a>> {
         let baselines = expectation.baselines().into_iter().map(|(_, run)| run);
         let mut matched_in: Vec<_> = baselines.collect();
@@ -183,9 +184,8 @@ impl<'a> Run<'a> {
                 Outcome::Disqualified { most: *most, methods: self.training.disqualified() }
             }
             Expectation::Baseline(it, baseline) => {
-                self.rule.require_facts_of(baseline)?;
                 baseline.require_facts(if it.min_count > 0 { &[Fact::Counts] } else { &[] })?;
-                self.keeps_level(it, baseline)
+                self.keeps_level(it, baseline)?
             }
             Expectation::StillHot(it, baselines) => {
                 self.training.require_facts(&[Fact::Counts])?;

@@ -1,10 +1,12 @@
 //! What a run had to say to one expectation.
 
-use super::expectations::limits::LeastShare;
+use std::time::Duration;
+
 use super::search::result::Search;
 use crate::contents::SizeRow;
 use crate::coverage::{Gap, Samples};
 use crate::doctor::{self, Diagnosis, Problem};
+use crate::files::Percent;
 use crate::findings::Finding;
 use crate::methods::NoMatch;
 use crate::output::Share;
@@ -33,8 +35,9 @@ pub(crate) enum Outcome<'a> {
         methods: Vec<&'a Method>,
     },
     Spares {
-        spared: Share,
-        least: LeastShare,
+        compiles: Option<(Share, Percent)>,
+        /// The time that is spared, and the time that it is a part of.
+        time: Option<((Duration, Duration), Percent)>,
         left: Vec<LeftGroup<'a>>,
     },
     Lost(Loss<'a>),
@@ -61,9 +64,9 @@ pub(crate) enum Outcome<'a> {
         empty: Vec<&'a ClassSource>,
     },
     Coverage {
-        classes: Option<(Share, LeastShare)>,
-        methods: Option<(Share, LeastShare)>,
-        samples: Option<(Samples<'a>, LeastShare)>,
+        classes: Option<(Share, Percent)>,
+        methods: Option<(Share, Percent)>,
+        samples: Option<(Samples<'a>, Percent)>,
         gaps: Vec<Gap<'a>>,
     },
 }
@@ -96,6 +99,7 @@ pub(crate) enum NoEvidence<'a> {
     LogWithoutNeeds,
     LogWithoutLoads,
     LogWithoutCompiles,
+    LogWithoutTimes,
     NothingRequested,
     /// The path of the cache that an image's launch leads to, which is not the one that is checked.
     OtherCache(&'a str),
@@ -159,7 +163,12 @@ impl<'a> Outcome<'a> {
             Self::Selected { wrong, .. } => wrong.is_empty(),
             Self::AtLeast { short_by, .. } => *short_by == 0,
             Self::Disqualified { most, methods } => methods.len() <= *most,
-            Self::Spares { spared, least, .. } => spared.percent() >= least.0,
+            Self::Spares { compiles, time, .. } => {
+                compiles.iter().all(|(spared, least)| spared.percent() >= least.0)
+                    && time.iter().all(|((spared, of), least)| {
+                        100.0 * spared.div_duration_f64(*of) >= least.0
+                    })
+            }
             Self::Lost(loss) => loss.lost.len() <= loss.allowed,
             Self::Blocked { blocked, .. } => blocked.is_empty(),
             Self::Findings(findings) => findings.is_empty(),

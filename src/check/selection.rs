@@ -5,8 +5,9 @@ use super::expectations::stated::{AtLeast, Selected, Spares};
 use super::outcome::{Judged, NoEvidence, Outcome};
 use crate::error::Result;
 use crate::methods::Methods;
+use crate::output::Share;
 use crate::production::ProductionRun;
-use crate::select::Score;
+use crate::select::{Score, TierScore};
 use crate::training::{CodeLevel, Filter, Method};
 
 impl Judged<'_> {
@@ -20,14 +21,34 @@ impl Judged<'_> {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> Run<'a, '_> {
     pub(super) fn spares(self, expected: &Spares, run: &'a ProductionRun) -> Result<Outcome<'a>> {
-        let score = Score::of(self.rule, self.training, run, &expected.methods)?
-            .at_level(CodeLevel::of_tier(expected.level));
-        let spared = score.production[expected.level.index() - 1].spared();
-        Ok(match spared.whole {
-            0 => NoEvidence::NothingRequested.into(),
-            _ => Outcome::Spares { spared, least: expected.min, left: score.left },
+        let mut score = Score::of_applied(self.rule, run, &expected.methods)?;
+        if let Some(tier) = expected.level {
+            score = score.at_level(CodeLevel::of_tier(tier));
+        }
+        let tiers = Vec::from_iter(
+            score
+                .production
+                .into_iter()
+                .filter(|it| expected.level.is_none_or(|tier| tier == it.level)),
+        );
+        let compiles = Share {
+            part: tiers.iter().map(|it| it.spared().part).sum(),
+            whole: tiers.iter().map(|it| it.requested).sum(),
+        };
+        // As in the score's table: only the row for all tiers has the compiles that no rule can spare.
+        let time = TierScore::all_seconds(&tiers).map(|it| {
+            (it.spared, if expected.level.is_some() { it.requested() } else { it.all() })
+        });
+        Ok(match (expected.min_time, time) {
+            _ if compiles.whole == 0 => NoEvidence::NothingRequested.into(),
+            (Some(_), None) => NoEvidence::LogWithoutTimes.into(),
+            _ => Outcome::Spares {
+                compiles: expected.min.map(|least| (compiles, least)),
+                time: time.zip(expected.min_time),
+                left: score.left,
+            },
         })
     }
 

@@ -57,6 +57,12 @@ impl<'a> Destination<'a> {
     }
 }
 
+/// For a file that the command keeps up to date, and so may have read.
+pub(super) fn replace_file(path: &Path, text: &str) -> Result<()> {
+    let file = prepare(path, |out| out.write_all(text.as_bytes()));
+    file.and_then(PendingFile::commit).map_err(|error| unwritable(path, error))
+}
+
 /// Writes all of these new files, or none.
 pub(super) fn write_new_files(files: &[(PathBuf, String)]) -> Result<()> {
     let mut pending = Vec::new();

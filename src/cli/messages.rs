@@ -35,10 +35,13 @@ pub(super) fn with_printable_values(mut error: clap::Error) -> clap::Error {
     error
 }
 
+/// A warning may have several lines, and has escaped what it quotes.
+pub(super) fn warn(warning: &str) {
+    let _ = writeln!(io::stderr(), "warning: {warning}");
+}
+
 pub(super) fn warn_of_idle_exclusions(rule: &Rule, training: &Training) {
-    for warning in idle_exclusions(rule, training) {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
-    }
+    idle_exclusions(rule, training).iter().for_each(|it| warn(it));
 }
 
 /// For the commands that look beyond the methods that they report.

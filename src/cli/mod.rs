@@ -44,7 +44,7 @@ Example:
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// How to print the result; csv is for lists, junit for check
+    /// How to print the result; csv is for lists, junit for check and test
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
     format: Format,
     /// Read caches by this layout file, rather than by a built-in or inferred one

@@ -65,7 +65,9 @@ pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Res
 
 pub(super) fn not_offered(format: Format) -> Error {
     Error::invalid(match format {
-        Format::Junit => "only the results of `check` can be JUnit. Use --format text or json",
+        Format::Junit => {
+            "only the results of `check` and `test` can be JUnit. Use --format text or json"
+        }
         _ => "this command prints no list, so it has no CSV. Use --format text or json",
     })
 }

@@ -8,6 +8,7 @@ use crate::coverage::Coverage;
 use crate::directives::{BigCallees, Directives};
 use crate::error::Result;
 use crate::explain::Explanations;
+use crate::expression::{MethodsWithVariables, Variables};
 use crate::findings::{Findings, Kind};
 use crate::methods::{InlineSizes, Methods, NoMatch};
 use crate::output::{Render, Report};
@@ -58,7 +59,10 @@ pub struct Case<'a>(pub &'a Training, pub &'a Rule, pub &'a ProductionRun);
 /// In groups, so that the fuzzer can spend each input on one.
 pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
     |Case(run, ..)| {
-        print(&Methods::of(run, |_| true));
+        let (list, variables) =
+            (Methods::of(run, |_| true), Variables::of(run, &Filter::default()));
+        print(&list);
+        print(&MethodsWithVariables { list, variables });
         print(&InlineSizes::of(run, &Filter::default()));
         print(&Disqualified::of(run, &Filter::default()));
         print(&Summary::of(run, &JVM)?);

@@ -5,6 +5,7 @@ use std::{env, fs};
 use schemars::schema_for;
 
 use crate::cache::Layout;
+use crate::cases::CaseFile;
 use crate::check::ExpectationsFile;
 use crate::select::RuleFile;
 use crate::training::{Document, Record};
@@ -15,6 +16,7 @@ fn published_schemas_are_current() {
         ("snapshot", schema_for!(Document<Record>)),
         ("rule", schema_for!(RuleFile)),
         ("expectations", schema_for!(ExpectationsFile)),
+        ("case", schema_for!(CaseFile)),
         ("layout", schema_for!(Layout)),
     ] {
         let path = format!("formats/schemas/{name}.schema.json");

@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::methods::Methods;
 use crate::production::{ProductionRun, fit};
 use crate::replay::{self, Blame, Policy, Prediction, Wait};
-use crate::select::{Rule, RuleOutcome, is_disqualified};
+use crate::select::{Applied, Refusal, Rule, RuleOutcome, is_disqualified};
 use crate::training::{
     ClassName, Fact, InlineSize, Method, MethodName, Pattern, Section, Thresholds, Training,
     has_mature_profile,
@@ -46,6 +46,8 @@ pub struct Explanation<'a> {
     pub(crate) method: &'a Method,
     pub(crate) is_disqualified: bool,
     pub(crate) rules: Vec<RuleOutcome<'a>>,
+    /// For each rule other than the current and the old one, with its name.
+    pub(crate) refusals: Vec<(&'a str, Vec<Refusal<'a>>)>,
     pub(crate) prediction: Prediction,
     /// This and the sizes are `None` if the run was read without their section.
     pub(crate) waits_for: Option<Vec<&'a ClassName>>,
@@ -94,7 +96,7 @@ impl<'a> Explanations<'a> {
     ///
     /// # Errors
     ///
-    /// If a production run is given, and it is of another program or the training data lacks its dependencies.
+    /// If a rule cannot be applied. Or if a production run is given, and it is of another program or the training data lacks its dependencies.
     pub fn of(
         training: &'a Training,
         pattern: &Pattern,
@@ -126,6 +128,11 @@ impl<'a> Explanations<'a> {
             fit::require_log(training, log)?;
             log.require_initialisations()?;
         }
+        let rules =
+            rules.iter().map(|rule| Applied::of(rule, training)).collect::<Result<Vec<_>>>()?;
+        let is_known =
+            |rule: &Rule| [Rule::current(), Rule::old()].iter().any(|it| rule.selects_like(it));
+        let other_rules = Vec::from_iter(rules.iter().filter(|it| !is_known(it.rule)));
         let matched = Methods::of(training, is_wanted).methods;
         let mut seen_by = sizes_seen_by_callers(training, &matched);
         let blame = Blame::of(training);
@@ -134,6 +141,7 @@ impl<'a> Explanations<'a> {
             method,
             is_disqualified: is_disqualified(method),
             rules: rules.iter().map(|rule| rule.outcome(method)).collect(),
+            refusals: other_rules.iter().map(|it| (it.rule.name(), it.refusals(method))).collect(),
             prediction: Prediction::of(method),
             waits_for: has(Section::Dependencies)
                 .then(|| replay::awaited(method).map(|awaited| awaited.class).collect()),

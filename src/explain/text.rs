@@ -10,7 +10,7 @@ use crate::replay::{
     Policy, Prediction, Wait, class_names, in_production, missing_class, wait_in_run,
 };
 use crate::select::{RuleOutcome, consequence, history, stored_code, the_bug};
-use crate::training::{ClassName, Counts, InlineSize, Method, Profile};
+use crate::training::{ClassName, CodeLevel, Counts, InlineSize, Method, Profile};
 
 impl Report for Explanations<'_> {
     const JSON_DEPTH: usize = 3;
@@ -130,6 +130,17 @@ impl Explanation<'_> {
         ];
         page.whole_table([Left(""), Left("")], facts);
 
+        for (rule, refusals) in &self.refusals {
+            let possible =
+                Vec::from_iter(refusals.iter().filter(|it| !it.condition.is_impossible()));
+            if !possible.is_empty() {
+                page.heading(format_args!("The passes of `{rule}` that do not take it"));
+            }
+            page.whole_table(
+                [Right("pass"), Left("level"), Left("the condition that it fails")],
+                possible.iter().map(|it| row![it.pass, it.level, it.condition]),
+            );
+        }
         method.profile.iter().for_each(|stored| profile_text::text(page, stored));
         if let Some(classes) = self.waits_for.as_ref().filter(|classes| !classes.is_empty()) {
             page.heading("Classes that its early C2 compile waits for, the application's first");
@@ -182,6 +193,7 @@ impl Serialize for Explanation<'_> {
             explanation: String,
             disqualified: bool,
             rules: &'a [RuleOutcome<'a>],
+            failed_conditions: Vec<FailedCondition<'a>>,
             #[serde(flatten)]
             prediction: Prediction,
             waits_for: Option<&'a [&'a ClassName]>,
@@ -192,11 +204,27 @@ impl Serialize for Explanation<'_> {
             profile_is_mature: Option<bool>,
             profile: Option<&'a Profile>,
         }
+        #[derive(Serialize)]
+        struct FailedCondition<'a> {
+            rule: &'a str,
+            pass: usize,
+            level: CodeLevel,
+            condition: String,
+        }
+        let failed_conditions = self.refusals.iter().flat_map(|(rule, refusals)| {
+            refusals.iter().map(|it| FailedCondition {
+                rule,
+                pass: it.pass,
+                level: it.level,
+                condition: it.condition.to_string(),
+            })
+        });
         let json = Json {
             method: self.method,
             explanation: self.story(),
             disqualified: self.is_disqualified,
             rules: &self.rules,
+            failed_conditions: failed_conditions.collect(),
             prediction: self.prediction,
             waits_for: self.waits_for.as_deref(),
             still_waits_for: match &self.wait {

@@ -43,6 +43,10 @@ pub(crate) enum BadFile {
     Toml(String),
     #[error("this aotscope reads format_version 1, not {0}. A later one needs a newer aotscope")]
     FormatVersion(i64),
+    #[error("`{0}` is no size such as \"60 MB\" or \"64 MiB\"")]
+    Size(String),
+    #[error("`{0}` is no share over 0% and up to 100%, such as \"90%\"")]
+    Share(String),
 }
 
 impl Cause for BadFile {
@@ -55,7 +59,11 @@ impl Cause for BadFile {
                 ErrorKind::TooLarge
             }
             Self::Packed(..) => ErrorKind::Damaged,
-            Self::NotUtf8 | Self::Toml(_) | Self::FormatVersion(_) => ErrorKind::Invalid,
+            Self::NotUtf8
+            | Self::Toml(_)
+            | Self::FormatVersion(_)
+            | Self::Size(_)
+            | Self::Share(_) => ErrorKind::Invalid,
             _ => ErrorKind::Unavailable,
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod jar;
 mod meter;
 pub(crate) mod opened;
 mod packing;
+mod quantities;
 mod source;
 mod threads;
 pub(crate) mod typed;
@@ -20,6 +21,7 @@ pub(crate) use self::meter::{BUFFER_BYTES, Meter, Progress, no_temporary_file, t
 pub(crate) use self::packing::Packing;
 #[cfg(feature = "web")]
 pub(crate) use self::packing::is_tar;
+pub(crate) use self::quantities::{ByteSize, Percent, TypedSize};
 pub(crate) use self::source::{Source, Stream};
 pub(crate) use self::threads::{side_by_side, with_helpers};
 pub(crate) use self::typed::{MASK, without_quoted_value};

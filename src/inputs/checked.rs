@@ -43,8 +43,10 @@ pub(crate) struct Inputs {
 impl Inputs {
     /// Names the team's own code, and refuses a log or a recording that does not fit the run.
     pub fn checked(mut self, own: Filter) -> Result<Self> {
-        if own != self.run.training.named_own {
-            Arc::make_mut(&mut self.run.training).named_own = own;
+        for run in [&mut self.run].into_iter().chain(&mut self.baseline) {
+            if own != run.training.named_own {
+                Arc::make_mut(&mut run.training).named_own = own.clone();
+            }
         }
         let training = self.training();
         let of_log = self.log().map(|log| fit::require_log(training, log));

@@ -2,6 +2,7 @@
 
 mod csv;
 pub(crate) mod json;
+mod junit;
 mod printable;
 mod prose;
 mod render;
@@ -9,9 +10,11 @@ pub(crate) mod share;
 mod terminal;
 
 pub(crate) use self::csv::{Csv, or_empty};
+pub(crate) use self::junit::{TestCase, junit};
 pub(crate) use self::printable::{Printable, is_unprintable};
 pub(crate) use self::prose::{
-    bytes, counted, growth, listed, listed_up_to, plural, share, shell_path, shell_word,
+    bytes, counted, duration, growth, listed, listed_up_to, plural, share, share_of_time,
+    shell_path, shell_word,
 };
 pub use self::render::Render;
 pub(crate) use self::render::{Columns, Report};

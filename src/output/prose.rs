@@ -1,6 +1,7 @@
 //! Small pieces of English for the sentences that reports carry.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use super::share::percent;
 
@@ -43,6 +44,25 @@ pub(crate) fn bytes(count: u64) -> String {
         ..1000 => format!("{count} B"),
         1000..999_950 => format!("{:.1} kB", count as f64 / 1e3),
         _ => format!("{:.1} MB", count as f64 / 1e6),
+    }
+}
+
+/// `0.4 ms`, `38 ms`, `12.35 s`.
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        0.0 => "0".into(),
+        seconds @ ..0.00995 => format!("{:.1} ms", seconds * 1e3),
+        seconds @ ..0.9995 => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{seconds:.2} s"),
+    }
+}
+
+/// As `share`, of a time. A dash if there is no whole.
+pub(crate) fn share_of_time(part: Duration, whole: Duration) -> String {
+    if whole.is_zero() {
+        "-".into()
+    } else {
+        share(part.as_nanos() as u64, whole.as_nanos() as u64)
     }
 }
 

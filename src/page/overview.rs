@@ -12,7 +12,7 @@ use crate::files::side_by_side;
 use crate::findings::{Findings, Kind};
 use crate::production::{ProductionRun, Recording, fit};
 use crate::replay::Replay;
-use crate::select::{Diff, Rule, Score, Side, is_disqualified};
+use crate::select::{Applied, Curve, Diff, Rule, Score, Side, is_disqualified};
 use crate::summary::Summary;
 use crate::training::{
     Filter, Level, Method, Records, Section, Thresholds, Training, Wanted, has_reached_c2,
@@ -41,6 +41,8 @@ pub struct Overview<'t> {
     pub(crate) baseline: Option<Baseline<'t>>,
     /// Of the current rule and of the old one, if a log shows compiles.
     pub(crate) scores: Option<Result<[Score<'t>; 2]>>,
+    /// Of those two rules and of any others, if the log shows compile time.
+    pub(crate) curves: Vec<Curve>,
 }
 
 /// What changed since an earlier run.
@@ -117,6 +119,11 @@ impl<'t> Overview<'t> {
             let score = |rule| Score::of(rule, training, log, &all);
             Ok([score(Rule::current())?, score(Rule::old())?])
         });
+        let timed = log.filter(|it| it.shows_compile_time() && matches!(scores, Some(Ok(_))));
+        let curves = timed.into_iter().flat_map(|log| {
+            [Rule::current(), Rule::old()].map(|rule| Curve::of(&Applied::of(rule, training)?, log))
+        });
+        let curves = curves.collect::<Result<_>>()?;
         // Logs of loads and compiles alone say nothing of awaited classes.
         // Nor does a cache without training data wait for any.
         let log_of_replay =
@@ -155,6 +162,7 @@ impl<'t> Overview<'t> {
             coverage,
             baseline: None,
             scores,
+            curves,
         })
     }
 

@@ -11,7 +11,7 @@ pub(crate) enum BadLog {
     )]
     OtherProgram { log: String, class: String },
     #[error(
-        "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM then says on standard output, or it was not logged with -Xlog:training=debug"
+        "no line has \"Replay training: CLASS\". Either this run did not use the cache, which the JVM then says on standard output, or it was not logged with {LOG_OPTION}"
     )]
     NoInitialisations,
     #[error(

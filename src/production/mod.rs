@@ -6,6 +6,7 @@ pub(crate) mod log;
 pub(crate) mod recording;
 mod run;
 pub(crate) mod text;
+mod times;
 
 pub(crate) use self::error::BadLog;
 pub(crate) use self::log::events::Marker;
@@ -17,3 +18,4 @@ pub(crate) use self::run::FIRST_CLASS;
 pub use self::run::ProductionRun;
 pub(crate) use self::run::{Fate, LoggedMethod, LoggedTiers};
 pub(crate) use self::text::{CUT_LOG, PROFILES_OFF, dropped_lines};
+pub(crate) use self::times::{CompileTimes, TimesByTier};

@@ -1,10 +1,12 @@
 //! What a production run's logs show.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::error::BadLog;
+use super::times::TimesByTier;
 use crate::error::{Error, Result};
 use crate::training::{CodeLevel, CodeLevels, Level, LevelSet};
 
@@ -26,6 +28,10 @@ pub struct ProductionRun {
     /// Each class with its source, as the JVM prints that.
     pub(crate) loaded_elsewhere: HashMap<Box<str>, Arc<str>>,
     pub(crate) compiled: HashMap<LoggedMethod, LoggedTiers>,
+    /// The compiles that ended, by the descriptor of their method. Only a log with `nmethod+install` shows them.
+    pub(crate) installed: HashMap<LoggedMethod, BTreeMap<Box<str>, Box<TimesByTier>>>,
+    /// Whether the lines of those compiles have a time.
+    pub(crate) has_times: bool,
     /// What became of each piece of stored code that the JVM tried to load.
     pub(crate) stored_code: HashMap<(LoggedMethod, CodeLevel), Fate>,
     /// From the training run's log: the classes that the JVM left out, each with its reason.
@@ -40,7 +46,7 @@ pub struct ProductionRun {
     pub(crate) repeats_its_start: bool,
 }
 
-/// A log has no descriptors, so overloads are told apart by their size alone.
+/// The line that starts a compile has no descriptor, so it tells overloads apart by their size alone.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct LoggedMethod {
     /// Spelled `java.lang.String::indexOf`.
@@ -89,6 +95,11 @@ impl ProductionRun {
 
     pub(crate) fn shows_compiles(&self) -> bool {
         !self.compiled.is_empty()
+    }
+
+    /// A run that loaded stored code never compiled those methods, so it cannot show the time that they spare.
+    pub(crate) fn shows_compile_time(&self) -> bool {
+        self.has_times && self.stored_code.is_empty()
     }
 
     /// The error for a log that reports this class, which the cache does not hold.

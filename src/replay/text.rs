@@ -10,6 +10,7 @@ use crate::output::{
     Columns, Csv, DOUBTFUL, GOOD, Page, Report, counted, joined, listed_up_to, or_dash, or_empty,
     row,
 };
+use crate::production::text::LOG_OPTION;
 
 impl Report for Replay<'_> {
     const COLUMNS: Columns = &[
@@ -76,7 +77,7 @@ impl Replay<'_> {
             page.heading("Classes that early C2 compiles wait for, the application's first");
             self.class_table(page);
             page.note(missing_class(self.policy.missing_class));
-            page.note("To see which ones production lacks, run it with -Xlog:training=debug:file=LOG, then aotscope replay CACHE --log LOG");
+            page.note(format_args!("To see which ones production lacks, run it with {LOG_OPTION}, then aotscope replay CACHE --log production.log"));
         }
 
         page.heading("Methods, hottest first");

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::applied::Applied;
 use super::error::Narrowed;
 use super::passes::RuleOutcome;
 use super::precompiler_log::passes::{LoggedPass, PrecompilerLog};
@@ -107,7 +108,8 @@ impl<'a> Names<'a> {
     where
         'a: 'r,
     {
-        let selection = rule.select(training)?;
+        let rule = &Applied::of(rule, training)?;
+        let selection = rule.selection();
         let is_only_level_1 = matches!(&log.passes[..], [only] if only.level.number() == 1);
         let lists_methods = log.passes.iter().any(|pass| pass.methods.is_some());
         let mut unpaired: Vec<_> = log.passes.iter().enumerate().collect();
@@ -145,7 +147,7 @@ impl<'a> Names<'a> {
 
     fn pass<'r>(
         &self,
-        rule: &'r Rule,
+        rule: &Applied<'r, 'r>,
         level: CodeLevel,
         predicted: Option<&SelectedPass<'r>>,
         logged: Option<&'r LoggedPass>,
@@ -187,8 +189,7 @@ impl<'a> Names<'a> {
             only_predicted,
             only_logged,
             out_of_order: ours.into_iter().zip(common).find(|(ours, theirs)| {
-                ours.name != theirs.name
-                    && !predicted.is_some_and(|it| it.pass.order.ties(ours, theirs))
+                ours.name != theirs.name && !predicted.is_some_and(|it| it.pass.ties(ours, theirs))
             }),
         }
     }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::applied::Applied;
+use super::code_size::CodeSize;
 use super::error::Narrowed;
+use super::reordered::{Reordered, reordered};
 use super::rule::Rule;
 use super::score::{Score, TierScore};
 use crate::error::Result;
@@ -27,7 +30,7 @@ impl<'a> Side<'a> {
 
     /// Whoever names another rule asks about that rule.
     fn shows_what_was_stored(&self) -> bool {
-        self.rule.is_current()
+        self.rule.selects_like(Rule::current())
             && !self.training.precompiler.is_absent()
             && self.training.why_no_stored_code().is_none()
     }
@@ -47,6 +50,7 @@ pub struct Diff<'a> {
     pub(crate) added: Vec<Change<'a>>,
     pub(crate) removed: Vec<Change<'a>>,
     pub(crate) changed: Vec<Change<'a>>,
+    pub(crate) reordered: Vec<Reordered<'a>>,
     #[serde(flatten)]
     pub(crate) production: Option<Production>,
 }
@@ -69,12 +73,12 @@ pub(crate) struct LevelTotals {
     pub(crate) left: usize,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct Total {
     pub methods: usize,
     pub bytecode_bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub code_bytes: Option<u64>,
+    #[serde(flatten)]
+    pub size: CodeSize,
 }
 
 /// A method whose selection differs.
@@ -111,12 +115,12 @@ impl<'a> Diff<'a> {
     ///
     /// # Errors
     ///
-    /// If narrowing has left the two sides no method to compare, or counts are needed and unavailable.
+    /// If narrowing has left the two sides no method to compare, or a rule cannot be applied.
     pub fn between(old: Side<'a>, new: Side<'a>, filter: &Filter, min_count: u64) -> Result<Self> {
         for side in [old, new] {
-            side.rule.require_facts_of(side.training)?;
             side.training.require_facts(if min_count > 0 { &[Fact::Counts] } else { &[] })?;
         }
+        let applied = [Applied::of(old.rule, old.training)?, Applied::of(new.rule, new.training)?];
         let mut by_name: BTreeMap<&MethodName, [Option<(&Method, CodeLevels)>; 2]> =
             BTreeMap::new();
         let scopes = [old, new].map(|side| side.training.scope());
@@ -132,13 +136,10 @@ impl<'a> Diff<'a> {
         let compares_stored_code = !std::ptr::eq(old.training, new.training)
             && [old, new].iter().all(Side::shows_what_was_stored)
             && (old.training.has_stored_code() || new.training.has_stored_code());
-        for (index, side) in [old, new].into_iter().enumerate() {
+        for (index, side) in applied.iter().enumerate() {
             for method in side.training.all_methods().filter(is_compared) {
-                let levels = if compares_stored_code {
-                    method.stored_levels()
-                } else {
-                    side.rule.levels(method)
-                };
+                let levels =
+                    if compares_stored_code { method.stored_levels() } else { side.levels(method) };
                 if is_selectable(method) || !levels.is_empty() {
                     by_name.entry(&method.name).or_default()[index] = Some((method, levels));
                 }
@@ -168,16 +169,12 @@ impl<'a> Diff<'a> {
                     .values()
                     .filter_map(|sides| sides[index])
                     .filter(|(_, levels)| levels.contains(level));
-                let none =
-                    Total { code_bytes: compares_stored_code.then_some(0), ..Total::default() };
-                selected.fold(none, |total, (method, _)| Total {
-                    methods: total.methods + 1,
-                    bytecode_bytes: total.bytecode_bytes + u64::from(method.bytecode_size),
-                    code_bytes: total
-                        .code_bytes
-                        .zip(method.stored_at(level))
-                        .map(|(sum, it)| sum + u64::from(it.bytes)),
-                })
+                let selected = selected.map(|(method, _)| method);
+                Total {
+                    methods: selected.clone().count(),
+                    bytecode_bytes: selected.clone().map(|it| u64::from(it.bytecode_size)).sum(),
+                    size: selected.map(|it| CodeSize::of(it, level)).sum(),
+                }
             };
             let moved = |from_to| {
                 changes
@@ -207,6 +204,12 @@ impl<'a> Diff<'a> {
             added,
             removed,
             changed: changes,
+            reordered: match compares_stored_code {
+                true => Vec::new(),
+                false => {
+                    reordered(&applied, |it| is_compared(&it) && it.profiled_count() >= min_count)
+                }
+            },
             production: None,
         })
     }
@@ -223,9 +226,14 @@ impl<'a> Diff<'a> {
         }
     }
 
-    /// Whether nothing moved.
+    /// Whether both sides select the same methods at each level, in whatever order.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
+    }
+
+    /// Whether the methods that both sides select come in the same order.
+    pub fn keeps_order(&self) -> bool {
+        self.reordered.is_empty()
     }
 
     /// The methods that only the new side selects, hottest first.

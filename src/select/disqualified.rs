@@ -57,7 +57,7 @@ impl<'t> Disqualified<'t> {
             let new_case = || Case {
                 highest_top_level: top,
                 highest_level: highest,
-                loses: current.levels(method),
+                loses: current.levels_by_keys(method),
                 is_reported: (top, highest) == (Level::FULL_PROFILE, Level::C2),
                 count: 0,
             };

@@ -11,6 +11,10 @@ pub(crate) enum Narrowed {
         "the precompiler selects from every training record, and this snapshot was narrowed to some of the methods"
     )]
     ForPasses,
+    #[error(
+        "a budget is shared by all methods, and this snapshot was narrowed to some of them. Use the cache, or a whole snapshot"
+    )]
+    ForBudget,
 }
 
 impl Cause for Narrowed {

@@ -1,12 +1,15 @@
 //! Which methods Leyden's precompiler compiles ahead of time, at each level.
 
 mod against;
+mod applied;
+mod code_size;
 mod comparison;
 mod diff;
 mod disqualified;
 mod error;
 mod passes;
 mod precompiler_log;
+mod reordered;
 mod rule;
 mod score;
 mod selection;
@@ -14,6 +17,7 @@ mod stored;
 mod text;
 
 pub use self::against::Against;
+pub(crate) use self::applied::{Applied, Refusal};
 pub(crate) use self::comparison::Comparison;
 pub use self::diff::{Change, Diff, Side};
 #[cfg(feature = "web")]
@@ -30,10 +34,13 @@ pub(crate) use self::rule::RuleFile;
 pub(crate) use self::rule::error::BadRule;
 pub(crate) use self::rule::{CURRENT_RULE, OLD_RULE};
 pub use self::score::Score;
-pub(crate) use self::score::{DisqualifiedInProduction, Fates, LeftGroup};
+pub(crate) use self::score::{Curve, DisqualifiedInProduction, Fates, LeftGroup, Point, TierScore};
 pub use self::selection::{SelectedPass, Selection};
+pub(crate) use self::text::conditions::why_in_no_pass;
 pub(crate) use self::text::exclusions::idle_exclusions;
 pub(crate) use self::text::outcome::{consequence, history, rule_outcome, stored_code, the_bug};
 pub(crate) use self::text::rules::BuiltInRules;
-pub(crate) use self::text::score::{COUNTS_NOT_TIME, spared};
+pub(crate) use self::text::score::spared;
+pub(crate) use self::text::seconds::{TimeRow, about_score};
+pub(crate) use self::text::size::ABOUT_ESTIMATES;
 pub(crate) use self::text::stored::about_precompiler;

@@ -1,19 +1,28 @@
-//! What a rule makes of one method.
+//! What the keys of a rule make of one method.
 
 use serde::Serialize;
 
-use super::rule::{Order, Pass, Rule};
-use crate::error::Result;
+use super::rule::{Budget, Pass, Rule};
+use crate::expression::Expression;
 use crate::files::OneOrMore;
-use crate::training::{
-    CodeLevel, CodeLevels, Fact, Level, Method, Pattern, Training, Unselectable,
-};
+use crate::training::{CodeLevel, CodeLevels, Level, Method, Pattern, Training, Unselectable};
 
 /// Why no pass of a rule may take a method.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Bar<'r> {
     Unselectable(Unselectable),
     Excluded(&'r Pattern),
+}
+
+/// What a pass can ask of a method, in the order in which it asks.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Condition<'r> {
+    HighestTopLevel(&'r [Level]),
+    HighestLevel(&'r [Level]),
+    CompiledAt(&'r [Level]),
+    MinCount(u64),
+    Where(&'r Expression),
+    Budget(Budget),
 }
 
 /// What one rule does with one method.
@@ -38,9 +47,9 @@ impl<'r> RuleOutcome<'r> {
 }
 
 impl Rule {
-    /// Whether it selects as the current rule does, whatever its name.
-    pub(crate) fn is_current(&self) -> bool {
-        self.passes == Self::current().passes && self.exclude.patterns().is_empty()
+    /// Whether it selects as another rule does, whatever its name.
+    pub(crate) fn selects_like(&self, other: &Self) -> bool {
+        self.passes == other.passes && self.exclude == other.exclude
     }
 
     pub(crate) fn bar(&self, method: &Method) -> Option<Bar<'_>> {
@@ -49,26 +58,15 @@ impl Rule {
             .or_else(|| self.exclude.first_match(&method.name).map(Bar::Excluded))
     }
 
-    /// What the rule does with one method.
-    pub(crate) fn outcome(&self, method: &Method) -> RuleOutcome<'_> {
-        RuleOutcome { rule: self.name(), levels: self.levels(method), bar: self.bar(method) }
-    }
-
-    pub(crate) fn levels(&self, method: &Method) -> CodeLevels {
+    /// The levels that the keys allow, before any `where` and `budget`. For a built-in rule that is the whole answer.
+    pub(crate) fn levels_by_keys(&self, method: &Method) -> CodeLevels {
         // The quickest tests come first.
-        if !self.top_levels.contains(method.highest_top_level()) {
+        if !self.allows_top_level[method.highest_top_level().index()] {
             return CodeLevels::default();
         }
-        let levels: CodeLevels =
-            self.passes.iter().filter(|pass| pass.takes(method)).map(|pass| pass.level).collect();
+        let passes = self.passes.iter().filter(|pass| pass.failed_key(method).is_none());
+        let levels: CodeLevels = passes.map(|pass| pass.level).collect();
         if levels.is_empty() || self.bar(method).is_none() { levels } else { CodeLevels::default() }
-    }
-
-    /// Refuses a run whose counts are unavailable, if a pass asks for them.
-    pub(crate) fn require_facts_of(&self, training: &Training) -> Result<()> {
-        let uses_counts =
-            self.passes.iter().any(|pass| pass.min_count > 0 || pass.order == Order::Hotness);
-        training.require_facts(if uses_counts { &[Fact::Counts] } else { &[] })
     }
 
     /// The patterns of its `exclude` that match no method of a run.
@@ -78,13 +76,38 @@ impl Rule {
 }
 
 impl Pass {
-    pub fn takes(&self, method: &Method) -> bool {
-        fn holds(condition: &Option<OneOrMore<Level>>, test: impl Fn(Level) -> bool) -> bool {
-            condition.as_ref().is_none_or(|levels| levels.0.iter().copied().any(test))
+    /// The first of its keys that does not hold for a method.
+    pub fn failed_key(&self, method: &Method) -> Option<Condition<'_>> {
+        fn failed(
+            key: &Option<OneOrMore<Level>>,
+            test: impl Fn(Level) -> bool,
+        ) -> Option<&[Level]> {
+            key.as_ref().map(|it| &it.0[..]).filter(|levels| !levels.iter().copied().any(test))
         }
-        holds(&self.highest_top_level, |level| level == method.highest_top_level())
-            && holds(&self.highest_level, |level| level == method.highest_level())
-            && holds(&self.compiled_at, |level| method.compile_at(level).is_some())
-            && method.profiled_count() >= self.min_count
+        if let Some(levels) = failed(&self.highest_top_level, |it| it == method.highest_top_level())
+        {
+            Some(Condition::HighestTopLevel(levels))
+        } else if let Some(levels) = failed(&self.highest_level, |it| it == method.highest_level())
+        {
+            Some(Condition::HighestLevel(levels))
+        } else if let Some(levels) = failed(&self.compiled_at, |it| method.compile_at(it).is_some())
+        {
+            Some(Condition::CompiledAt(levels))
+        } else {
+            (method.profiled_count() < self.min_count)
+                .then_some(Condition::MinCount(self.min_count))
+        }
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = Condition<'_>> {
+        let all = [
+            self.highest_top_level.as_ref().map(|it| Condition::HighestTopLevel(&it.0)),
+            self.highest_level.as_ref().map(|it| Condition::HighestLevel(&it.0)),
+            self.compiled_at.as_ref().map(|it| Condition::CompiledAt(&it.0)),
+            (self.min_count > 0).then_some(Condition::MinCount(self.min_count)),
+            self.condition.as_ref().map(Condition::Where),
+            self.budget.map(Condition::Budget),
+        ];
+        all.into_iter().flatten()
     }
 }

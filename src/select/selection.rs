@@ -1,13 +1,13 @@
 //! What each pass of a rule takes, in its order.
 
-use std::cmp::Reverse;
-
 use serde::{Serialize, Serializer};
 
-use super::rule::{Order, Pass, Rule};
+use super::applied::Applied;
+use super::code_size::CodeSize;
+use super::rule::{Pass, Rule};
 use super::stored::StoredLevel;
 use crate::error::Result;
-use crate::training::{CodeLevel, CompileId, Filter, Level, Method, Training};
+use crate::training::{CodeLevel, CompileId, Filter, Method, Training};
 
 /// What each pass of a rule takes from one run.
 ///
@@ -29,6 +29,12 @@ pub struct SelectedPass<'t> {
     pub(crate) pass: Pass,
     /// What the JVM would log, however the list is narrowed afterwards.
     pub(crate) total: usize,
+    /// Of all those methods.
+    #[serde(flatten)]
+    pub(crate) size: CodeSize,
+    /// How many more methods meet its conditions, and found no room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) over_budget: Option<usize>,
     pub(crate) methods: Vec<Selected<'t>>,
 }
 
@@ -37,6 +43,7 @@ pub(crate) struct Selected<'t> {
     #[serde(serialize_with = "name_only")]
     pub method: &'t Method,
     pub compile_id: Option<CompileId>,
+    pub code_bytes: u64,
 }
 
 fn name_only<S: Serializer>(method: &&Method, serializer: S) -> Result<S::Ok, S::Error> {
@@ -48,27 +55,36 @@ impl Rule {
     ///
     /// # Errors
     ///
-    /// If a pass needs the counts, and they are [unavailable](Training::unavailable).
+    /// If a pass needs what the run lacks, such as one of the rule's [`sections`](Self::sections), or if an
+    /// expression fails for some method.
     pub fn select<'t>(&self, training: &'t Training) -> Result<Selection<'t>> {
-        self.require_facts_of(training)?;
-        // One walk over the methods serves all passes, since there are too many for the CPU's cache.
-        let mut taken = vec![Vec::new(); self.passes.len()];
-        for method in training.methods.iter().filter(|method| !self.levels(method).is_empty()) {
-            for (pass, methods) in self.passes.iter().zip(&mut taken) {
-                if pass.takes(method) {
-                    methods.push(Selected { method, compile_id: pass.order.compile_id(method) });
-                }
+        Ok(Applied::of(self, training)?.selection())
+    }
+}
+
+impl<'t> Applied<'_, 't> {
+    pub fn selection(&self) -> Selection<'t> {
+        let passes = self.rule.passes.iter().zip(&self.passes).map(|(pass, ranked)| {
+            let (taken, size_of) = (ranked.taken(), |method| CodeSize::of(method, pass.level));
+            let selected = |&method: &&'t Method| Selected {
+                method,
+                compile_id: pass.order.compile_id(method),
+                code_bytes: size_of(method).bytes,
+            };
+            SelectedPass {
+                level: pass.level,
+                pass: pass.clone(),
+                total: taken.len(),
+                size: taken.iter().copied().map(size_of).sum(),
+                over_budget: pass.budget.map(|_| ranked.methods.len() - taken.len()),
+                methods: taken.iter().map(selected).collect(),
             }
-        }
-        let passes = self.passes.iter().zip(taken).map(|(pass, mut methods)| {
-            pass.order.sort(&mut methods);
-            SelectedPass { level: pass.level, pass: pass.clone(), total: methods.len(), methods }
         });
-        Ok(Selection {
-            rule: self.name().to_owned(),
+        Selection {
+            rule: self.rule.name().to_owned(),
             passes: passes.collect(),
-            stored: StoredLevel::all(self, training),
-        })
+            stored: StoredLevel::all(self),
+        }
     }
 }
 
@@ -104,35 +120,5 @@ impl<'t> SelectedPass<'t> {
     /// The methods, in the order of their compilation.
     pub fn methods(&self) -> impl ExactSizeIterator<Item = &'t Method> {
         self.methods.iter().map(|selected| selected.method)
-    }
-}
-
-impl Order {
-    /// The id that is reported with a method, and that all but `hotness` sort by.
-    fn compile_id(self, method: &Method) -> Option<CompileId> {
-        match self {
-            Self::SmallestId | Self::Hotness => method.slots.iter().flatten().min().copied(),
-            Self::Tier1Id => method.compile_at(Level::SIMPLE),
-            Self::Tier2Id => method.compile_at(Level::LIMITED_PROFILE),
-            Self::Tier3Id => method.compile_at(Level::FULL_PROFILE),
-            Self::Tier4Id => method.compile_at(Level::C2),
-        }
-    }
-
-    /// Whether the precompiler may take them in either order. After iterative training, ids repeat.
-    pub(super) fn ties(self, one: &Method, other: &Method) -> bool {
-        let ids = [one, other].map(|it| self.compile_id(it));
-        self != Self::Hotness && ids[0].is_some() && ids[0] == ids[1]
-    }
-
-    /// A stable sort, so that ties stay in the order of their names.
-    fn sort(self, selected: &mut [Selected<'_>]) {
-        if self == Self::Hotness {
-            selected.sort_by_key(|entry| {
-                Reverse((entry.method.profiled_count(), entry.method.bytecode_size))
-            });
-        } else {
-            selected.sort_by_key(|entry| entry.compile_id.map_or(u64::MAX, |id| id.0.into()));
-        }
     }
 }

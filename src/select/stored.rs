@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::rule::Rule;
-use crate::training::{CodeLevel, Filter, Method, Training};
+use super::applied::Applied;
+use crate::training::{CodeLevel, Filter, Method};
 
 /// One level of a cache with compiled methods.
 #[derive(Debug, Clone, Serialize)]
@@ -27,7 +27,8 @@ fn names_only<S: Serializer>(methods: &[&Method], serializer: S) -> Result<S::Ok
 
 impl<'t> StoredLevel<'t> {
     /// For the levels 1 to 5. `None` if the cache holds no compiled method.
-    pub fn all(rule: &Rule, training: &'t Training) -> Option<Vec<Self>> {
+    pub fn all(rule: &Applied<'_, 't>) -> Option<Vec<Self>> {
+        let training = rule.training;
         let empty = |level| Self {
             level,
             predicted: 0,

@@ -102,8 +102,9 @@ impl<'t> Summary<'t> {
             training.methods.iter().filter(|method| only.admits(&method.name)).collect();
         let count =
             |test: &dyn Fn(&Method) -> bool| methods.iter().filter(|method| test(method)).count();
-        let [current, old] = [Rule::current(), Rule::old()]
-            .map(|rule| methods.iter().map(|method| rule.levels(method)).collect::<Vec<_>>());
+        let [current, old] = [Rule::current(), Rule::old()].map(|rule| {
+            methods.iter().map(|method| rule.levels_by_keys(method)).collect::<Vec<_>>()
+        });
         let stored = |level| {
             let code =
                 training.all_methods().filter_map(move |it| Some((it, it.stored_at(level)?)));

@@ -29,6 +29,8 @@ pub struct Method {
     pub(crate) profile_counts: Option<Counts>,
     /// In the order in which C2 asked for them.
     pub(crate) inline_sizes: Vec<InlineSize>,
+    /// The length of that list, which is read also where the list is not. `None` without a C2 compile, or if it is not known.
+    pub(crate) inline_size_count: Option<u32>,
     pub(crate) dependencies: Dependencies,
     pub(crate) profile: Option<Box<Profile>>,
     /// `None` if the cache holds no compiled method.
@@ -110,6 +112,11 @@ impl Method {
 
     pub(crate) fn compile_at(&self, level: Level) -> Option<CompileId> {
         self.slots[level.index().checked_sub(1)?]
+    }
+
+    /// The id of its earliest compile that the cache keeps.
+    pub(crate) fn first_compile_id(&self) -> Option<CompileId> {
+        self.slots.iter().flatten().min().copied()
     }
 
     /// All that a log of compiles says to tell it from other methods.

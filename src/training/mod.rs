@@ -58,6 +58,7 @@ pub use self::section::Section;
 pub(crate) use self::section::{Records, Sections, Wanted};
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::snapshot::document::{Document, Record};
+pub(crate) use self::snapshot::record::CheckedRecord;
 pub(crate) use self::sources::{
     ClassSource, Launcher, MainClass, Sign, SourceKind, Sources, source_matcher,
 };

@@ -48,6 +48,16 @@ impl Profile {
     pub fn calls(&self) -> &[Call] {
         &self.calls
     }
+
+    /// How often compiled code of the method trapped, for all reasons together.
+    pub(crate) fn trap_total(&self) -> u64 {
+        self.trap_counts.values().map(|&count| u64::from(count)).sum()
+    }
+
+    /// The calls that lost receivers when the cache was written.
+    pub(crate) fn erased_sites(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|call| call.removed_calls.is_some())
+    }
 }
 
 /// A call instruction, and whom it called.

@@ -180,6 +180,13 @@ impl Training {
         self.contents().ok_or_else(|| Section::missing(&[Section::Contents]))
     }
 
+    pub(crate) fn require_part(&self, part: Part) -> Result<()> {
+        match part {
+            Part::Fact(fact) => self.require_facts(&[fact]),
+            Part::Section(section) => self.require(&[section]),
+        }
+    }
+
     pub(crate) fn require_facts(&self, needed: &[Fact]) -> Result<()> {
         let missing = needed.iter().find(|fact| self.unavailable.contains(fact));
         missing.map_or(Ok(()), |&fact| Err(self.unreadable(Part::Fact(fact))))

@@ -125,7 +125,7 @@ fn a_log_that_would_mislead_is_refused() {
         (&LOADS.repeat(2), "two runs"),
         (&other_program, "is of another program"),
         (&without_cache, "did not use the cache"),
-        ("listening on port 80", "-Xlog:training=debug"),
+        ("listening on port 80", "not logged with -Xlog:class+load,"),
     ] {
         assert_has(&error(&["coverage", cache(25), "--log", &scratch.file("log", log)]), &[reason]);
     }

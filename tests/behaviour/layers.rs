@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::imports::{Module, graph, module, on_circles, sources};
 
 /// The modules of `src/`, as docs/architecture.md lists them.
-const SUBJECTS: &str = "output error files training methods cache own production select system deployment inputs \
-    contents findings directives replay coverage explain summary doctor check page cli exercise";
+const SUBJECTS: &str = "output error files training methods cache own expression production select system deployment inputs \
+    cases contents findings directives replay coverage explain summary doctor check page cli exercise";
 
 /// The modules of `src/cache/`. The same rule holds among them.
 const OF_CACHE: &str =

@@ -93,12 +93,11 @@ fn an_open_field_takes_away_only_what_needs_it() {
             &error(&[command, cache(25), "--layout", &layout]),
             &["are unavailable", &format!("leaves {key} open")],
         );
-        assert_eq!(
-            json(&["select", cache(25), "--layout", &layout]),
-            json(&["select", cache(25)]),
-            "{key}"
-        );
-        text(&["snapshot", cache(25), "--layout", &layout]);
+        let select = |more: &[&str]| text(&[&["select", cache(25), "--format"], more].concat());
+        assert_eq!(select(&["csv", "--layout", &layout]), select(&["csv"]), "{key}");
+        // Without the inline sizes, the size of A4 code has another estimate.
+        let has_same_sizes = select(&["json", "--layout", &layout]) == select(&["json"]);
+        assert_eq!(has_same_sizes, command != "inline-sizes", "{key}");
     }
 }
 

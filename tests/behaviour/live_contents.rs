@@ -10,8 +10,7 @@ use crate::contents::{assert_adds_up, row};
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
-const LOGS: &str =
-    "-Xlog:class+load,jit+compilation=debug,training=debug:file=production.log::filecount=0";
+const LOGS: &str = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
 
 fn read_lossy(jvm: &Jvm, name: &str) -> String {
     String::from_utf8_lossy(&fs::read(jvm.work.path(name)).unwrap()).into_owned()

@@ -31,7 +31,6 @@ tar -cf image.tar -C image .
 for copy in release-1.tar release-2.tar target/jib-image.tar; do ln image.tar $copy; done
 for copy in run1.aot run2.aot run3.aot; do cp app.aot $copy; done
 aotscope rules top-level >mine.toml
-aotscope select cases.json --rule mine.toml --format json >expected.json
 "#;
 
 /// No Docker engine runs here, so the image is the archive from above.
@@ -79,7 +78,6 @@ fn commands_in(file: &str) -> String {
 #[ignore = "needs AOTSCOPE_JDKS and umoci"]
 fn every_command_and_typed_file_of_the_manual_works() {
     let jvm = each_jdk("Planted").next().unwrap();
-    jvm.work.file("cases.json", &blocks("docs/rules.md", "json")[0]);
     succeed(&jvm, SET_UP);
     // Planted is no nested jar, so links stand for its unpacked form.
     symlink("..", jvm.work.path("target/app")).unwrap();
@@ -109,6 +107,7 @@ fn every_command_and_typed_file_of_the_manual_works() {
             fs::write(jvm.work.path("example.toml"), &file).unwrap();
             let command = match file.lines().find(|line| line.starts_with('[')).unwrap() {
                 "[[pass]]" => "select app.aot --rule example.toml",
+                "[[method]]" => "test $(cp example.toml a.case.toml && echo a.case.toml)",
                 table if table.starts_with("[body") => {
                     "info \"$EXAMPLE/../../tests/fixtures/jdk26/planted.aot.gz\" --layout example.toml"
                 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use crate::live_jvm::each_jdk;
+use crate::seconds::assert_tier_4_is_near_citime;
 use crate::support::*;
 
 #[test]
@@ -59,5 +60,20 @@ fn requested_equals_the_compiles_that_the_jvm_counted() {
             assert_eq!(ours["requested"], methods.len(), "{:?}, tier {tier}", jvm.home);
         }
         assert!(score["production"][1]["requested"].as_u64() > Some(50));
+    }
+}
+
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn the_recommended_option_gives_the_time_that_the_jvm_counted() {
+    let advice = error(&["coverage", cache(25)]);
+    let option = advice.split_whitespace().find(|it| it.starts_with("-Xlog:")).unwrap();
+    for jvm in each_jdk("Planted") {
+        let cache = jvm.train(&[], &[]);
+        // With -Xbatch nothing else wants the cores, and no compile is under way at the end.
+        let printed =
+            jvm.java(&["-XX:AOTCache=app.aot", "-Xbatch", "-XX:+CITime", option], &["production"]);
+        let score = json(&["select", &cache, "--log", &jvm.work.path("production.log")]);
+        assert_tier_4_is_near_citime(&score, &printed);
     }
 }

@@ -79,7 +79,7 @@ fn a_log_that_would_mislead_is_refused_for_its_own_reason() {
         (&[&log, &log], "two runs"),
         (&[rejected], "this run did not use the cache: the JVM rejected it"),
         (&[""], "did not use the cache"),
-        (&["[info][class,init] java.lang.Object"], "-Xlog:training=debug"),
+        (&["[info][class,init] java.lang.Object"], "not logged with -Xlog:class+load,"),
         (&[log.split_once('\n').unwrap().1], "lacks its start"),
     ] {
         let run = replay(&parts.iter().map(|part| part.as_bytes()).collect::<Vec<_>>());

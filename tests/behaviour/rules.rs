@@ -227,7 +227,11 @@ fn two_runs_are_matched_by_name_and_filtered_by_count() {
     assert_eq!(names(&["--min-count", "1000"]), ["A::hot()V", "", "A::cooled()V"]);
     assert_eq!(
         json(&["diff", &old, &new])["levels"][1],
-        json!({"level": 2, "old": {"methods": 1, "bytecode_bytes": 10}, "new": {"methods": 2, "bytecode_bytes": 20}, "joined": 2, "left": 1})
+        json!({
+            "level": 2, "joined": 2, "left": 1,
+            "old": {"methods": 1, "bytecode_bytes": 10, "code_bytes": 336, "code_bytes_estimated": true},
+            "new": {"methods": 2, "bytecode_bytes": 20, "code_bytes": 672, "code_bytes_estimated": true},
+        })
     );
     let code = |args: &[&str]| run(&[&["diff", "--exit-code"], args].concat()).code;
     assert_eq!(

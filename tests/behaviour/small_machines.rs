@@ -10,6 +10,7 @@ fn every_command_works_where_no_thread_can_be_made() {
     for name in commands() {
         let rest: &[&str] = match &*name {
             "rules" => &[],
+            "test" => &["examples/rules"],
             "completions" => &["bash"],
             "explain" => &[path, "Planted*"],
             "report" => &[path, "--log", log, "-o", "-"],

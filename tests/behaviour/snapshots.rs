@@ -21,14 +21,23 @@ fn assert_same_answers(snapshot: &str, cache: &str, commands: &[&[&str]]) {
     }
 }
 
+/// A snapshot has no profiles and no dependencies, unless it is told to.
+fn without_bulky_variables(mut listed: Value) -> Value {
+    for method in listed["methods"].as_array_mut().unwrap() {
+        for key in ["traps", "erased_sites", "dependencies"] {
+            assert!(method[key].take().is_u64());
+        }
+    }
+    listed
+}
+
 #[test]
 fn a_snapshot_answers_as_the_cache_does() {
     let scratch = Scratch::new();
     for cache in JDKS.map(cache) {
         let plain = scratch.file("plain", text(&["snapshot", cache]));
-        let commands: [&[&str]; 8] = [
+        let commands: [&[&str]; 7] = [
             &["summary"],
-            &["methods"],
             &["select"],
             &["disqualified"],
             &["inline-sizes"],
@@ -37,6 +46,10 @@ fn a_snapshot_answers_as_the_cache_does() {
             &["diff", "--new-rule", "cumulative"],
         ];
         assert_same_answers(&plain, cache, &commands);
+        assert!(json(&["methods", &plain]) == without_bulky_variables(json(&["methods", cache])));
+        let bare =
+            scratch.file("bare", text(&["snapshot", cache, "--with", "profiles,dependencies"]));
+        assert_same_answers(&bare, cache, &[&["select"], &["methods"]]);
 
         let full = scratch.file("full", gzip(text(&["snapshot", cache, "--all"]).as_bytes()));
         assert_same_answers(
@@ -84,7 +97,7 @@ fn a_narrowed_snapshot_says_so() {
         scratch.file("narrowed", text(&["snapshot", cache(25), "--only", "Planted$Inlined"]));
     assert_eq!(
         json(&["methods", &narrowed]),
-        json(&["methods", cache(25), "--only", "Planted$Inlined"])
+        without_bulky_variables(json(&["methods", cache(25), "--only", "Planted$Inlined"]))
     );
     assert_eq!(run(&["diff", &narrowed, cache(25), "--exit-code"]).code, 0);
     assert_has(&run(&["directives", &narrowed]).stderr, &["warning", "holds only Planted$Inlined"]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::region::{CodeRegion, MAX_HEADER_BYTES};
-use crate::cache::error::{Decoded, misfit};
+use crate::cache::error::{Decoded, ensure, misfit};
 use crate::cache::raw::WORD;
 
 const STRIDES: std::ops::RangeInclusive<usize> = 24..=128;
@@ -77,11 +77,15 @@ impl Arrays {
             entries.all().zip(&ids).all(|(entry, &id)| region.number(entry + at) == Some(id))
         };
         let with_id = arrays.flat_map(|it| it.words().map(move |at| (it, at))).filter(has_ids);
-        let (others, id) = the_only("the entries and their id", with_id)?;
+        let with_id = Vec::from_iter(with_id);
+        ensure!(!with_id.is_empty(), NoValueFits("the entries and their id"));
 
-        let fields = others.words().flat_map(|a| others.words().map(move |b| (a, b)));
-        let chains = fields.filter(|&(a, b)| others.end_of_data(region, a, b) == Some(search));
-        let (offset, size) = the_only("an entry's offset and size", chains)?;
+        // What lies just before the entries passes for their start too, until their data is followed.
+        let chains = with_id.into_iter().flat_map(|(it, id)| {
+            let fields = it.words().flat_map(move |a| it.words().map(move |b| (it, id, a, b)));
+            fields.filter(move |&(.., a, b)| it.end_of_data(region, a, b) == Some(search))
+        });
+        let (others, id, offset, size) = the_only("an entry's offset and size", chains)?;
 
         // One revision has a table of their indexes between the preload data and the other entries.
         let leads_to_others = |it: &Entries| {

@@ -36,15 +36,15 @@ pub(crate) fn read_methods(
 fn decode(region: CodeRegion<'_>, objects: &Objects<'_>) -> Decoded<Vec<CompiledMethod>> {
     let shape = Shape::find(region)?;
     let (arrays, mut seen) = (shape.arrays, HashSet::default());
+    let mut claims = Vec::with_capacity(shape.methods.len());
     let read = |(index, &entry): (usize, &usize)| {
         let number = |at: usize| region.number(entry + at).unwrap_or(0);
         let (id, offset, size) = (number(arrays.id), number(arrays.offset), number(arrays.size));
         let method = objects.memory.resolve(Offset(id as u64));
         let name = region.bytes(offset, size).and_then(|data| data.get(NAME_OFFSET..));
         let name = name.and_then(|it| CStr::from_bytes_until_nul(it).ok()).unwrap_or_default();
-        let is_own = region.number(offset) == Some(id)
-            && spells(objects, method, name.to_bytes()).unwrap_or(false);
-        ensure!(is_own, CodeOfOtherMethod(index));
+        ensure!(region.number(offset) == Some(id), CodeOfOtherMethod(index));
+        claims.push(Claim { method, name: name.to_bytes(), index });
 
         let is_preload = index < arrays.preload.count;
         let level = match is_preload {
@@ -58,7 +58,29 @@ fn decode(region: CodeRegion<'_>, objects: &Objects<'_>) -> Decoded<Vec<Compiled
             StoredCode { level, bytes: size as u32, barriers: bits.map(|it| it[0] & 1 == 1) };
         Ok(CompiledMethod { method, file_offset: region.file_offset + offset as u64, code })
     };
-    shape.methods.iter().enumerate().map(read).collect()
+    let methods = shape.methods.iter().enumerate().map(read).collect::<Decoded<_>>()?;
+
+    // The proof mostly waits for memory. In this order, the methods of a class follow each other.
+    claims.sort_unstable_by_key(|it| (it.method, it.index));
+    claims.dedup_by_key(|it| (it.method, it.name));
+    let (low, high) = claims.split_at(claims.len() / 2);
+    let (one, other) = (objects.clone(), objects.clone());
+    let (low, high) = side_by_side(move || prove(&one, low), move || prove(&other, high));
+    low.and(high).map(|()| methods)
+}
+
+/// An entry says that it holds the code of this method, which has this name.
+struct Claim<'a> {
+    method: Address,
+    name: &'a [u8],
+    index: usize,
+}
+
+fn prove(objects: &Objects<'_>, claims: &[Claim<'_>]) -> Decoded<()> {
+    for it in claims {
+        ensure!(spells(objects, it.method, it.name).unwrap_or(false), CodeOfOtherMethod(it.index));
+    }
+    Ok(())
 }
 
 /// The entry has `java.lang.String.hashCode()I`.

@@ -30,6 +30,15 @@ impl<'a> CompileRecord<'a> {
 
         Ok(Self { object, id: CompileId(id) })
     }
+
+    pub fn inline_size_entries(
+        &self,
+        objects: &Objects<'a>,
+    ) -> Decoded<impl ExactSizeIterator<Item = Object<'a>> + use<'a>> {
+        let layout = &objects.layout;
+        let (field, size) = (layout.compile_record.inline_sizes, layout.size_entry.size);
+        objects.entries(self.object, field, size, "array of inline sizes")
+    }
 }
 
 pub(crate) fn inline_sizes<'a>(
@@ -37,8 +46,7 @@ pub(crate) fn inline_sizes<'a>(
     compile: CompileRecord<'a>,
 ) -> Decoded<Vec<InlineSize>> {
     let objects = names.objects;
-    let (field, shape) = (objects.layout.compile_record.inline_sizes, &objects.layout.size_entry);
-    let entries = objects.entries(compile.object, field, shape.size, "array of inline sizes")?;
+    let (entries, shape) = (compile.inline_size_entries(objects)?, &objects.layout.size_entry);
 
     let mut sizes = Vec::with_capacity(entries.len());
     for entry in entries {

@@ -61,6 +61,7 @@ pub(crate) fn read_training(
     let decodes_profiles = sections.contains(&Section::Profiles) && !widths.contains(&Field::OPEN);
     let plan = Plan {
         has_counts: is_readable(Part::Fact(Fact::Counts)),
+        has_inline_sizes: is_readable(Part::Section(Section::InlineSizes)),
         profiles: decodes_profiles
             .then(|| RecordFormat::new(header, &objects.layout))
             .transpose()?,

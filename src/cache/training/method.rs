@@ -17,6 +17,7 @@ const COUNT_LIMIT: u32 = 1 << 30;
 pub(crate) struct Plan {
     pub sections: Sections,
     pub has_counts: bool,
+    pub has_inline_sizes: bool,
     /// Present with the section of profiles.
     pub profiles: Option<RecordFormat>,
     pub code: CodeByMethod,
@@ -51,6 +52,7 @@ pub(crate) fn read<'a>(
         counts,
         profile_counts: data.map(|(_, counts)| counts),
         inline_sizes: Vec::new(),
+        inline_size_count: None,
         dependencies: Dependencies::new(),
         profile: None,
         stored_code: plan.code.of(holder),
@@ -70,6 +72,9 @@ pub(crate) fn read<'a>(
         levels_seen.iter().chain(method.compiles().map(|compile| compile.level)).collect();
 
     if let [.., Some(c2)] = compiles {
+        if plan.has_inline_sizes {
+            method.inline_size_count = Some(c2.inline_size_entries(objects)?.len() as u32);
+        }
         if plan.sections.contains(&Section::InlineSizes) {
             method.inline_sizes = compile::inline_sizes(names, c2)?;
         }

@@ -55,6 +55,7 @@ impl CodeByMethod {
                 counts: has_counts.then(Counts::default),
                 profile_counts: None,
                 inline_sizes: Vec::new(),
+                inline_size_count: None,
                 dependencies: Dependencies::new(),
                 profile: None,
                 stored_code: Some(stored_code.into()),

@@ -1,6 +1,5 @@
 //! The expectations file.
 
-pub(crate) mod limits;
 pub(crate) mod read;
 pub(crate) mod stated;
 pub(crate) mod tolerance;

@@ -165,8 +165,10 @@ impl Expectations {
         })?;
         list.add(file.at_least, |it| Ok(Expectation::AtLeast(it)))?;
         list.add(file.spares, |it| {
-            if it.level == Level::NONE {
+            if it.level == Some(Level::NONE) {
                 return Err(BadExpectation::SparesTierZero.into());
+            } else if it.min.or(it.min_time).is_none() {
+                return Err(BadExpectation::SparesNothing.into());
             }
             let log = open_log("spares", &it.log.0)?;
             Ok(Expectation::Spares(it, log))

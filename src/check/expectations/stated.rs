@@ -8,12 +8,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::limits::{ByteSize, LeastShare};
 use super::tolerance::Tolerance;
 use crate::cache::Requirements;
 use crate::check::search::result::Search;
 use crate::deployment::Examination;
-use crate::files::{FormatVersion, Line, OneOrMore};
+use crate::files::{ByteSize, FormatVersion, Line, OneOrMore, Percent};
 use crate::findings::Kind;
 use crate::production::{ProductionRun, Recording};
 use crate::select::Rule;
@@ -107,17 +106,19 @@ pub(crate) struct AtLeast {
     pub methods: Filter,
 }
 
-/// The rule's code would have spared a production run at least so many of its compiles at one tier.
+/// The rule's code would have spared a production run at least so much of its compiles, or of their time.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spares {
     /// The run's log, or its parts.
     #[serde(default)]
     pub log: OneOrMore<PathBuf>,
-    /// The tier, 1 to 4.
-    pub level: Level,
+    /// The tier, 1 to 4. By default, all of them together.
+    pub level: Option<Level>,
     /// Of the requested compiles, those that are replaced or preloaded.
-    pub min: LeastShare,
+    pub min: Option<Percent>,
+    /// Of the compile time, what those took.
+    pub min_time: Option<Percent>,
     /// By default, all methods count.
     #[serde(default)]
     pub methods: Filter,
@@ -216,11 +217,11 @@ pub(crate) struct Covers {
     #[serde(default)]
     pub own: bool,
     /// Of the classes that it needed.
-    pub min_classes: Option<LeastShare>,
+    pub min_classes: Option<Percent>,
     /// Of the methods that it compiled.
-    pub min_methods: Option<LeastShare>,
+    pub min_methods: Option<Percent>,
     /// Of its samples, those whose top frame has a training record.
-    pub min_samples: Option<LeastShare>,
+    pub min_samples: Option<Percent>,
 }
 
 /// What shows a production run.

@@ -6,7 +6,9 @@ use crate::check::expectations::tolerance::Tolerance;
 use crate::check::outcome::{Blocked, Idle, Judged, Loss, NoEvidence, Outcome};
 use crate::doctor::{CodeOutcome, Effect, with_the_flag};
 use crate::methods::profiled_count;
-use crate::output::{bytes, counted, joined, listed, listed_up_to, percent, share};
+use crate::output::{
+    bytes, counted, duration, joined, listed, listed_up_to, percent, share, share_of_time,
+};
 use crate::production::text::LOG_OPTION;
 use crate::production::{CUT_LOG, PROFILES_OFF, dropped_lines};
 use crate::replay::{MissingClass, missing_class};
@@ -69,12 +71,18 @@ pub(super) fn expected(expectation: &Expectation) -> String {
             counted(it.count, "method"),
             at(Some(it.level))
         ),
-        Expectation::Spares(it, _) => format!(
-            "the rule spares production at least {}% of its tier {} compiles{}",
-            it.min.0,
-            it.level,
-            if matching.is_empty() { matching } else { format!(" of methods{matching}") }
-        ),
+        Expectation::Spares(it, _) => {
+            let tier = it.level.map(|tier| format!("tier {tier} ")).unwrap_or_default();
+            let bounds = [(it.min, "compiles"), (it.min_time, "compile time")];
+            let bounds = bounds
+                .into_iter()
+                .filter_map(|(least, what)| Some(format!("{}% of its {tier}{what}", least?.0)));
+            format!(
+                "the rule spares production at least {}{}",
+                listed(bounds),
+                if matching.is_empty() { matching } else { format!(" of methods{matching}") }
+            )
+        }
         Expectation::MaxDisqualified(most) => {
             format!("at most {} disqualified", counted(*most, "method"))
         }
@@ -112,12 +120,20 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
         }
         Outcome::AtLeast { selected, .. } => selected.to_string(),
         Outcome::Disqualified { methods, .. } => methods.len().to_string(),
-        Outcome::Spares { spared, .. } => format!(
-            "{} of {}, {}",
-            spared.part,
-            counted(spared.whole, "compile"),
-            share(spared.part as u64, spared.whole as u64)
-        ),
+        Outcome::Spares { compiles, time, .. } => {
+            let compiles = compiles.map(|(it, _)| {
+                format!(
+                    "{} of {}, {}",
+                    it.part,
+                    counted(it.whole, "compile"),
+                    share(it.part as u64, it.whole as u64)
+                )
+            });
+            let time = time.map(|((spared, of), _)| {
+                format!("{} of {}, {}", duration(spared), duration(of), share_of_time(spared, of))
+            });
+            Vec::from_iter(compiles.into_iter().chain(time)).join("; ")
+        }
         Outcome::Lost(loss) => how_much_was_lost(loss),
         Outcome::Blocked { early_compiles, blocked, .. } => {
             format!("{} of {} blocked", blocked.len(), counted(*early_compiles, "early C2 compile"))
@@ -352,6 +368,10 @@ fn no_evidence(gap: &NoEvidence<'_>) -> Gap {
         NoEvidence::LogWithoutCompiles => {
             ("a log that shows no compile", format!("log the run with {LOG_OPTION}"))
         }
+        NoEvidence::LogWithoutTimes => (
+            "a log that shows no compile time",
+            format!("log a run that loads no stored code, with {LOG_OPTION}"),
+        ),
         NoEvidence::NothingRequested => (
             "no such compile in the log",
             "production asked for none, so there was nothing to spare".into(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::cli::args::{Log, Only, find_rule};
+use crate::cli::args::{Log, Only, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::{Rows, Status};
@@ -31,13 +31,18 @@ pub(crate) struct Args {
     /// Leave out methods whose profiled count is below N in both runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     min_count: u64,
-    /// Exit with 1 if anything differs
+    /// Exit with 1 if the selected methods differ
     #[arg(long)]
     exit_code: bool,
+    /// With --exit-code, exit with 1 also if only their order differs
+    #[arg(long, requires = "exit_code")]
+    order: bool,
     #[command(flatten)]
     log: Log,
     #[command(flatten)]
     only: Only,
+    #[command(flatten)]
+    own: Own,
     #[command(flatten)]
     rows: Rows,
 }
@@ -45,9 +50,15 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let old_rule = find_rule(&args.rule)?;
     let new_rule = args.new_rule.as_deref().map(find_rule).transpose()?;
-    let baseline = args.new.as_ref().map(|new| (new, Wanted::default()));
-    let named = Named { logs: &args.log.sources, baseline, ..Named::cache(&args.old) };
-    let inputs = context.read(named, Wanted::default())?;
+    let sections = Vec::from_iter(new_rule.iter().chain([&old_rule]).flat_map(|it| it.sections()));
+    let baseline = args.new.as_ref().map(|new| (new, Wanted::optional(&sections)));
+    let named = Named {
+        logs: &args.log.sources,
+        baseline,
+        own: &args.own.patterns,
+        ..Named::cache(&args.old)
+    };
+    let inputs = context.read(named, Wanted::optional(&sections))?;
     let old_run = inputs.training();
     let new_run = inputs.baseline.as_ref().map_or(old_run, |run| &run.training);
     warn_of_idle_exclusions(&old_rule, old_run);
@@ -64,7 +75,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         });
         diff = diff.with_scores(&old?, &new?);
     }
-    let status = Status::failed_if(args.exit_code && !diff.is_empty());
+    let status =
+        Status::failed_if(args.exit_code && !diff.is_empty() || args.order && !diff.keeps_order());
     context.print(diff, args.rows)?;
     Ok(status)
 }

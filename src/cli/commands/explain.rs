@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::args::{Input, Log, find_rule};
+use crate::cli::args::{Input, Log, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::output::{Rows, Status};
 use crate::cli::thresholds::Maturity;
@@ -25,6 +25,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     log: Log,
     #[command(flatten)]
+    own: Own,
+    #[command(flatten)]
     rows: Rows,
     #[command(flatten)]
     maturity: Maturity,
@@ -40,8 +42,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     }
     let source = &args.cache.source;
-    let named = Named { logs: &args.log.sources, ..Named::cache(source) };
-    let inputs = context.read(named, Wanted::optional(Section::OF_RECORDS))?;
+    let named = Named { logs: &args.log.sources, own: &args.own.patterns, ..Named::cache(source) };
+    let mut sections = Vec::from_iter(rules.iter().flat_map(Rule::sections));
+    sections.extend(Section::OF_RECORDS);
+    let inputs = context.read(named, Wanted::optional(&sections))?;
     let (training, thresholds) = (inputs.training(), args.maturity.thresholds());
     let explain = |pattern| {
         Explanations::of(training, pattern, &rules, inputs.log(), &thresholds)

@@ -2,15 +2,17 @@
 
 use clap::value_parser;
 
-use crate::cli::args::Listing;
+use crate::cli::args::{Listing, Own};
 use crate::cli::context::Context;
-use crate::cli::output::Status;
+use crate::cli::output::{Format, Status};
 use crate::cli::thresholds::Maturity;
 use crate::cli::values::{allows, loader, topics};
 use crate::error::Result;
+use crate::expression::{Expression, MethodsWithVariables, Purpose, Variables};
+use crate::inputs::Named;
 use crate::methods::Methods;
 use crate::summary::Topic;
-use crate::training::{Loader, Method, Wanted};
+use crate::training::{Filter, Loader, Method, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,12 +30,24 @@ pub(crate) struct Args {
     /// Take only the methods that `summary` counts under this topic
     #[arg(long, value_parser = topics())]
     topic: Option<Topic>,
+    /// Take only methods for which this CEL expression holds. Its variables are the keys of the JSON
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    condition: Option<String>,
+    #[command(flatten)]
+    own: Own,
     #[command(flatten)]
     maturity: Maturity,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (inputs, filter) = args.listing.read(context, args.listing.named(), Wanted::default())?;
+    let condition = args.condition.as_ref().map(|it| Expression::new(it, Purpose::Condition, None));
+    let condition = condition.transpose().map_err(|error| error.at("--where"))?;
+    let mut sections = Vec::from_iter(condition.iter().flat_map(Expression::sections));
+    if context.format == Format::Json {
+        sections.extend(MethodsWithVariables::sections());
+    }
+    let named = Named { own: &args.own.patterns, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::optional(&sections))?;
     let training = inputs.training();
     let wanted = |method: &Method| {
         allows(&args.loader, method.loader)
@@ -45,5 +59,14 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         Some(topic) => topic.methods(training, &args.maturity.thresholds(), wanted),
         None => Ok(Methods::of(training, wanted)),
     };
-    context.print(methods.map_err(|error| error.at(&args.listing.cache.source))?, args.listing.rows)
+    let variables = Variables::of(training, &Filter::default());
+    let list = methods.and_then(|list| match &condition {
+        Some(condition) => {
+            let methods = condition.filter(&variables, list.methods)?;
+            Ok(Methods { total: methods.len(), methods })
+        }
+        None => Ok(list),
+    });
+    let list = list.map_err(|error| error.at(&args.listing.cache.source))?;
+    context.print(MethodsWithVariables { list, variables }, args.listing.rows)
 }

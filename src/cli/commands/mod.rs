@@ -22,6 +22,7 @@ mod size;
 mod snapshot;
 mod strings;
 mod summary;
+mod test;
 
 use clap::Subcommand;
 
@@ -81,7 +82,7 @@ pub(super) enum Command {
     #[command(after_help = example!("strings app.aot", "strings app.aot --all --format csv"))]
     Strings(strings::Args),
     /// List what training recorded of each method, hottest first
-    #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3"))]
+    #[command(after_help = example!("methods app.aot --only 'com.example.*' --top 3", "methods app.aot --where 'own && traps > 0'"))]
     Methods(methods::Args),
     /// Show all that is known of a method, and why each rule selects it or not
     #[command(after_help = example!("explain app.aot java.lang.String::hashCode"))]
@@ -119,6 +120,9 @@ pub(super) enum Command {
     /// Compare the selections of two runs, or of two rules
     #[command(after_help = example!("diff baseline.json app.aot --min-count 1000", "diff app.aot --new-rule mine.toml"))]
     Diff(diff::Args),
+    /// Run the cases of a rule, and compare each with its stored selection
+    #[command(after_help = example!("test examples/rules", "test cases --accept", "test cases --rule highest-level"))]
+    Test(test::Args),
     /// Test a cache against an expectations file; exit with 1 if one fails
     #[command(after_help = example!("check --init run1.aot run2.aot run3.aot", "check app.aot --expect training.toml"))]
     Check(check::Args),
@@ -153,6 +157,7 @@ impl Command {
             Self::Rules(args) => rules::run(args, context),
             Self::Snapshot(args) => snapshot::run(args, context),
             Self::Diff(args) => diff::run(args, context),
+            Self::Test(args) => test::run(args, context),
             Self::Check(args) => check::run(args, context),
             Self::Findings(args) => findings::run(args, context),
             Self::Directives(args) => directives::run(args, context),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::cli::args::{Listing, Log, find_rule};
+use crate::cli::args::{Listing, Log, Own, find_rule};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_of_idle_exclusions;
 use crate::cli::output::Status;
@@ -26,6 +26,8 @@ pub(crate) struct Args {
     level: Option<CodeLevel>,
     #[command(flatten)]
     log: Log,
+    #[command(flatten)]
+    own: Own,
     /// Compare with the log of a real precompiler's assembly run; exit with 1 if it differs
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["log", "level", "patterns"])]
     against: Option<Source>,
@@ -35,8 +37,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let (rule, source, rows) =
         (find_rule(&args.rule)?, &args.listing.cache.source, args.listing.rows);
     Source::require_one_standard_input(args.against.iter().chain([source]))?;
-    let named = Named { logs: &args.log.sources, ..args.listing.named() };
-    let (inputs, filter) = args.listing.read(context, named, Wanted::default())?;
+    let named = Named { logs: &args.log.sources, own: &args.own.patterns, ..args.listing.named() };
+    let (inputs, filter) = args.listing.read(context, named, Wanted::optional(&rule.sections()))?;
     let training = inputs.training();
     warn_of_idle_exclusions(&rule, training);
 

@@ -3,8 +3,10 @@
 //! Without its script and its styles, the page still reads as plain HTML.
 
 mod changes;
+mod chart;
 mod contents;
 mod coverage;
+pub(super) mod curves;
 mod data;
 mod empty;
 mod explorer;
@@ -61,6 +63,7 @@ impl Overview<'_> {
             let overview = Overview {
                 name: self.name.clone(),
                 requirements: self.requirements.clone(),
+                curves: self.curves.clone(),
                 ..overview
             };
             match self.baseline.as_ref().zip(old.as_ref()) {

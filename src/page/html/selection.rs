@@ -2,14 +2,15 @@
 
 use maud::{Markup, html};
 
+use super::curves::picture;
 use super::empty::note_on_c2;
 use super::links::Rows;
 use super::parts::{bar, not_shown, titles, with_code};
 use crate::error::Result;
-use crate::output::{bytes, counted, percent};
+use crate::output::{bytes, counted, duration, percent};
 use crate::page::overview::Overview;
 use crate::select::{
-    COUNTS_NOT_TIME, CURRENT_RULE, Fates, OLD_RULE, Rule, Score, about_precompiler, spared,
+    CURRENT_RULE, Fates, OLD_RULE, Rule, Score, TimeRow, about_precompiler, about_score, spared,
 };
 use crate::summary::Summary;
 use crate::training::{CodeLevel, Level, Method, Training};
@@ -17,7 +18,7 @@ use crate::training::{CodeLevel, Level, Method, Training};
 pub(super) const TITLE: &str = "What the precompiler would select";
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
-    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } @if let Some(scores) = &overview.scores { (spared_in_production(scores, &overview.summary)) } }
+    html! { div.pair { (levels(&overview.summary)) (grid(overview)) } @if let Some(scores) = &overview.scores { (spared_in_production(scores, overview)) } }
 }
 
 fn levels(summary: &Summary<'_>) -> Markup {
@@ -63,7 +64,7 @@ fn stored(training: &Training) -> Markup {
         |test: &dyn Fn(&Method) -> bool| training.methods.iter().filter(|it| test(it)).count();
     let rows = CodeLevel::ALL.map(|level| {
         let sides = |it: &Method| {
-            [it.stored_levels(), Rule::current().levels(it)].map(|it| it.contains(level))
+            [it.stored_levels(), Rule::current().levels_by_keys(it)].map(|it| it.contains(level))
         };
         let code = training.methods.iter().filter_map(|it| it.stored_at(level));
         let size: u64 = code.clone().map(|it| u64::from(it.bytes)).sum();
@@ -151,15 +152,19 @@ fn grid(overview: &Overview<'_>) -> Markup {
     }
 }
 
-fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) -> Markup {
+fn spared_in_production(scores: &Result<[Score<'_>; 2]>, overview: &Overview<'_>) -> Markup {
     html! {
         @if let Ok([Score { stored_code: Some(it), .. }, _]) = scores { (fates(it)) }
         div.card {
             h2 { "What each rule would have spared production’s compilers" }
-            (note_on_c2(summary))
+            (note_on_c2(&overview.summary))
             @match scores {
                 Err(why) => (not_shown(why)),
                 Ok([current, old]) => {
+                    @if let Some((rows, old_rows)) = TimeRow::all(&current.production).zip(TimeRow::all(&old.production)) {
+                        div.pair { (picture(&overview.curves)) div { (times(&rows, &old_rows)) } }
+                        h3 { "The same by the number of methods" }
+                    }
                     table.rows {
                         tr { (titles("Tier", &["Requested", "Spared", "Left to compile", "Unused code", "Left by the old rule"])) td.track {} }
                         @for (tier, old) in current.production.iter().zip(&old.production) {
@@ -177,9 +182,21 @@ fn spared_in_production(scores: &Result<[Score<'_>; 2]>, summary: &Summary<'_>) 
                             }
                         }
                     }
-                    p.note { "Requested: the compiles that production asked for. The next three columns are for the current rule. " (COUNTS_NOT_TIME) " " code { "aotscope select --log" } " lists what is left, and why." }
+                    p.note { "Requested: the compiles that production asked for. The next three columns are for the current rule. " code { "aotscope select --log" } " lists what is left, and why. " (about_score(&current.production)) }
                 }
             }
         }
+    }
+}
+
+fn times(current: &[TimeRow], old: &[TimeRow]) -> Markup {
+    html! {
+        table.rows #seconds {
+            tr { (titles("Compiles", &["Time", "Spared", "Share", "Old rule"])) }
+            @for (it, old) in current.iter().zip(old) {
+                tr { th scope="row" { (it.title) } @for cell in [duration(it.time), it.spared(), it.share(), old.share()] { td.amount { (cell) } } }
+            }
+        }
+        p.note { "The sizes of code that the cache does not hold are estimates of the machine code. The cache grows by more." }
     }
 }

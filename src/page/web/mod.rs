@@ -18,7 +18,7 @@ use self::rule_editor::EditedRule;
 use self::sorting::FileRole;
 use crate::error::Result;
 use crate::output::Render;
-use crate::select::{Comparison, Diff, Rule, Score, Side};
+use crate::select::{Applied, Comparison, Curve, Diff, Rule, Score, Side};
 use crate::training::{Filter, Thresholds, Training};
 
 /// Keeps what was read for the last request, so that a changed rule reads no file again.
@@ -50,7 +50,7 @@ impl<F: Files> Session<F> {
                 json(&Vec::from_iter(read.note().into_iter().chain(read.warnings())))
             }
             Request::Report { chosen } => {
-                inputs.read(&chosen, files)?.to_html(&Thresholds::default())?
+                inputs.read(&chosen, files)?.to_html(&[], &Thresholds::default())?
             }
             Request::Edit { chosen, edit: Edit { base, name, text }, rows } => {
                 let (before, after) = (Rule::built_in(&base)?, Rule::from_toml(&name, &text)?);
@@ -62,11 +62,17 @@ impl<F: Files> Session<F> {
                     &all,
                     0,
                 )?;
+                let mut curves = Vec::new();
                 if let Some(log) = read.log().filter(|log| log.shows_compiles()) {
-                    let score = |rule| Score::of(rule, training, log, &all);
+                    let [before, after] =
+                        [Applied::of(&before, training)?, Applied::of(&after, training)?];
+                    let score = |rule| Score::of_applied(rule, log, &all);
                     diff = diff.with_scores(&score(&before)?, &score(&after)?);
+                    if log.shows_compile_time() {
+                        curves = vec![Curve::of(&after, log)?, Curve::of(&before, log)?];
+                    }
                 }
-                json(&EditedRule::of(&diff, &after, training, rows.unwrap_or(usize::MAX)))
+                json(&EditedRule::of(&diff, &curves, &after, training, rows.unwrap_or(usize::MAX)))
             }
             Request::Select { chosen, edit: Edit { name, text, .. } } => {
                 let read = inputs.read(&chosen, files)?;

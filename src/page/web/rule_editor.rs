@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use crate::output::Printable;
+use crate::output::{Printable, duration};
+use crate::page::html::curves::picture;
 use crate::select::{
-    COUNTS_NOT_TIME, Diff, LevelTotals, Production, Rule, idle_exclusions, spared,
+    ABOUT_ESTIMATES, Curve, Diff, LevelTotals, Production, Rule, TimeRow, about_score,
+    idle_exclusions, spared,
 };
 use crate::training::{CodeLevel, CodeLevels, Training};
 
@@ -13,6 +15,11 @@ use crate::training::{CodeLevel, CodeLevels, Training};
 pub(crate) struct EditedRule {
     levels: Vec<LevelChanges>,
     score: Option<Score>,
+    /// In HTML, if the log shows compile time.
+    picture: Option<String>,
+    /// How many compiles come at another place in the order.
+    reordered: usize,
+    note: Option<&'static str>,
     warnings: Vec<String>,
 }
 
@@ -21,6 +28,7 @@ struct LevelChanges {
     name: String,
     before: usize,
     after: usize,
+    sizes: [String; 2],
     joined: Methods,
     left: Methods,
 }
@@ -36,12 +44,20 @@ struct Methods {
 struct Score {
     /// For each tier, the cells of its row.
     rows: Vec<[String; 6]>,
-    note: &'static str,
+    /// The same for compile time, if the log shows it.
+    times: Option<Vec<[String; 5]>>,
+    note: String,
 }
 
 impl EditedRule {
     /// `diff` leads from the built-in rule to the edited one. Each list is cut after `most` names.
-    pub fn of(diff: &Diff<'_>, rule: &Rule, training: &Training, most: usize) -> Self {
+    pub fn of(
+        diff: &Diff<'_>,
+        curves: &[Curve],
+        rule: &Rule,
+        training: &Training,
+        most: usize,
+    ) -> Self {
         let mut changes =
             Vec::from_iter(diff.added.iter().chain(&diff.removed).chain(&diff.changed));
         changes.sort_by_key(|change| change.method.hottest_first());
@@ -57,12 +73,16 @@ impl EditedRule {
             name: totals.level.to_string(),
             before: totals.old.methods,
             after: totals.new.methods,
+            sizes: [&totals.old, &totals.new].map(|it| it.size.to_string()),
             joined: moved(totals.level, true),
             left: moved(totals.level, false),
         };
         Self {
             levels: diff.levels.iter().map(level).collect(),
             score: diff.production.as_ref().map(score),
+            picture: (!curves.is_empty()).then(|| picture(curves).into_string()),
+            reordered: diff.reordered.len(),
+            note: diff.levels.iter().any(|it| it.new.size.is_estimate).then_some(ABOUT_ESTIMATES),
             warnings: idle_exclusions(rule, training),
         }
     }
@@ -75,5 +95,14 @@ fn score(production: &Production) -> Score {
             [after.requested, after.left, after.unused].map(|it| it.to_string());
         [format!("tier {}", after.level), requested, spared(before), spared(after), left, unused]
     });
-    Score { rows: rows.collect(), note: COUNTS_NOT_TIME }
+    let times =
+        TimeRow::all(&production.old_production).zip(TimeRow::all(&production.new_production));
+    let times = times.map(|(before, after)| {
+        let rows = before.iter().zip(after);
+        rows.map(|(before, it)| {
+            [it.title.clone(), duration(it.time), before.share(), it.share(), it.left()]
+        })
+        .collect()
+    });
+    Score { rows: rows.collect(), times, note: about_score(&production.new_production) }
 }

@@ -1,7 +1,9 @@
 //! The lines of class loading and of compiles. Their markers are common words, so each is checked for its shape.
 
+use super::decorations::Decorations;
 use super::events::Marker;
 use super::name::{Name, is_foreign, text_at_end_of};
+use super::stopwatch::Moment;
 use crate::production::run::LoggedMethod;
 use crate::training::{CodeLevel, Level};
 
@@ -13,12 +15,17 @@ pub(super) enum Event {
     },
     Compiled {
         method: LoggedMethod,
-        level: Level,
-        is_loop: bool,
+        at: Moment,
         /// `None` on a line that is about an earlier compile, such as `made not entrant`.
         new_id: Option<u32>,
         /// If the line is about stored code: its level, and the remark after its size.
         stored: Option<(CodeLevel, String)>,
+    },
+    Installed {
+        /// Spelled `java.lang.String::indexOf`.
+        name: Box<str>,
+        descriptor: Box<str>,
+        at: Moment,
     },
     /// In the log of training or of assembly.
     ClassSkipped {
@@ -29,10 +36,12 @@ pub(super) enum Event {
     LinesDropped(u64),
 }
 
-pub(super) const MARKERS: [Marker<Event>; 6] = [
+pub(super) const MARKERS: [Marker<Event>; 8] = [
     ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
     (" source: ", class_loaded),
     (" bytes)", compiled),
+    ("Installing method (", |before, after| installed(before, after, false)),
+    ("Installing osr method (", |before, after| installed(before, after, true)),
     ("Skipping ", |_, after| class_skipped(after)),
     ("Unable to map shared spaces", |_, _| Some(Event::CacheRejected)),
     (" messages dropped due to async logging", |before, _| lines_dropped(before)),
@@ -119,11 +128,31 @@ pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
     let method = LoggedMethod { name: name.into(), bytecode_size: size.parse().ok()? };
     Some(Event::Compiled {
         method,
-        level,
-        is_loop: of_loop.is_some(),
+        at: Moment { decorations: Decorations::of(columns), level, is_loop: of_loop.is_some() },
         new_id: (!has_remark).then_some(id),
         stored,
     })
+}
+
+/// `4) a.B.run(I)V `, and for a loop ` @ 8` after that.
+fn installed(before: &[u8], after: &[u8], is_loop: bool) -> Option<Event> {
+    let line = Name::at_start_of(after).whole;
+    let (tier, method) = line.split_once(") ")?;
+    let level = Level::try_from(tier.parse::<i64>().ok()?).ok().filter(|&it| it != Level::NONE)?;
+    let (name, descriptor) = method.split_at(method.rfind('(')?);
+    let (class, name) = name.rsplit_once('.')?;
+    Some(Event::Installed {
+        name: [class, "::", name].concat().into(),
+        descriptor: descriptor_at_start_of(descriptor)?.into(),
+        at: Moment { decorations: Decorations::of(&text_at_end_of(before)), level, is_loop },
+    })
+}
+
+/// It ends with its type of result, whatever a collector has put behind that.
+fn descriptor_at_start_of(text: &str) -> Option<&str> {
+    let result = text.split_once(')')?.1.trim_start_matches('[');
+    let length = if result.starts_with('L') { result.find(';')? + 1 } else { 1 };
+    text.get(..text.len() - result.len() + length)
 }
 
 /// Whether a log with these last bytes stops in the middle of a line. An editor or a collector may leave out the last line break.
@@ -152,7 +181,7 @@ mod tests {
     use super::*;
 
     fn compile(line: &str) -> Option<String> {
-        let Event::Compiled { method, level, .. } =
+        let Event::Compiled { method, at: Moment { level, .. }, .. } =
             compiled(line.split(" bytes)").next()?.as_bytes(), b"")?
         else {
             return None;

@@ -1,9 +1,11 @@
 //! The logs of a production run, and of a precompiler.
 
+mod decorations;
 pub(crate) mod events;
 mod lines;
 pub(crate) mod name;
 mod production;
+mod stopwatch;
 
 /// Whether these bytes have any of the JVM's lines that a production log is read for.
 #[cfg(feature = "web")]

@@ -9,10 +9,12 @@ use foldhash::HashSet;
 use super::events;
 use super::lines::{self, Event};
 use super::name::Name;
+use super::stopwatch::{Moment, Stopwatch};
 use crate::error::Result;
 use crate::files::{Source, Stream};
 use crate::production::error::BadLog;
 use crate::production::run::{FIRST_CLASS, Fate, LoggedMethod, LoggedTiers, ProductionRun};
+use crate::production::times::TimesByTier;
 use crate::training::CodeLevel;
 
 /// The JVM logs only the classes of its cache, and this is room for some 300,000.
@@ -29,7 +31,7 @@ const REASON_OF_A_COPY: &str = "Not in loaded state";
 
 impl ProductionRun {
     /// Reads a run's logs, gzipped or not, in constant memory: any of `-Xlog:training=debug`,
-    /// `-Xlog:class+load` and `-Xlog:jit+compilation=debug`.
+    /// `-Xlog:class+load`, `-Xlog:jit+compilation=debug` and `-Xlog:nmethod+install`.
     ///
     /// # Errors
     ///
@@ -82,6 +84,7 @@ struct Gathered {
     repeated_classes: usize,
     first_ids: HashSet<u32>,
     highest_id: u32,
+    stopwatch: Stopwatch,
 }
 
 impl Gathered {
@@ -100,7 +103,18 @@ impl Gathered {
             }
             _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
             Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
-            Event::Compiled { method, level, is_loop, new_id, stored } => {
+            Event::Installed { name, descriptor, at } => {
+                let bytes =
+                    name.len() + descriptor.len() + size_of::<TimesByTier>() + OVERHEAD_PER_NAME;
+                if self.stopwatch.stop(name, descriptor, &at, &mut self.run) {
+                    self.other_name_bytes += bytes;
+                }
+            }
+            Event::Compiled { method, at, new_id, stored } => {
+                let Moment { level, is_loop, .. } = at;
+                if new_id.is_some() && stored.is_none() {
+                    self.stopwatch.start(&method, &at);
+                }
                 new_id.into_iter().try_for_each(|id| self.take_compile_id(id))?;
                 let code =
                     stored.map(|(code, remark)| (code, self.take_fate(&method, code, &remark)));

@@ -12,6 +12,8 @@ pub(crate) enum BadRule {
     NameOrFile(String),
     #[error("a rule has 1 to {most} [[pass]] tables, and this has {found}")]
     PassCount { found: usize, most: usize },
+    #[error("a pass has a `rank` or an `order`, and this one has both. Delete its `order`")]
+    RankAndOrder,
 }
 
 impl Cause for BadRule {

@@ -11,12 +11,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::built_in::{BUILT_IN, CURRENT_RULE, OLD_RULE};
-pub(crate) use self::pass::{Order, Pass};
-use crate::files::{FormatVersion, OneOrMore};
-use crate::training::{Filter, Level, LevelSet, Pattern};
+use self::error::BadRule;
+use self::pass::PassTable;
+pub(crate) use self::pass::{Budget, Order, Pass};
+use crate::error::{Error, Result};
+use crate::files::{FormatVersion, OneOrMore, typed};
+use crate::training::{Filter, Level, Pattern, Section, Sections};
+
+const MAX_PASSES: usize = 64;
 
 /// A selection rule of the precompiler.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Rule")]
 pub(crate) struct RuleFile {
@@ -31,7 +36,7 @@ pub(crate) struct RuleFile {
     exclude: OneOrMore<Pattern>,
     /// In the order in which they run.
     #[serde(default)]
-    pass: Vec<Pass>,
+    pass: Vec<PassTable>,
 }
 
 /// A selection rule: the precompiler's passes, and the methods that each takes.
@@ -41,22 +46,40 @@ pub struct Rule {
     pub(crate) description: String,
     pub(crate) exclude: Filter,
     pub(crate) passes: Vec<Pass>,
-    /// The highest top-level compiles that some pass allows.
-    pub(crate) top_levels: LevelSet,
+    /// For each highest top-level compile, whether some pass allows it.
+    pub(crate) allows_top_level: [bool; Level::ALL.len()],
 }
 
 impl Rule {
-    pub(crate) fn new(default_name: &str, file: RuleFile) -> Self {
-        let top_levels = file.pass.iter().flat_map(|pass| {
-            pass.highest_top_level.as_ref().map_or(&Level::ALL[..], |levels| &levels.0)
-        });
-        Self {
-            top_levels: top_levels.copied().collect(),
-            name: file.name.unwrap_or_else(|| default_name.to_owned()),
+    /// Parses the text of a rule file. The rule is called `name` unless the text names it.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no rule. The error has the line.
+    pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
+        let file: RuleFile = typed::parse_toml(toml)?;
+        if !(1..=MAX_PASSES).contains(&file.pass.len()) {
+            return Err(BadRule::PassCount { found: file.pass.len(), most: MAX_PASSES }.into());
+        }
+        let passes =
+            file.pass.into_iter().map(|it| it.into_pass(toml)).collect::<Result<Vec<_>>>()?;
+        let is_allowed = |level| {
+            let mut conditions = passes.iter().map(|pass| &pass.highest_top_level);
+            conditions.any(|levels| levels.as_ref().is_none_or(|it| it.0.contains(&level)))
+        };
+        Ok(Self {
+            allows_top_level: Level::ALL.map(is_allowed),
+            name: file.name.unwrap_or_else(|| name.to_owned()),
             description: file.description,
             exclude: Filter::from(file.exclude),
-            passes: file.pass,
-        }
+            passes,
+        })
+    }
+
+    /// The optional sections that its expressions need, for [`Training::open_with_sections`](crate::Training::open_with_sections).
+    pub fn sections(&self) -> Vec<Section> {
+        let expressions = self.passes.iter().flat_map(Pass::expressions);
+        Vec::from_iter(Sections::from_iter(expressions.flat_map(|it| it.sections())))
     }
 
     /// What reports call it.
@@ -75,8 +98,8 @@ impl Rule {
     }
 
     pub(crate) fn embedded(name: &str) -> Self {
-        let file = Self::embedded_file(name).and_then(|text| toml::from_str(text).ok());
-        Self::new(name, file.expect("it is built in, and a test parses it"))
+        let rule = Self::embedded_file(name).and_then(|text| Self::from_toml(name, text).ok());
+        rule.expect("it is built in, and a test parses it")
     }
 
     pub(crate) fn embedded_file(name: &str) -> Option<&'static str> {

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
+use super::Rule;
 use super::error::BadRule;
-use super::{Rule, RuleFile};
 use crate::error::{Error, Result};
 use crate::files::typed;
-
-const MAX_PASSES: usize = 64;
 
 impl Rule {
     /// One of `top-level` (the current rule), `highest-level` (the old one) and `cumulative`.
@@ -29,20 +27,6 @@ impl Rule {
         typed::load(path, |text| {
             Self::from_toml(&path.file_stem().unwrap_or_default().to_string_lossy(), text)
         })
-    }
-
-    /// Parses the text of a rule file. The rule is called `name` unless the text names it.
-    ///
-    /// # Errors
-    ///
-    /// If the text is no rule. The error has the line.
-    pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
-        let rule = Self::new(name, typed::parse_toml::<RuleFile>(toml)?);
-        let passes = rule.passes.len();
-        if !(1..=MAX_PASSES).contains(&passes) {
-            return Err(BadRule::PassCount { found: passes, most: MAX_PASSES }.into());
-        }
-        Ok(rule)
     }
 
     pub(crate) fn built_in_file(name: &str) -> Result<&'static str> {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::production::ProductionRun;
 use crate::select::disqualified::{Case, Disqualified};
 use crate::select::rule::Rule;
-use crate::training::{CodeLevel, Filter, LevelSet, Method, Training};
+use crate::training::{Filter, Level, LevelSet, Method, Training};
 
 /// The methods that the old rule drops, with those first that production had to compile.
 #[derive(Debug, Serialize)]
@@ -38,18 +38,23 @@ impl<'a> DisqualifiedInProduction<'a> {
         let Disqualified { total, with_stored_code, cases, methods } =
             Disqualified::of(training, filter);
         let requests = requests(training, run, filter)?;
-        let tiers: HashMap<_, _> = requests
-            .iter()
-            .map(|it| ((&*it.method.name, it.method.bytecode_size), it.logged))
-            .collect();
-        let in_production = |method: &'a Method| {
-            let logged = tiers.get(&method.as_logged()).copied().unwrap_or_default();
+        let mut compiled_at = HashMap::<_, LevelSet>::default();
+        for request in &requests {
             // What it loaded from the cache, it did not have to compile.
-            let is_compiled = |&tier: &_| !logged.loaded.contains(CodeLevel::of_tier(tier));
-            let production_levels: LevelSet = logged.whole.iter().filter(is_compiled).collect();
+            let compiled = Level::COMPILED
+                .into_iter()
+                .filter(|&it| request.is_at(it) && !request.was_loaded_at(it));
+            for (tier, record) in
+                compiled.flat_map(|tier| request.records.iter().map(move |it| (tier, it)))
+            {
+                compiled_at.entry(&record.name).or_default().insert(tier);
+            }
+        }
+        let in_production = |method: &'a Method| {
+            let production_levels = compiled_at.get(&method.name).copied().unwrap_or_default();
             let had_to_compile = production_levels
                 .iter()
-                .any(|tier| spares(Rule::current().levels(method), tier).is_some());
+                .any(|tier| spares(Rule::current().levels_by_keys(method), tier).is_some());
             LostMethod { method, had_to_compile, production_levels }
         };
         let mut methods: Vec<_> = methods.into_iter().map(in_production).collect();

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use foldhash::HashSet;
 use serde::ser::SerializeStruct;
@@ -9,15 +10,18 @@ use serde::{Serialize, Serializer};
 
 use super::fates::Fates;
 use super::requests::{Answer, WhyLeft, requests};
+use super::seconds::{Seconds, as_seconds};
 use crate::error::Result;
 use crate::output::Share;
 use crate::production::ProductionRun;
+use crate::select::applied::Applied;
+use crate::select::code_size::CodeSize;
 use crate::select::rule::Rule;
 use crate::select::selection::Selection;
 use crate::select::stored::StoredLevel;
 use crate::training::{CodeLevel, Filter, Level, Precompiler, Section, Training};
 
-/// What a rule would have spared the compilers of a production run. It counts compiles, and not time.
+/// What a rule would have spared the compilers of a production run. It counts compiles, and their time if the log has it.
 ///
 /// It serializes as `aotscope select --log` prints it. It displays as one line for each tier, which suits a snapshot test.
 #[derive(Debug, Clone, Serialize)]
@@ -61,6 +65,8 @@ pub(crate) struct TierScore {
     pub unused: usize,
     /// Of the requested ones, those whose stored code the run really loaded.
     pub loaded: usize,
+    /// `None` if the log does not show compile time.
+    pub seconds: Option<Seconds>,
 }
 
 /// The code that a rule stores at one level.
@@ -71,6 +77,8 @@ pub(crate) struct Stored<'a> {
     lone_level: Option<CodeLevel>,
     pub methods: usize,
     pub bytecode_bytes: u64,
+    #[serde(flatten)]
+    pub size: CodeSize,
     /// With the code that the cache really holds, if it holds any.
     #[serde(flatten)]
     pub comparison: Option<StoredLevel<'a>>,
@@ -81,7 +89,7 @@ pub(crate) struct LeftGroup<'a> {
     pub why: WhyLeft,
     /// For the tiers 1 to 4.
     pub by_level: [usize; 4],
-    /// Biggest first.
+    /// The slowest first, and without times the biggest.
     pub compiles: Vec<LeftCompile<'a>>,
 }
 
@@ -91,11 +99,22 @@ pub(crate) struct LeftCompile<'a> {
     pub method: &'a str,
     pub level: Level,
     pub bytecode_size: u16,
+    #[serde(rename = "seconds", serialize_with = "in_seconds")]
+    pub time: Option<Duration>,
+}
+
+fn in_seconds<S: Serializer>(time: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+    time.map(as_seconds).serialize(serializer)
 }
 
 impl TierScore {
     pub(crate) fn spared(&self) -> Share {
         Share { part: self.replaced + self.preloaded, whole: self.requested }
+    }
+
+    /// Of all tiers together.
+    pub(crate) fn all_seconds(tiers: &[Self]) -> Option<Seconds> {
+        tiers.iter().map(|it| it.seconds).sum()
     }
 }
 
@@ -114,7 +133,15 @@ impl<'a> Score<'a> {
         run: &'a ProductionRun,
         filter: &Filter,
     ) -> Result<Self> {
-        let mut selection = rule.select(training)?;
+        Self::of_applied(&Applied::of(rule, training)?, run, filter)
+    }
+
+    pub(crate) fn of_applied(
+        rule: &Applied<'_, 'a>,
+        run: &'a ProductionRun,
+        filter: &Filter,
+    ) -> Result<Self> {
+        let (training, mut selection) = (rule.training, rule.selection());
         selection.narrow(None, filter);
         let requests = requests(training, run, filter)?;
         let selected = |level| {
@@ -128,6 +155,7 @@ impl<'a> Score<'a> {
             comparison: selection.stored.as_ref().map(|all| all[level.index()].clone()),
             methods: selected(level).count(),
             bytecode_bytes: selected(level).map(|method| u64::from(method.bytecode_size)).sum(),
+            size: selected(level).map(|method| CodeSize::of(method, level)).sum(),
         });
 
         let mut left = BTreeMap::<_, Vec<_>>::new();
@@ -149,6 +177,9 @@ impl<'a> Score<'a> {
                 left: 0,
                 unused,
                 loaded: at_tier().filter(|it| it.was_loaded_at(level)).count(),
+                seconds: run
+                    .shows_compile_time()
+                    .then(|| requests.iter().map(|it| Seconds::of(it, rule, level)).sum()),
             };
             for request in at_tier() {
                 match request.answer(rule, level) {
@@ -162,6 +193,7 @@ impl<'a> Score<'a> {
                             method,
                             level,
                             bytecode_size,
+                            time: tier.seconds.and(request.times_at(level).first()),
                         });
                         tier.left += 1;
                     }
@@ -170,7 +202,9 @@ impl<'a> Score<'a> {
             tier
         });
         let left = left.into_iter().map(|(why, mut compiles)| {
-            compiles.sort_unstable_by_key(|it| (Reverse(it.bytecode_size), it.method, it.level));
+            compiles.sort_unstable_by_key(|it| {
+                (Reverse((it.time, it.bytecode_size)), it.method, it.level)
+            });
             let by_level =
                 Level::COMPILED.map(|level| compiles.iter().filter(|it| it.level == level).count());
             LeftGroup { why, by_level, compiles }

@@ -1,9 +1,11 @@
 use std::io;
 
-use super::score::{COUNTS_NOT_TIME, spared};
+use super::score::spared;
+use super::seconds::{TimeRow, about_score};
+use super::size::ABOUT_ESTIMATES;
 use crate::methods::profiled_count;
 use crate::output::Column::{Left, Right};
-use crate::output::{Columns, Csv, Page, Report, bytes, counted, joined, or_empty, row};
+use crate::output::{Columns, Csv, Page, Report, counted, duration, joined, or_empty, row};
 use crate::select::diff::{Change, Diff, Production};
 use crate::training::{CodeLevels, Counts, FROM_THE_SOURCE};
 
@@ -18,6 +20,7 @@ impl Report for Diff<'_> {
         &["change", "method", "old_levels", "new_levels", "profiled_count", "bytecode_size"];
 
     fn text(&self, page: &mut Page) {
+        self.production.iter().for_each(|it| times(page, it));
         if self.compares_stored_code {
             page.heading("The code that each cache stores");
         } else if self.old_rule == self.new_rule {
@@ -34,10 +37,9 @@ impl Report for Diff<'_> {
             Right("new"),
             Right("joined"),
             Right("left"),
-            Right("old bytecode bytes"),
-            Right("new bytecode bytes"),
-            Right("old size").only_if(self.compares_stored_code),
-            Right("new size").only_if(self.compares_stored_code),
+            Right("reordered").only_if(!self.keeps_order()),
+            Right("old size"),
+            Right("new size"),
         ];
         let totals = self.levels.iter().map(|it| {
             row![
@@ -46,46 +48,13 @@ impl Report for Diff<'_> {
                 it.new.methods,
                 it.joined,
                 it.left,
-                it.old.bytecode_bytes,
-                it.new.bytecode_bytes,
-                or_empty(it.old.code_bytes.map(bytes)),
-                or_empty(it.new.code_bytes.map(bytes))
+                self.reordered.iter().filter(|moved| moved.level == it.level).count(),
+                it.old.size,
+                it.new.size
             ]
         });
         page.whole_table(columns, totals);
-        if let Some(Production { old_production, new_production }) = &self.production {
-            page.heading("What each would have spared production's compilers");
-            let columns = [
-                Left("tier"),
-                Right("requested"),
-                Right("old left"),
-                Right("new left"),
-                Right("old spared"),
-                Right("new spared"),
-                Right("old unused"),
-                Right("new unused"),
-            ];
-            let tiers = old_production.iter().zip(new_production).map(|(old, new)| {
-                // Narrowed snapshots can speak of different methods.
-                let requested = if old.requested == new.requested {
-                    old.requested.to_string()
-                } else {
-                    format!("{}, {}", old.requested, new.requested)
-                };
-                row![
-                    old.level,
-                    requested,
-                    old.left,
-                    new.left,
-                    spared(old),
-                    spared(new),
-                    old.unused,
-                    new.unused
-                ]
-            });
-            page.whole_table(columns, tiers);
-            page.note(COUNTS_NOT_TIME);
-        }
+        self.production.iter().for_each(|it| counts(page, it));
 
         for (title, changes) in self.groups().into_iter().filter(|(_, changes)| !changes.is_empty())
         {
@@ -107,9 +76,25 @@ impl Report for Diff<'_> {
                 },
             );
         }
+        if !self.keeps_order() {
+            page.heading(format_args!(
+                "{} at another place in the order",
+                counted(self.reordered.len(), "compile")
+            ));
+            page.table(
+                [Left("level"), Right("old place"), Right("new place"), Left("method")],
+                &self.reordered,
+                |it| row![it.level, it.old_place, it.new_place, it.method],
+            );
+        }
         page.gap();
-        if self.is_empty() {
-            page.line("No method was added, removed or moved.");
+        match (self.is_empty(), self.keeps_order()) {
+            (true, true) => page.line("No method was added, removed or moved."),
+            (true, false) => page.line("Only the order differs."),
+            (false, _) => {}
+        }
+        if self.levels.iter().any(|it| it.old.size.is_estimate || it.new.size.is_estimate) {
+            page.note(ABOUT_ESTIMATES);
         }
         if self.compares_stored_code {
             page.note(FROM_THE_SOURCE);
@@ -126,6 +111,7 @@ impl Report for Diff<'_> {
         [&mut self.added, &mut self.removed, &mut self.changed]
             .into_iter()
             .for_each(|changes| changes.truncate(rows));
+        self.reordered.truncate(rows);
     }
 
     fn csv(&self, csv: &mut Csv<'_>) -> io::Result<()> {
@@ -144,4 +130,64 @@ impl Report for Diff<'_> {
         }
         Ok(())
     }
+}
+
+fn times(page: &mut Page, production: &Production) {
+    let sides =
+        TimeRow::all(&production.old_production).zip(TimeRow::all(&production.new_production));
+    let Some((old, new)) = sides else { return };
+    page.heading("The compile time that each would have spared production");
+    let columns = [
+        Left("compiles"),
+        Right("time"),
+        Right("old spared"),
+        Right("new spared"),
+        Right("old share"),
+        Right("new share"),
+    ];
+    let rows = old.iter().zip(&new).map(|(old, new)| {
+        row![
+            old.title,
+            duration(old.time.max(new.time)),
+            old.spared(),
+            new.spared(),
+            old.share(),
+            new.share()
+        ]
+    });
+    page.whole_table(columns, rows);
+}
+
+fn counts(page: &mut Page, Production { old_production, new_production }: &Production) {
+    page.heading("The compiles that each would have spared production");
+    let columns = [
+        Left("tier"),
+        Right("requested"),
+        Right("old left"),
+        Right("new left"),
+        Right("old spared"),
+        Right("new spared"),
+        Right("old unused"),
+        Right("new unused"),
+    ];
+    let tiers = old_production.iter().zip(new_production).map(|(old, new)| {
+        // Narrowed snapshots can speak of different methods.
+        let requested = if old.requested == new.requested {
+            old.requested.to_string()
+        } else {
+            format!("{}, {}", old.requested, new.requested)
+        };
+        row![
+            old.level,
+            requested,
+            old.left,
+            new.left,
+            spared(old),
+            spared(new),
+            old.unused,
+            new.unused
+        ]
+    });
+    page.whole_table(columns, tiers);
+    page.note(about_score(new_production));
 }

@@ -52,7 +52,7 @@ fn passes(levels: CodeLevels) -> String {
     if levels.is_empty() { "in no pass".into() } else { format!("at {}", listed(levels.iter())) }
 }
 
-fn barred(bar: Bar<'_>) -> String {
+pub(super) fn barred(bar: Bar<'_>) -> String {
     match bar {
         Bar::Unselectable(Unselectable::Native) => "it is native".into(),
         Bar::Unselectable(Unselectable::Abstract) => "it is abstract".into(),

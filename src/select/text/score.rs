@@ -2,14 +2,18 @@
 
 use std::{fmt, io};
 
+use super::seconds::{TimeRow, about_score};
+use super::size::ABOUT_ESTIMATES;
 use super::stored::fates;
 use crate::output::Column::{Left, Right};
-use crate::output::{Columns, Csv, Page, Printable, Report, Share, counted, row, share};
-use crate::production::text::LOG_OPTION;
+use crate::output::{
+    Columns, Csv, Page, Printable, Report, Share, counted, duration, or_dash, row, share,
+    share_of_time,
+};
+use crate::select::code_size::CodeSize;
 use crate::select::score::{Fates, Score, TierScore, WhyLeft};
 use crate::training::CodeLevel;
 
-pub(crate) const COUNTS_NOT_TIME: &str = "This is a model, and it counts compiles, not time: one for each method and tier, without OSR compiles and hidden classes.";
 /// The flag is experimental up to 28-ea+18 and diagnostic with JEP 544, and a JVM does not start without the right key.
 const EAGERLY: &str = "A run with -XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions -XX:+AOTCompileEagerly (JDK 26 and later) comes nearer to JEP 544.";
 
@@ -18,6 +22,7 @@ impl fmt::Display for WhyLeft {
         f.write_str(match self {
             Self::Disqualified => "disqualified by inlining",
             Self::Excluded => "excluded by the rule",
+            Self::OverBudget => "over the budget",
             Self::OtherLevel => "trained at another level",
             Self::CustomLoader => "of a custom loader",
             Self::NeverTrained => "never trained",
@@ -59,6 +64,24 @@ impl Report for Score<'_> {
             "What `{}` would have spared production's compilers",
             self.selection.rule
         ));
+        if let Some((all, rows)) =
+            TierScore::all_seconds(&self.production).zip(TimeRow::all(&self.production))
+        {
+            page.line(format_args!(
+                "{} of {} of compile time, or {}, for {} of code.",
+                duration(all.spared),
+                duration(all.all()),
+                share_of_time(all.spared, all.all()),
+                self.stored.iter().map(|it| it.size).sum::<CodeSize>()
+            ));
+            page.whole_table(
+                [Left("compiles"), Right("time"), Right("spared"), Right("left"), Right("share")],
+                rows.iter().map(|it| {
+                    row![it.title, duration(it.time), it.spared(), it.left(), it.share()]
+                }),
+            );
+            page.heading("The same by the number of methods");
+        }
         let columns = [
             Left("tier"),
             Right("requested"),
@@ -90,11 +113,11 @@ impl Report for Score<'_> {
             "What it would store"
         });
         page.whole_table(
-            [Left("code"), Right("methods"), Right("bytecode bytes")],
+            [Left("code"), Right("methods"), Right("size")],
             CodeLevel::ALL
                 .iter()
                 .zip(&self.stored)
-                .map(|(level, it)| row![level, it.methods, it.bytecode_bytes]),
+                .map(|(level, it)| row![level, it.methods, it.size]),
         );
 
         if !self.left.is_empty() {
@@ -109,13 +132,17 @@ impl Report for Score<'_> {
             }),
         );
         for group in self.left.iter().filter(|group| !group.compiles.is_empty()) {
+            let is_timed = self.production[0].seconds.is_some();
+            let order = if is_timed { "slowest" } else { "biggest" };
             page.heading(format_args!(
-                "{} left, {}, biggest first",
+                "{} left, {}, {order} first",
                 counted(group.compiles.len(), "compile"),
                 group.why
             ));
-            page.table([Left("tier"), Right("bytes"), Left("method")], &group.compiles, |it| {
-                row![it.level, it.bytecode_size, it.method]
+            let columns =
+                [Left("tier"), Right("time").only_if(is_timed), Right("bytes"), Left("method")];
+            page.table(columns, &group.compiles, |it| {
+                row![it.level, or_dash(it.time.map(duration)), it.bytecode_size, it.method]
             });
         }
         page.gap();
@@ -123,8 +150,10 @@ impl Report for Score<'_> {
         if has_loads {
             page.note("loaded: the requests that this run really answered with stored code. The other columns are the rule's.");
         }
-        page.note(COUNTS_NOT_TIME);
-        page.note(format_args!("Make the log with {LOG_OPTION}"));
+        if self.stored.iter().any(|it| it.size.is_estimate) {
+            page.note(ABOUT_ESTIMATES);
+        }
+        page.note(about_score(&self.production));
         if self.precompiler.is_absent() && !has_loads {
             page.note(EAGERLY);
         }

@@ -2,28 +2,32 @@ use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
 
+use super::conditions::what_it_selects;
+use super::size::ABOUT_ESTIMATES;
 use super::stored::{about_precompiler, beside_prediction};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Printable, Report, counted, or_dash, or_empty, row};
+use crate::select::code_size::CodeSize;
 use crate::select::comparison::{ComparedPass, Comparison};
-use crate::select::rule::Pass;
 use crate::select::selection::{SelectedPass, Selection};
-use crate::training::Level;
 
 impl Report for Comparison<'_> {
     const COLUMNS: Columns = &["pass", "level", "compile_id", "method"];
     const JSON_DEPTH: usize = 4;
 
     fn text(&self, page: &mut Page) {
-        let (rule, other_rule) = (self.rule, self.other_rule.name());
+        let (rule, other_rule) = (self.applied.rule, self.other_rule.name());
         let description = if rule.description.is_empty() {
             String::new()
         } else {
             format!(" ({})", rule.description)
         };
         page.heading(format_args!("Rule `{}`{description}", rule.name()));
-        self.selection.stored.iter().for_each(|levels| beside_prediction(page, self.rule, levels));
-        page.line(about_precompiler(self.training));
+        self.selection
+            .stored
+            .iter()
+            .for_each(|levels| beside_prediction(page, &self.applied, levels));
+        page.line(about_precompiler(self.applied.training));
         page.line(format_args!(
             "+ marks a method that `{0}` leaves out at that level; - one that only `{0}` selects.",
             other_rule
@@ -48,6 +52,10 @@ impl Report for Comparison<'_> {
                 );
             }
         }
+        if self.selection.passes.iter().any(|it| it.size.is_estimate) {
+            page.gap();
+            page.note(ABOUT_ESTIMATES);
+        }
     }
 
     fn truncate(&mut self, rows: usize) {
@@ -68,6 +76,12 @@ impl Report for Comparison<'_> {
 fn pass_text(page: &mut Page, pass: &SelectedPass<'_>, compared: &ComparedPass<'_>) {
     let mut heading =
         format!("Level {} ({}): {} total", pass.level.number(), pass.level, pass.total);
+    if pass.total > 0 {
+        heading += &format!(", {}", pass.size);
+    }
+    if let Some(count @ 1..) = pass.over_budget {
+        heading += &format!(", {count} over the budget");
+    }
     if pass.methods.len() < pass.total {
         heading += &format!(", {} matching", pass.methods.len());
     }
@@ -75,10 +89,10 @@ fn pass_text(page: &mut Page, pass: &SelectedPass<'_>, compared: &ComparedPass<'
     if marked > 0 {
         heading += &format!(", {marked} marked +");
     }
-    page.heading(format_args!("{heading} [selects {}]", condition(&pass.pass)));
+    page.heading(format_args!("{heading} [selects {}]", what_it_selects(&pass.pass)));
     let rows: Vec<_> = pass.methods.iter().zip(&compared.is_left_out_by_other).collect();
     page.table(
-        [Left(""), Right("id"), Right("top"), Right("highest"), Left("method")],
+        [Left(""), Right("id"), Right("top"), Right("highest"), Right("code"), Left("method")],
         &rows,
         |&(selected, &is_marked)| {
             let method = selected.method;
@@ -87,32 +101,11 @@ fn pass_text(page: &mut Page, pass: &SelectedPass<'_>, compared: &ComparedPass<'
                 or_dash(selected.compile_id),
                 method.highest_top_level(),
                 method.highest_level(),
+                CodeSize::of(method, pass.level),
                 method.name
             ]
         },
     );
-}
-
-/// `highest top-level compile 2 or 3`
-fn condition(pass: &Pass) -> String {
-    let conditions = [
-        ("highest top-level compile", &pass.highest_top_level),
-        ("highest level", &pass.highest_level),
-        ("compiled at tier", &pass.compiled_at),
-    ];
-    let mut parts = Vec::new();
-    for (name, levels) in conditions {
-        match levels
-            .as_ref()
-            .map(|levels| levels.0.iter().map(Level::to_string).collect::<Vec<_>>())
-        {
-            Some(levels) if levels.is_empty() => return "nothing".into(),
-            Some(levels) => parts.push(format!("{name} {}", levels.join(" or "))),
-            None => {}
-        }
-    }
-    parts.extend((pass.min_count > 0).then(|| format!("profiled count from {}", pass.min_count)));
-    if parts.is_empty() { "everything".into() } else { parts.join(", ") }
 }
 
 /// The comparison is only for text.

@@ -3,7 +3,7 @@
 use super::outcome::{history, rule_outcome};
 use crate::output::Column::{Left, Right};
 use crate::output::{BAD, DOUBTFUL, GOOD, Page, bytes, counted, row};
-use crate::select::rule::Rule;
+use crate::select::applied::Applied;
 use crate::select::score::Fates;
 use crate::select::stored::StoredLevel;
 use crate::training::{FROM_THE_SOURCE, Precompiler, Training};
@@ -24,7 +24,11 @@ pub(crate) fn about_precompiler(training: &Training) -> &'static str {
     }
 }
 
-pub(super) fn beside_prediction(page: &mut Page, rule: &Rule, levels: &[StoredLevel<'_>]) {
+pub(super) fn beside_prediction(
+    page: &mut Page,
+    rule: &Applied<'_, '_>,
+    levels: &[StoredLevel<'_>],
+) {
     match levels.iter().all(|it| it.equal) {
         true => page.styled(GOOD, "The cache stores code for exactly the methods that it selects."),
         false => page.styled(DOUBTFUL, "The stored code differs from what it selects."),

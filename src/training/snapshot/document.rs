@@ -91,6 +91,9 @@ pub(crate) struct Record {
     pub stored_code: Option<Box<[StoredCode]>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inline_sizes: Vec<InlineSize>,
+    /// How many inline sizes its C2 compile has, in a snapshot that does not list them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inline_size_count: Option<u32>,
     /// The classes that its C2 compile waits for, by loader.
     #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
     pub dependencies: Dependencies,
@@ -151,6 +154,7 @@ impl From<Method> for Record {
             profile_counts: method.profile_counts,
             stored_code: method.stored_code,
             inline_sizes: method.inline_sizes,
+            inline_size_count: method.inline_size_count,
             dependencies: method.dependencies,
             profile: method.profile,
         }

@@ -3,5 +3,5 @@
 pub(crate) mod document;
 mod error;
 mod read;
-mod record;
+pub(crate) mod record;
 mod write;

@@ -2,11 +2,12 @@
 
 use super::document::Document;
 use super::error::BadSnapshot;
-use super::record::Checked;
+use super::record::CheckedRecord;
 use crate::error::{Error, Result};
 use crate::files::Line;
 use crate::training::availability::Fact;
 use crate::training::class::Loader;
+use crate::training::level::Level;
 use crate::training::method::Method;
 use crate::training::pattern::Pattern;
 use crate::training::run::Training;
@@ -20,8 +21,8 @@ impl Training {
     ///
     /// If the text is no snapshot, or a record contradicts itself.
     pub fn from_snapshot(json: &str) -> Result<Self, Error> {
-        let document: Document<Checked> = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| {
+        let document: Document<CheckedRecord> =
+            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
                 Error::new(BadSnapshot::Json(cause.into()))
@@ -39,18 +40,13 @@ impl Training {
             class.methods.sort_unstable();
             class.abstract_methods.sort_unstable();
         }
-        let methods = |records: Vec<Checked>| {
-            Vec::from_iter(
-                records.into_iter().zip(1..).map(|(it, position)| it.into_method(position)),
-            )
-        };
-        let mut training = Self {
+        let training = Self {
             jvm: document.jvm,
             narrowed_to,
             declared_methods: document.declared_methods,
             precompiler: document.precompiler,
-            methods: methods(document.methods),
-            compiled_without_record: methods(document.compiled_without_record),
+            methods: numbered(document.methods),
+            compiled_without_record: numbered(document.compiled_without_record),
             classes,
             boot_path_classes: document.boot_path_classes,
             sources: document.sources,
@@ -59,6 +55,19 @@ impl Training {
             unavailable: document.unavailable,
             ..Self::empty()
         };
+        training.completed(document.sections)
+    }
+
+    /// A run of records that were written by hand. A profile or a dependency that they do not state is absent.
+    pub(crate) fn of_records(records: Vec<CheckedRecord>) -> Result<Self> {
+        let mut training = Self { methods: numbered(records), ..Self::empty() }.completed(None)?;
+        training.sections.extend([Section::Profiles, Section::Dependencies]);
+        Ok(training)
+    }
+
+    /// Derives what a snapshot may leave out.
+    fn completed(self, sections: Option<Sections>) -> Result<Self> {
+        let mut training = self;
         if training.unavailable.contains(&Fact::Counts) {
             let all = training.methods.iter_mut().chain(&mut training.compiled_without_record);
             all.for_each(|method| method.counts = None);
@@ -69,7 +78,7 @@ impl Training {
         }
         let filled: Sections =
             Section::ALL.iter().copied().filter(|&section| training.has_data_of(section)).collect();
-        training.sections = document.sections.unwrap_or_else(|| filled.clone());
+        training.sections = sections.unwrap_or_else(|| filled.clone());
         if let Some(unlisted) = filled.difference(&training.sections).next() {
             return Err(BadSnapshot::UnlistedSection(unlisted.to_string()).into());
         }
@@ -77,6 +86,10 @@ impl Training {
         training.sections.retain(|it| Section::OF_RECORDS.contains(it) || filled.contains(it));
         if training.contents.as_ref().is_some_and(|contents| !contents.adds_up()) {
             return Err(BadSnapshot::ContentsDoNotAddUp.into());
+        }
+        if training.has_section(Section::InlineSizes) {
+            let of_c2 = training.methods.iter_mut().filter(|it| it.compile_at(Level::C2).is_some());
+            of_c2.for_each(|it| it.inline_size_count = Some(it.inline_sizes.len() as u32));
         }
         let training = training.sorted();
         refuse_duplicates(&training.methods)?;
@@ -94,6 +107,10 @@ impl Training {
             Section::Contents => self.contents.is_some(),
         }
     }
+}
+
+fn numbered(records: Vec<CheckedRecord>) -> Vec<Method> {
+    records.into_iter().zip(1..).map(|(it, position)| it.into_method(position)).collect()
 }
 
 fn refuse_duplicates(sorted: &[Method]) -> Result<()> {

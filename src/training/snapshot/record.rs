@@ -16,10 +16,14 @@ const NO_ID: CompileId = CompileId(0);
 /// A record that agrees with itself. It is checked while parsing, so that an error has a line.
 #[derive(Deserialize)]
 #[serde(try_from = "Record")]
-pub(super) struct Checked(Method);
+pub(crate) struct CheckedRecord(Method);
 
-impl Checked {
-    pub fn into_method(mut self, position: u32) -> Method {
+impl CheckedRecord {
+    pub fn method(&self) -> &Method {
+        &self.0
+    }
+
+    pub(super) fn into_method(mut self, position: u32) -> Method {
         for id in self.0.slots.iter_mut().flatten().filter(|id| **id == NO_ID) {
             *id = CompileId(position);
         }
@@ -27,7 +31,7 @@ impl Checked {
     }
 }
 
-impl TryFrom<Record> for Checked {
+impl TryFrom<Record> for CheckedRecord {
     type Error = Error;
 
     fn try_from(record: Record) -> Result<Self, Error> {
@@ -51,6 +55,7 @@ fn complete(record: Record) -> Result<Method, Contradiction> {
         counts: Some(counts),
         profile_counts: record.profile_counts.or(record.profile.is_some().then_some(counts)),
         inline_sizes: record.inline_sizes,
+        inline_size_count: record.inline_size_count,
         dependencies: record.dependencies,
         profile: record.profile,
         stored_code: record.stored_code,

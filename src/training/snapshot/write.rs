@@ -24,6 +24,9 @@ impl Training {
         } else {
             5
         };
+        if self.has_section(Section::InlineSizes) {
+            self.methods.iter_mut().for_each(|it| it.inline_size_count = None);
+        }
         let mut narrowings = self.narrowed_to.into_iter();
         let document = Document {
             format_version: FormatVersion,

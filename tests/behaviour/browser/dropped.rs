@@ -288,6 +288,43 @@ fn an_edited_rule_selects_and_scores_as_its_saved_file_does() {
 
 #[test]
 #[ignore = "needs chromedriver and dist/build-page"]
+fn the_editor_draws_a_rule_with_expressions_and_marks_their_mistakes() {
+    let (page, log) = (Page::offline(), "tests/fixtures/jdk25/timed.log.gz");
+    page.drop_on(".slot.main", &[cache(25), log]);
+    page.open_editor();
+    let edited = "name = '<img src=x>'\n[[pass]]\nlevel = 4\nwhere = 'traps == 0'\nrank = 'profiled_count'\nbudget = '50%'";
+    page.edit(edited);
+    assert_eq!(page.saved("#save-rule", "my-rule.toml"), edited);
+    let report = [
+        "report",
+        cache(25),
+        "--log",
+        log,
+        "--rule",
+        &page.downloads.path("my-rule.toml"),
+        "-o",
+        "-",
+    ];
+    let legend = page.browser.texts("#curves figcaption p");
+    assert_eq!(legend.len(), 2);
+    let remark = legend[0].trim().strip_prefix("<img src=x>").unwrap();
+    assert!(text(&report).contains(&format!("&lt;img src=x&gt;</span>{remark}<")), "{remark}");
+    assert_eq!(page.browser.evaluate("curves.querySelector('polyline').points.length"), 101);
+    assert_eq!(page.column("seconds", 3).len(), 7);
+
+    for (from, to, line, cause) in [
+        ("traps", "trap", 4, "Did you mean `traps`?"),
+        ("profiled_count", "1 / loops", 5, "divides by zero"),
+    ] {
+        page.edit(&edited.replace(from, to));
+        assert_eq!(page.browser.texts("#lines .wrong"), [line.to_string()]);
+        assert_has(&page.browser.visible_text("#mistake"), &[cause, "^"]);
+    }
+    page.browser.assert_quiet();
+}
+
+#[test]
+#[ignore = "needs chromedriver and dist/build-page"]
 fn the_sample_shows_the_bug_and_work_can_be_cancelled() {
     let page = Page::offline();
     // The click comes as soon as the worker has reported some progress.
@@ -309,7 +346,7 @@ fn the_sample_shows_the_bug_and_work_can_be_cancelled() {
         &["Planted$Inlined::lostAtA2", "Disqualified: inlining raised its highest level to 4"],
     );
     page.open_editor();
-    assert_eq!(page.column("score", 2), ["22", "165", "0", "44"]);
+    assert_eq!(page.column("score", 2), ["22", "169", "0", "25"]);
     page.browser.assert_quiet();
 }
 

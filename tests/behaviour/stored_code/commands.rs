@@ -84,7 +84,8 @@ fn diff_and_check_go_by_the_stored_code() {
 #[test]
 fn size_charges_code_to_its_class_package_and_jar() {
     let (with, without) = (Stored::as_predicted(), Stored::new(Form::default(), Vec::clear));
-    let of_row: [(_, _, fn(&str) -> bool); 3] = [
+    type HasClass = fn(&str) -> bool;
+    let of_row: [(_, _, HasClass); 3] = [
         ("class", "Planted$Inlined", |class| class == "Planted$Inlined"),
         ("package", "java.util", |class| {
             class.rsplit_once('.').is_some_and(|it| it.0 == "java.util")

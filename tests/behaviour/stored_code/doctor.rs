@@ -15,7 +15,7 @@ fn a_mismatch_drops_the_methods_and_all_else_is_unknown() {
             ("-XX:UseAVX=0", "unknown code-cpu", "dropped"),
             (
                 "-XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining",
-                "unknown code-flag profiles-off",
+                "unknown profiles-off code-flag",
                 "dropped",
             ),
             ("--add-opens java.base/java.lang=ALL-UNNAMED", "rejected module-option", "dropped"),

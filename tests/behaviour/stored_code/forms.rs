@@ -23,6 +23,7 @@ fn assert_is_read(form: Form) {
     assert_eq!(compiles(&methods) != compiles(&real), form.has_repeated_ids, "{form:?}");
     for record in [&mut methods, &mut real].into_iter().flat_map(|it| it.as_array_mut().unwrap()) {
         record["stored_code"] = json!(null);
+        record["first_compile_id"].take();
         let compiles = record["compiles"].as_array_mut().unwrap();
         compiles.iter_mut().for_each(|it| it["id"] = json!(null));
     }
@@ -68,9 +69,13 @@ fn each_form_of_iterative_training_is_read() {
 
 #[test]
 fn a_level_may_be_missing_and_so_may_all() {
-    for levels in [&[1, 2, 4][..], &[4, 5], &[4], &[1], &[5]] {
-        let stored =
-            Stored::new(Form::default(), |all| all.retain(|it| levels.contains(&it.level)));
+    use HeaderForm::*;
+    let levels = [&[1, 2, 4][..], &[4, 5], &[4], &[1], &[5]];
+    for (header, levels) in
+        [Later, Newest].into_iter().flat_map(|it| levels.map(|levels| (it, levels)))
+    {
+        let form = Form { header, ..Form::default() };
+        let stored = Stored::new(form, |all| all.retain(|it| levels.contains(&it.level)));
         let read = json(&["select", &stored.path])["stored"].take();
         let counts = Vec::from_iter(items(&read).iter().map(|it| number(&it["stored"]) as usize));
         assert_eq!(counts, [1, 2, 3, 4, 5].map(|level| stored.at(level).count()), "{levels:?}");
@@ -117,7 +122,7 @@ fn a_region_that_cannot_be_proved_is_unavailable_and_the_rest_is_read() {
         (preload + 32, 1, true, "level"),
         (preload + 8, 1, true, "compiled method 0"),
         (first_name, 1, true, "compiled method 0"),
-        (first_name + 200, 1, false, "checksum"),
+        (first_name + 200, 1, false, "does not match its CRC"),
     ] {
         let mut bytes = whole.clone();
         bytes[at] = bytes[at].wrapping_add(step);

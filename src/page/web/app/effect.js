@@ -1,6 +1,6 @@
 // Shows what an edited rule changes. The Rust code has counted and ordered everything.
 
-/** @import { EditedRule, Methods } from "./types.js" */
+/** @import { EditedRule, Methods, Score } from "./types.js" */
 import { element } from "../../html/script/dom.js";
 
 /**
@@ -30,23 +30,47 @@ function listOfMethods(title, { count, names }, showAll) {
 }
 
 /**
+ * @param {string | null} text
+ * @returns {HTMLElement[]}
+ */
+function noteOf(text) {
+  return text ? [element("p", { className: "note" }, text)] : [];
+}
+
+/**
+ * @param {Score | null} score
+ * @param {string} base
+ * @returns {HTMLElement[]}
+ */
+function tablesOfScore(score, base) {
+  if (!score) return noteOf("Add a log of production’s compiles under Files, to see how much of them the rule would spare.");
+  const titles = [`Spared by ${base}`, "Spared by your rule", "Left to compile"];
+  return [
+    ...(score.times ? [tableOf("seconds", ["Compiles", "Time in production", ...titles], score.times)] : []),
+    tableOf("score", ["Tier", "Compiles in production", ...titles, "Unused code"], score.rows),
+    ...noteOf(score.note),
+  ];
+}
+
+/**
  * @param {EditedRule} rule
  * @param {string} base The built-in rule that it started from.
  * @param {() => void} showAll Asks for the lists without their cut.
- * @returns {HTMLElement[]}
+ * @returns {Element[]}
  */
-export function effectOf({ levels, score, warnings }, base, showAll) {
-  const counts = levels.map((level) => [level.name, level.before, level.after, level.joined.count, level.left.count]);
+export function effectOf({ levels, score, picture, reordered, note, warnings }, base, showAll) {
+  const counts = levels.map((level) => [level.name, level.before, level.after, level.joined.count, level.left.count, ...level.sizes]);
   const lists = levels.flatMap(({ name, joined, left }) => [...listOfMethods(`Joined ${name}`, joined, showAll), ...listOfMethods(`Left ${name}`, left, showAll)]);
-  const scored = score
-    ? [tableOf("score", ["Tier", "Compiles in production", `Spared by ${base}`, "Spared by your rule", "Left to compile", "Unused code"], score.rows), element("p", { className: "note" }, score.note)]
-    : [element("p", { className: "note" }, "Add a log of production’s compiles under Files, to see how many of them the rule would spare.")];
+  const same = `Your rule selects the same methods as ${base}${reordered > 0 ? ", in another order" : ""}. Change its text to see which join and leave.`;
   return [
+    // The templates of the report made this markup, and have escaped every name in it.
+    ...(picture ? [element("h2", {}, "The time that it spares"), ...new DOMParser().parseFromString(picture, "text/html").body.children] : []),
     element("h2", {}, "The methods that it selects"),
     ...warnings.map((warning) => element("p", { className: "why" }, warning)),
-    tableOf("levels", ["Level", base, "Your rule", "Joined", "Left"], counts),
+    tableOf("levels", ["Level", base, "Your rule", "Joined", "Left", "Code before", "Code now"], counts),
+    ...noteOf(note),
     element("h3", {}, "Its score"),
-    ...scored,
-    ...(lists.length > 0 ? lists : [element("p", { id: "same" }, `Your rule selects the same methods as ${base}. Change its text to see which join and leave.`)]),
+    ...tablesOfScore(score, base),
+    ...(lists.length > 0 ? lists : [element("p", { id: "same" }, same)]),
   ];
 }

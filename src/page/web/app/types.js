@@ -17,7 +17,8 @@
  * @typedef {{progress: {id: number, share: number}} | {answer: Blob} | {failure: Failure, hasCrashed?: boolean}} FromWorker
  *
  * @typedef {{count: number, names: string[]}} Methods
- * @typedef {{name: string, before: number, after: number, joined: Methods, left: Methods}} LevelChanges
- * @typedef {{levels: LevelChanges[], score: {rows: string[][], note: string} | null, warnings: string[]}} EditedRule
+ * @typedef {{name: string, before: number, after: number, sizes: string[], joined: Methods, left: Methods}} LevelChanges
+ * @typedef {{rows: string[][], times: string[][] | null, note: string}} Score
+ * @typedef {{levels: LevelChanges[], score: Score | null, picture: string | null, reordered: number, note: string | null, warnings: string[]}} EditedRule
  */
 export {};

@@ -1,9 +1,9 @@
-//! Bounds that an expectations file states: a size, and a least share.
+//! Sizes and shares, as people type them.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::check::error::BadExpectation;
+use super::error::BadFile;
 use crate::error::Error;
 
 const UNITS: [(&str, f64); 7] = [
@@ -17,13 +17,13 @@ const UNITS: [(&str, f64); 7] = [
 ];
 
 /// A number of bytes, or a size such as "60 MB" or "64 MiB".
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "TypedSize")]
 pub(crate) struct ByteSize(pub u64);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a size such as \"60 MB\", or a whole number of bytes")]
-enum TypedSize {
+pub(crate) enum TypedSize {
     Bytes(u64),
     WithUnit(String),
 }
@@ -43,22 +43,22 @@ impl TryFrom<TypedSize> for ByteSize {
             (Ok(number), Some((_, factor))) if number.is_finite() && number >= 0.0 => {
                 Ok(Self((number * factor).round() as u64))
             }
-            _ => Err(BadExpectation::Size(text).into()),
+            _ => Err(BadFile::Size(text).into()),
         }
     }
 }
 
 /// A share over 0%, such as "90%".
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
-pub(crate) struct LeastShare(pub f64);
+pub(crate) struct Percent(pub f64);
 
-impl TryFrom<String> for LeastShare {
+impl TryFrom<String> for Percent {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self, Error> {
         let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
         let percent = percent.filter(|&percent| percent > 0.0 && percent <= 100.0);
-        percent.map(Self).ok_or_else(|| BadExpectation::Share(text).into())
+        percent.map(Self).ok_or_else(|| BadFile::Share(text).into())
     }
 }

@@ -1,0 +1,44 @@
+//! Results as JUnit XML, which CI systems show as they do other tests.
+
+use super::printable::Printable;
+
+pub(crate) struct TestCase<'a> {
+    pub name: String,
+    pub passed: bool,
+    pub message: String,
+    /// The lines that explain a failure.
+    pub details: &'a [String],
+}
+
+pub(crate) fn junit(suite: &str, cases: &[TestCase<'_>]) -> String {
+    let (suite, tests) = (text(suite), cases.len());
+    let failures = cases.iter().filter(|case| !case.passed).count();
+    let counts = format!(r#"tests="{tests}" failures="{failures}""#);
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += &format!(
+        r#"<testsuites {counts}><testsuite name="{suite}" {counts} errors="0" skipped="0">"#
+    );
+    for case in cases {
+        let (name, message) = (text(&case.name), text(&case.message));
+        let details: String = case.details.iter().map(|line| text(line) + "\n").collect();
+        let result = match case.passed {
+            true => format!("<system-out>{message}</system-out>"),
+            false => format!(r#"<failure message="{message}">{details}</failure>"#),
+        };
+        xml += &format!("\n<testcase classname=\"{suite}\" name=\"{name}\">{result}</testcase>");
+    }
+    xml + "\n</testsuite></testsuites>\n"
+}
+
+/// XML has no way to write control characters, U+FFFE or U+FFFF, so they are spelled out.
+fn text(text: &str) -> String {
+    let escapes = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\u{fffe}', r"\ufffe"),
+        ('\u{ffff}', r"\uffff"),
+    ];
+    escapes.iter().fold(Printable(text).to_string(), |text, (from, to)| text.replace(*from, to))
+}
