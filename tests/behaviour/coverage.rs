@@ -131,7 +131,7 @@ fn a_log_that_would_mislead_is_refused() {
     }
     assert_has(
         &error(&["coverage", cache(25)]),
-        &["-Xlog:class+load,jit+compilation=debug,training=debug"],
+        &["-Xlog:class+load,jit+compilation=debug,"],
     );
     assert_has(
         &error(&["replay", cache(25), "--log", &scratch.file("log", LOADS)]),

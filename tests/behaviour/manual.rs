@@ -53,12 +53,12 @@ fn every_example_is_of_a_kind_that_some_test_runs() {
             |it: &&str| !["console", "sh", "toml", "dockerfile", "yaml", "text"].contains(it);
         others.extend(languages.filter(is_other).map(|language| format!("{page} {language}")));
     }
-    // The first two are run by dist/test.py, the third below, and the last as a doctest.
+    // The first two are run by dist/test.py, the third as a doctest, and the last below.
     let known = [
         "docs/installing.md xml",
         "docs/installing.md groovy",
-        "docs/rules.md json",
         "docs/rules.md rust",
+        "docs/snapshots.md json",
     ];
     assert_eq!(others, known);
 }
@@ -102,10 +102,11 @@ fn every_link_leads_to_a_file_and_a_heading() {
 #[test]
 fn the_manuals_files_are_valid() {
     let scratch = Scratch::new();
-    let fix = fs::read_to_string("tests/fixtures/v1/one-line-fix.toml").unwrap();
-    assert_eq!(blocks("docs/rules.md", "toml")[0], fix);
+    let rule = scratch.file("mine.toml", &blocks("docs/rules.md", "toml")[0]);
+    let selected = json(&["select", cache(25), "--rule", &rule]);
+    assert!((1..181).contains(&items(&selected["passes"][0]["methods"]).len()));
 
-    let snapshot = scratch.file("cases.json", &blocks("docs/rules.md", "json")[0]);
+    let snapshot = scratch.file("cases.json", &blocks("docs/snapshots.md", "json")[0]);
     assert_eq!(json(&["disqualified", &snapshot])["total"], 1);
 
     // Each expectation of the example holds for a good run of that application. The first run is the baseline.

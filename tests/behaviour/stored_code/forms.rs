@@ -111,24 +111,21 @@ fn a_region_that_cannot_be_proved_is_unavailable_and_the_rest_is_read() {
     let first_name = data + word(preload + 12) + 4;
     let expect = stored.work.file("expect.toml", "[[at_least]]\ncount = 1\nlevel = 4");
     let predicted = json(&["select", cache(28)])["passes"].take();
-    for (at, step, is_resealed, cause) in [
-        (data - 16, 8, true, "directory"),
-        (data + 16, 1, true, "the preload entries"),
-        (data + 32, 8, true, "the search table"),
-        (others + 8, 1, true, "the entries and their id"),
-        (others + 16, 8, true, "offset and size"),
-        (others, 1, true, "kind"),
-        (preload + 1, 1, true, "flag for preloading"),
-        (preload + 32, 1, true, "level"),
-        (preload + 8, 1, true, "compiled method 0"),
-        (first_name, 1, true, "compiled method 0"),
-        (first_name + 200, 1, false, "does not match its CRC"),
+    for (at, step, cause) in [
+        (data - 16, 8, "directory"),
+        (data + 16, 1, "the preload entries"),
+        (data + 32, 8, "the search table"),
+        (others + 8, 1, "the entries and their id"),
+        (others + 16, 8, "offset and size"),
+        (others, 1, "kind"),
+        (preload + 1, 1, "flag for preloading"),
+        (preload + 32, 1, "level"),
+        (preload + 8, 1, "compiled method 0"),
+        (first_name, 1, "compiled method 0"),
     ] {
         let mut bytes = whole.clone();
         bytes[at] = bytes[at].wrapping_add(step);
-        if is_resealed {
-            reseal(&mut bytes);
-        }
+        reseal(&mut bytes);
         let damaged = stored.work.file("damaged.aot", bytes);
         let run = run(&["select", &damaged, "--format", "json"]);
         assert_has(&run.stderr, &["unavailable", cause]);
@@ -137,6 +134,17 @@ fn a_region_that_cannot_be_proved_is_unavailable_and_the_rest_is_read() {
         // A gate must not pass on the prediction instead.
         assert_has(&error(&["check", &damaged, "--expect", &expect]), &[cause]);
     }
+
+    // No layout is inferred from a file whose CRC shows damage. With a layout file, the rest is read.
+    let layout = stored.work.path("layout.toml");
+    text(&["layout", &stored.path, "-o", &layout]);
+    let mut bytes = whole;
+    bytes[first_name + 200] ^= 1;
+    let damaged = stored.work.file("damaged.aot", bytes);
+    assert_has(&error(&["select", &damaged]), &["the CRC of code does not match"]);
+    let by_layout = run(&["select", &damaged, "--layout", &layout]);
+    assert_eq!(by_layout.code, 0);
+    assert_has(&by_layout.stderr, &["unavailable", "does not match its CRC"]);
 }
 
 #[test]
