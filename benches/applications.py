@@ -16,7 +16,8 @@ EXAMPLE = jvm.ROOT / "examples/spring-boot"
 PROGRAMS = jvm.ROOT / "benches/programs"
 MODULES = ("java.net.http", "jdk.httpserver", "java.logging", "java.prefs")
 FULL = "full"
-LOG_OPTION = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file={}:uptimenanos,tid,tags:filecount=0"
+LOG_OPTION = ("-Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug"
+              ":file={}:uptimenanos,tid,tags:filecount=0")
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,15 @@ def quarkus(machine: jvm.Jvm, packaging: str) -> Application:
     if not copy.exists():
         shutil.copytree(project / "target" / packaging, copy)
     return service(f"Quarkus {packaging}", [copy / "quarkus-run.jar"])
+
+
+def libraries(machine: jvm.Jvm) -> list[Application]:
+    """Thin drivers, whose work is all in a library. Each prints a line for each round."""
+    target = built(machine, PROGRAMS / "libraries", "compile", "jar:jar", "dependency:copy-dependencies", "-DincludeScope=runtime")
+    class_path = [target / "drivers.jar", *sorted((target / "dependency").glob("*.jar"))]
+    trainings = {"start only": Load(["0"]), "1 round": Load(["1"]), FULL: Load(["60"])}
+    drivers = {"Trino's parser": "Sql", "Lucene": "Search"}
+    return [Application(name, class_path, f"com.example.drivers.{main}", trainings, Load(["60"])) for name, main in drivers.items()]
 
 
 def train_with_compilation_log(machine: jvm.Jvm, name: str) -> None:

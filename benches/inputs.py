@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a 500 MB log, a 1 GB flight recording and a rule with 1,000 exclusions. Run speed.py first, with the same folder."""
+"""Times a 500 MB log, a 100 MB flight recording and a rule with 1,000 exclusions. Run speed.py first, with the same folder."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jvm
 
-LOG_BYTES, RECORDING_BYTES = 500_000_000, 1_000_000_000
+LOG_BYTES, RECORDING_BYTES = 500_000_000, 100_000_000
 EXCLUSIONS = {
     "exact names": "Large$Generated{half}::method{parity}",
     "wildcards": "*Generated{half}::method{parity}*",
@@ -37,9 +37,9 @@ def time_recording(machine: jvm.Jvm, tool: str) -> None:
         for number in range(RECORDING_BYTES // len(chunk) + 1):
             long.write(chunk[:32] + number.to_bytes(8, "big") + chunk[40:])
     commands = [f"{tool} coverage javac.aot --jfr {name}.jfr" for name in ("short", "long")]
-    cat, read = medians("cat long.jfr", commands[1], runs=3)
+    cat, read, view = medians("cat long.jfr", commands[1], f"{shlex.quote(str(machine.home / 'bin/jfr'))} view hot-methods long.jfr")
     short_peak, long_peak = map(peak_megabytes, commands)
-    print(f"1 GB recording: {read / cat:.0f} x cat, {long_peak:.0f} MB at the peak; "
+    print(f"100 MB recording: {read / cat:.0f} x cat, {view / read:.1f} times as fast as jfr view, {long_peak:.0f} MB at the peak; "
           f"{short_peak:.0f} MB for one chunk of {len(chunk) / 1e6:.1f} MB")
     Path("long.jfr").unlink()
 

@@ -63,9 +63,8 @@ def measure(service: Service) -> None:
     pointed_to = next(method for method in methods if method.split("::")[1] in PATHS)
     added = service.cache("added", PATHS[pointed_to.split("::")[1]])
     for training, cache in [("health checks", health), (f"and the request of `{pointed_to}`", added), ("real", real)]:
-        summary = jvm.aotscope("summary", cache)
-        own = summary["own"]
-        print(f"| {name} | {training} | {summary['verdict']['grade']} | {own['classes']} of {own['classes_in_jars']} "
+        own = jvm.aotscope("summary", cache)["own"]
+        print(f"| {name} | {training} | {own['classes']} of {own['classes_in_jars']} "
               f"| {own['trained_methods']} of {own['methods']} | {percent(cache, recording):.0f}% |", flush=True)
 
     by_file, by_recording = service.folder / "file.toml", service.folder / "recording.toml"
@@ -83,7 +82,7 @@ def measure(service: Service) -> None:
 
 def main() -> None:
     machine = jvm.from_command_line(__doc__)
-    print("| Service | Training | Grade | Own classes cached | Own methods with a record | Samples with a record |")
+    print("| Service | Training | Own classes cached | Own methods with a record | Samples with a record |")
     for application in (applications.spring_boot(machine), applications.quarkus(machine, "aot-jar")):
         measure(Service(machine, application))
 
