@@ -27,7 +27,7 @@ mvn --batch-mode --quiet jib:buildTar -Djib.disableUpdateChecks
 
 echo "== Production, where a tenth of the requests go to an endpoint that training left out"
 ./serve.sh everything 4000 "$java" -XX:AOTCache=$cache \
-  -Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file=target/production.log:uptimenanos,tid,tags:filecount=0 -jar target/app/shop.jar
+  -Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug:file=target/production.log:uptimenanos,tid,tags:filecount=0 -jar target/app/shop.jar
 # Training's own log tells what the JVM left out from what never ran.
 logs=()
 for log in target/production.log target/training.log*; do logs+=(--log "$log"); done

@@ -16,11 +16,20 @@ const MAX_TOLERANCE_PERCENT: f64 = 30.0;
 const ENOUGH_C2_COMPILES: usize = 50;
 /// Far enough above "hot" that another run of the same training stays hot.
 const SURELY_HOT_COUNT: u64 = HOT_COUNT * 5 / 4;
+/// With fewer, the loss of one method by chance is a large share.
+const ENOUGH_OF_LIBRARIES: usize = 10;
 
-/// A `[[still_hot]]` expectation that the given trainings pass with room to spare.
+/// The `[[still_hot]]` expectations that the given trainings pass with room to spare.
 #[derive(Debug)]
 pub(crate) struct Starter {
     pub(crate) runs: usize,
+    /// Own code has one of its own, or the libraries' many methods would hide its losses.
+    pub(crate) guards: Vec<Guard>,
+}
+
+/// One of those expectations.
+#[derive(Debug)]
+pub(crate) struct Guard {
     pub(crate) methods: Filter,
     pub(crate) choice: Choice,
     pub(crate) or_count: Option<u64>,
@@ -35,6 +44,8 @@ pub(crate) struct Starter {
 pub(crate) enum Choice {
     Named,
     OwnCode,
+    /// The application without own code.
+    Libraries,
     /// Own code is not known, or has no hot method.
     Application,
 }
@@ -64,18 +75,48 @@ pub(crate) enum Obstacle {
 }
 
 impl Starter {
-    /// Without patterns in `only`, it guards own code, or failing that the application's packages.
+    /// Without patterns in `only`, it guards own code and the libraries.
     pub(crate) fn plan(runs: &[&Training], only: &Filter) -> Result<Self, Obstacle> {
-        let own = || hot_own_code(runs, &OwnCode::of(runs.first()?)?);
-        let (methods, choice, or_count) = if !only.patterns().is_empty() {
-            (only.clone(), Choice::Named, None)
-        } else if let Some((methods, or_count)) = own() {
-            (methods, Choice::OwnCode, or_count)
-        } else {
+        let own = runs.first().and_then(|run| OwnCode::of(run));
+        let of_application = || {
             let mut common = guarded_in_all(runs, only, None);
             common.retain(|method| runs[0].is_application_method(method));
-            (families(&common), Choice::Application, None)
+            common
         };
+        let mut guards = Vec::new();
+        if !only.patterns().is_empty() {
+            guards.push(Guard::plan(runs, only.clone(), Choice::Named, None)?);
+        } else if let Some(own) = own
+            && let Some((methods, or_count)) = hot_own_code(runs, &own)
+        {
+            guards.push(Guard::plan(runs, methods, Choice::OwnCode, or_count)?);
+            let mut libraries = of_application();
+            libraries.retain(|method| !own.has_method(method));
+            let methods = families(&libraries);
+            if libraries.len() >= ENOUGH_OF_LIBRARIES
+                && runs.iter().all(|run| run.scope().covers(&methods))
+            {
+                guards.push(Guard::plan(runs, methods, Choice::Libraries, None)?);
+            }
+        } else {
+            guards.push(Guard::plan(runs, families(&of_application()), Choice::Application, None)?);
+        }
+        Ok(Self { runs: runs.len(), guards })
+    }
+
+    /// The methods that it is about. A baseline needs only these.
+    pub fn methods(&self) -> Filter {
+        Filter::new(self.guards.iter().flat_map(|it| it.methods.patterns()).cloned())
+    }
+}
+
+impl Guard {
+    fn plan(
+        runs: &[&Training],
+        methods: Filter,
+        choice: Choice,
+        or_count: Option<u64>,
+    ) -> Result<Self, Obstacle> {
         let guarded = guarded_in_all(runs, &methods, or_count);
         let idle = methods.unmatched(guarded.iter().map(|it| &it.name));
         if methods.patterns().is_empty() || !idle.is_empty() {
@@ -92,7 +133,6 @@ impl Starter {
             return Err(Obstacle::TooDifferent(worst));
         }
         Ok(Self {
-            runs: runs.len(),
             guarded: guarded.len(),
             choice,
             or_count,
@@ -100,11 +140,6 @@ impl Starter {
             worst,
             max_lost_percent: needed.max(StillHot::DEFAULT_PERCENT),
         })
-    }
-
-    /// The methods that it is about. A baseline needs only these.
-    pub fn methods(&self) -> &Filter {
-        &self.methods
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::location::Locations;
 use crate::own::OwnCode;
-use crate::production::ProductionRun;
+use crate::production::{LoggedMethod, LoggedTiers, ProductionRun};
 use crate::training::{
-    CachedClass, Contents, Level, Loader, Training, is_generated, is_hidden, is_named_like_the_jdks,
+    CachedClass, Contents, Level, Loader, MAX_COMPILED_BYTECODES, Training, is_generated,
+    is_hidden, is_named_like_the_jdks, keeps_no_records,
 };
 
 /// Why a cache lacks a class, or a method's record. It displays as a few words.
@@ -31,6 +32,15 @@ pub enum Cause<'a> {
     CustomLoader,
     /// The cache has no training data, so no method has a record, whatever training ran.
     NoTrainingData,
+    /// The method has more bytecodes than the JVM compiles.
+    TooBig,
+}
+
+impl Cause<'_> {
+    /// Whether another training, or a change to a jar, could add it.
+    pub(crate) fn is_curable(self) -> bool {
+        matches!(self, Self::NeverTrained | Self::JarLeftOut | Self::NoTrainingData)
+    }
 }
 
 /// A class that production loaded outside the cache, or a method that it compiled without a record.
@@ -44,6 +54,8 @@ pub struct Missed<'a> {
     pub(crate) cause: Cause<'a>,
     /// A method's size, and the highest tier that production compiled it at.
     pub(crate) compile: Option<(u16, Level)>,
+    /// For a method, the compilers' work on it. For a class, 1.
+    pub(crate) weight: u64,
 }
 
 impl<'a> Missed<'a> {
@@ -69,9 +81,19 @@ pub(crate) fn never_trained<'m, 'a>(
     missed.iter().filter(|it| it.cause == Cause::NeverTrained)
 }
 
-/// A hidden class, or one of those with the code of method handles, which the JVM makes anew for each cache.
-pub(super) fn keeps_no_records(class: &str) -> bool {
-    is_hidden(class) || class.starts_with("java.lang.invoke.") && class.ends_with("$Holder")
+/// The methods of the cached classes that the JVM does not compile. None, if training shows that its limit is off.
+pub(super) fn huge_methods(training: &Training) -> HashSet<(&str, &str)> {
+    let classes = if compiles_huge_methods(training) { &[][..] } else { &training.classes }.iter();
+    classes
+        .flat_map(|class| class.huge_methods.iter().map(|it| (class.class.as_str(), &**it)))
+        .collect()
+}
+
+fn compiles_huge_methods(training: &Training) -> bool {
+    training
+        .methods
+        .iter()
+        .any(|it| it.bytecode_size > MAX_COMPILED_BYTECODES && it.compiles().next().is_some())
 }
 
 pub(super) struct Causes<'a> {
@@ -80,6 +102,7 @@ pub(super) struct Causes<'a> {
     pub cached: HashMap<&'a str, &'a CachedClass>,
     locations: Locations<'a>,
     drops_custom_records: bool,
+    compiles_huge_methods: bool,
     pub own: Option<OwnCode<'a>>,
 }
 
@@ -97,6 +120,7 @@ impl<'a> Causes<'a> {
             cached: contents.classes.iter().rev().map(|class| (class.name(), class)).collect(),
             locations: Locations::of(training, run),
             drops_custom_records: training.drops_custom_records(),
+            compiles_huge_methods: compiles_huge_methods(training),
             own,
         }
     }
@@ -119,14 +143,27 @@ impl<'a> Causes<'a> {
         };
         let (source, is_application) = self.source_of(class);
         let is_own = self.own.as_ref().is_some_and(|own| own.has_class(class));
-        Missed { name: class, class, source, is_application, is_own, cause, compile: None }
+        Missed {
+            name: class,
+            class,
+            source,
+            is_application,
+            is_own,
+            cause,
+            compile: None,
+            weight: 1,
+        }
     }
 
-    pub fn of_method(&self, name: &'a str, bytecode_size: u16, level: Level) -> Missed<'a> {
+    pub fn of_method(&self, method: &'a LoggedMethod, tiers: LoggedTiers) -> Missed<'a> {
+        let (name, bytecode_size) = (&*method.name, method.bytecode_size);
         let of_class = self.of_class(name.split_once("::").map_or(name, |(class, _)| class));
         let cause = match (of_class.cause, self.cached.get(of_class.class)) {
             _ if keeps_no_records(of_class.class) => Cause::HiddenClass,
             _ if self.training.origin.untrained.is_some() => Cause::NoTrainingData,
+            _ if bytecode_size > MAX_COMPILED_BYTECODES && !self.compiles_huge_methods => {
+                Cause::TooBig
+            }
             (_, Some(class)) if class.loader == Loader::Custom && self.drops_custom_records => {
                 Cause::CustomLoader
             }
@@ -135,7 +172,9 @@ impl<'a> Causes<'a> {
             }
             (cause, _) => cause,
         };
-        Missed { name, cause, compile: Some((bytecode_size, level)), ..of_class }
+        let (compile, weight) =
+            (Some((bytecode_size, tiers.highest())), self.run.work_on(method, tiers));
+        Missed { name, cause, compile, weight, ..of_class }
     }
 
     /// A class's jar or module, and whether it is the application's. A lambda has that of the class that holds it.

@@ -16,9 +16,12 @@ mod cause;
 mod error;
 mod groups;
 mod location;
+mod measure;
 mod needed;
 mod samples;
 mod text;
+mod traps;
+mod weighed;
 
 use std::cmp::Reverse;
 
@@ -29,16 +32,21 @@ pub use self::cause::{Cause, Missed};
 use self::cause::{Causes, never_trained};
 use self::error::NarrowedSnapshot;
 pub(crate) use self::groups::Gap;
+pub(crate) use self::measure::Measure;
 pub(crate) use self::samples::Samples;
 pub(crate) use self::text::UNKNOWN_SOURCE;
 pub(crate) use self::text::samples::{CALLERS_ADVICE, CALLERS_TITLE};
+pub(crate) use self::text::traps::{TRAPS_TITLE, advice_on_traps};
+pub(crate) use self::text::{COST_OF_UNUSED, NOTHING_TO_DO};
+pub(crate) use self::traps::Deoptimization;
+pub(crate) use self::weighed::{Covered, Cure, Step};
 use crate::contents::Classes;
 use crate::error::Result;
 use crate::methods::Methods;
 use crate::output::Share;
 use crate::own::OwnCode;
 pub use crate::production::Recording;
-use crate::production::{ProductionRun, fit};
+use crate::production::{LoggedMethod, LoggedTiers, ProductionRun, fit};
 use crate::replay::ran_without_profiles;
 use crate::training::{Filter, Level, Method, MethodName, Section, Training};
 
@@ -58,6 +66,8 @@ pub struct Coverage<'a> {
     pub(crate) profiles_off: bool,
     pub(crate) loads: Option<Loads<'a>>,
     pub(crate) compiles: Option<Compiles<'a>>,
+    /// `None` if the log does not show where the code trapped.
+    pub(crate) deoptimizations: Option<Vec<Deoptimization<'a>>>,
     /// The classes of the cache that production never initialised.
     pub(crate) unused: Option<Classes<'a>>,
     /// What more training could add. Own code comes first, then the rest of the application, each biggest first.
@@ -79,6 +89,10 @@ pub(crate) struct Loads<'a> {
 #[derive(Debug)]
 pub(crate) struct Compiles<'a> {
     pub trained: usize,
+    /// The compilers' work on those, and how it is measured.
+    pub trained_work: u64,
+    pub trained_work_in_own_code: u64,
+    pub measure: Measure,
     pub untrained: Vec<Missed<'a>>,
     /// The methods that C2 compiled on their own in training, hottest first.
     pub c2: Vec<C2Method<'a>>,
@@ -122,8 +136,13 @@ impl Compiles<'_> {
 
 impl<'a> Coverage<'a> {
     /// The optional sections that it uses. Without the classes, it does not count the interfaces that production needed.
+    /// Without the profiles, it gives no cause of a deoptimization.
     pub const SECTIONS: &'static [Section] =
-        &[Section::Classes, Section::Sources, Section::Contents];
+        &[Section::Profiles, Section::Classes, Section::Sources, Section::Contents];
+
+    /// Those that it uses for a recording alone.
+    pub(crate) const SECTIONS_FOR_SAMPLES: &'static [Section] =
+        &[Section::Classes, Section::Sources];
 
     /// Without these, a log cannot be joined with the cache. A recording needs none.
     pub(crate) const REQUIRED: &'static [Section] = &[Section::Sources, Section::Contents];
@@ -169,6 +188,7 @@ impl<'a> Coverage<'a> {
             profiles_off: run.is_some_and(|run| ran_without_profiles(training, run)),
             loads: None,
             compiles: None,
+            deoptimizations: None,
             unused: None,
             by_source: Vec::new(),
             by_package: Vec::new(),
@@ -201,7 +221,11 @@ impl<'a> Coverage<'a> {
         let unused = run.shows_initialisations().then(|| {
             Classes::of(contents, |it| !run.initialised(it.name()) && only.admits_class(it.name()))
         });
-        Ok(Self { loads, compiles, unused, by_source, by_package, ..self })
+        // A log of compiles shows whether there was any trap.
+        let shows_traps = !run.traps.is_empty() || run.shows_compiles() && !run.has_trapped;
+        let deoptimizations =
+            shows_traps.then(|| traps::of(training, run, only, self.own.as_ref()));
+        Ok(Self { loads, compiles, deoptimizations, unused, by_source, by_package, ..self })
     }
 
     /// Whether the filter has left nothing to count.
@@ -209,6 +233,7 @@ impl<'a> Coverage<'a> {
         let has_classes = |it: &Loads<'_>| it.from_cache > Some(0) || !it.missed.is_empty();
         !self.loads.as_ref().is_some_and(has_classes)
             && self.compiles.as_ref().is_none_or(|it| it.compiled() + it.c2.len() == 0)
+            && self.deoptimizations.as_ref().is_none_or(Vec::is_empty)
             && self.unused.as_ref().is_none_or(|it| it.total == 0)
             && self.samples.as_ref().is_none_or(|it| it.total == 0)
     }
@@ -242,15 +267,14 @@ fn compiles<'a>(
     only: &Filter,
 ) -> Compiles<'a> {
     let records: HashSet<_> = training.methods.iter().map(Method::as_logged).collect();
-    let levels: HashMap<_, _> = run
-        .compiled
+    let compiled =
+        run.compiled.iter().filter(|(it, _)| only.admits(&MethodName::spelled(&it.name)));
+    let (trained, untrained): (Vec<_>, Vec<_>) =
+        compiled.partition(|(it, _)| records.contains(&(&*it.name, it.bytecode_size)));
+    let levels: HashMap<_, _> = trained
         .iter()
-        .filter(|(it, _)| only.admits(&MethodName::spelled(&it.name)))
         .map(|(it, tiers)| ((&*it.name, it.bytecode_size), tiers.highest()))
         .collect();
-    let untrained = levels.iter().filter(|(method, _)| !records.contains(*method));
-    let untrained: Vec<_> =
-        untrained.map(|(&(name, size), &level)| causes.of_method(name, size, level)).collect();
 
     let is_wanted = |it: &Method| it.highest_top_level() == Level::C2 && only.admits(&it.name);
     let trained_for_c2 = Methods::of(training, is_wanted).methods;
@@ -264,5 +288,27 @@ fn compiles<'a>(
         let whose = (is_own, training.is_application_method(it.method));
         (it.production_level == Level::C2, Reverse(whose))
     });
-    Compiles { trained: levels.len() - untrained.len(), untrained, c2 }
+    let work = |&(method, &tiers): &(&LoggedMethod, &LoggedTiers)| run.work_on(method, tiers);
+    let is_own = |(method, _): &&(&LoggedMethod, _)| {
+        causes
+            .own
+            .as_ref()
+            .zip(method.name.split_once("::"))
+            .is_some_and(|(own, (class, _))| own.has_class(class))
+    };
+    Compiles {
+        trained: trained.len(),
+        trained_work_in_own_code: trained.iter().filter(is_own).map(work).sum(),
+        trained_work: trained.iter().map(work).sum(),
+        measure: if run.shows_compile_time() {
+            Measure::CompileTime
+        } else {
+            Measure::CompiledCode
+        },
+        untrained: untrained
+            .into_iter()
+            .map(|(method, &tiers)| causes.of_method(method, tiers))
+            .collect(),
+        c2,
+    }
 }

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cause::{Cause, keeps_no_records};
+use super::cause::{Cause, huge_methods};
 use crate::error::Result;
 use crate::output::Share;
 use crate::own::OwnCode;
 use crate::production::{MethodIndex, ProductionRun, Recording, fit};
-use crate::training::{Filter, MethodName, SourceKind, Training, is_generated};
+use crate::training::{Filter, MethodName, SourceKind, Training, is_generated, keeps_no_records};
 
 /// With fewer samples, chance alone can move a share by more than five points.
 const SAMPLES_FOR_A_FIGURE: usize = 400;
@@ -28,6 +28,8 @@ pub(crate) struct Samples<'a> {
     /// Those that led to untrained methods, most such samples first.
     pub(crate) own_callers: Vec<Caller<'a>>,
     pub(crate) lacks_routes: bool,
+    /// Of the whole recording: the samples whose stack lacks its outer frames.
+    pub(crate) truncated: u64,
 }
 
 #[derive(Debug)]
@@ -62,7 +64,9 @@ impl<'a> Samples<'a> {
         let mut dropped = classes_without_records(training);
         let skipped = log.iter().flat_map(|log| &log.skipped);
         dropped.extend(skipped.map(|(class, reason)| (&**class, Cause::Skipped(reason))));
+        let huge = huge_methods(training);
         let cause_of = |name: &MethodName| match name.class() {
+            _ if huge.contains(&name.class_and_selector()) => Some(Cause::TooBig),
             _ if !training.records_of(name).is_empty() => None,
             class if keeps_no_records(class) => Some(Cause::HiddenClass),
             class if is_generated(class) => Some(Cause::Generated),
@@ -91,6 +95,7 @@ impl<'a> Samples<'a> {
             methods,
             own_callers: own_callers.unwrap_or_default(),
             lacks_routes: recording.lacks_routes,
+            truncated: recording.truncated,
         })
     }
 
@@ -99,23 +104,26 @@ impl<'a> Samples<'a> {
         Share { part: self.trained as usize, whole: (self.total - self.outside_java) as usize }
     }
 
-    /// The least and the most that the share could be, in whole percent, if there are too few samples for a figure.
-    /// It is Wilson's interval.
     pub(crate) fn range(&self) -> Option<[u8; 2]> {
-        let Share { part, whole } = self.share();
-        (whole < SAMPLES_FOR_A_FIGURE).then(|| {
-            let (hits, count, z) = (part as f64, whole as f64, STANDARD_DEVIATIONS);
-            let middle = hits + z * z / 2.0;
-            let spread = z * (hits * (count - hits) / count.max(1.0) + z * z / 4.0).sqrt();
-            let percent = |bound: f64| (100.0 * bound / (count + z * z)).clamp(0.0, 100.0);
-            [percent(middle - spread).floor() as u8, percent(middle + spread).ceil() as u8]
-        })
+        range_of(self.share())
     }
 
     /// What the share can be relied on to be, in percent.
     pub(crate) fn at_least(&self) -> f64 {
         self.range().map_or(self.share().percent(), |[least, _]| least.into())
     }
+}
+
+/// The least and the most that a share of samples could be, in whole percent, if there are too few for a figure.
+/// It is Wilson's interval.
+pub(super) fn range_of(Share { part, whole }: Share) -> Option<[u8; 2]> {
+    (whole < SAMPLES_FOR_A_FIGURE).then(|| {
+        let (hits, count, z) = (part as f64, whole as f64, STANDARD_DEVIATIONS);
+        let middle = hits + z * z / 2.0;
+        let spread = z * (hits * (count - hits) / count.max(1.0) + z * z / 4.0).sqrt();
+        let percent = |bound: f64| (100.0 * bound / (count + z * z)).clamp(0.0, 100.0);
+        [percent(middle - spread).floor() as u8, percent(middle + spread).ceil() as u8]
+    })
 }
 
 /// The classes of which this JDK keeps no record, however much they are trained.

@@ -45,7 +45,11 @@ pub(super) fn of<'a>(cache: &'a Requirements, launch: &'a Launch) -> Vec<Problem
                 .map(|property| Cause::MultiRelease { path: &jar.path, property }),
         );
     }
-    risks.extend((!cache.has_linked_classes).then_some(Cause::NoLinkedClasses));
+    if !cache.has_linked_classes {
+        risks.push(Cause::NoLinkedClasses);
+    } else if !cache.has_training_data {
+        risks.push(Cause::NoTrainingData);
+    }
     problems.extend(risks.into_iter().map(|it| it.with(Effect::Risk)));
     problems
 }

@@ -118,6 +118,7 @@ pub(crate) enum Cause<'a> {
         why: Uncached,
     },
     NoLinkedClasses,
+    NoTrainingData,
     AsSharedArchive,
     NoReplay,
     WithoutC2(&'a Word),

@@ -5,8 +5,7 @@ use crate::cache::Requirements;
 use crate::deployment::{JvmOptions, Word};
 
 pub(super) fn unused<'a>(cache: &Requirements, options: &'a JvmOptions) -> Option<Problem<'a>> {
-    // A cache without linked classes has no profiles to lose.
-    if !cache.has_linked_classes {
+    if !cache.has_training_data {
         return None;
     }
     if options.value("SharedArchiveFile").is_some() && options.value("AOTCache").is_none() {

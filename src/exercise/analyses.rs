@@ -87,7 +87,10 @@ pub const ANALYSES: &[fn(Case<'_>) -> Result<()>] = &[
         print(&DisqualifiedInProduction::of(run, log, &Filter::default())?);
         Ok(())
     },
-    |Case(run, ..)| {
+    |Case(run, _, log)| {
+        Findings::with_log(run, Some(log), Kind::ALL, &Filter::default(), &JVM)
+            .iter()
+            .for_each(print);
         let callees = BigCallees::of(run, &Filter::default(), &JVM.with_inline_small_code(0))?;
         serde_json::from_str::<serde_json::Value>(&Directives::barring(&callees).to_string())
             .unwrap();

@@ -75,7 +75,13 @@ fn why_untrained(why: WhyUntrained) -> &'static str {
         WhyUntrained::HiddenClass => {
             "the JVM keeps none for a lambda's class; its body is a method `lambda$…`"
         }
-        WhyUntrained::NeverCompiled => "never compiled, inlined or considered",
+        WhyUntrained::MethodHandles => {
+            "the JVM keeps none for the code of method handles, even if C2 inlined it"
+        }
+        WhyUntrained::TooBig => {
+            "it has over 8,000 bytes of bytecode, which the JVM does not compile"
+        }
+        WhyUntrained::NotShown => "the file shows no compile that met it",
     }
 }
 

@@ -2,13 +2,15 @@
 
 use foldhash::HashSet;
 
-use crate::training::{Loader, MethodName, Pattern, Training, is_hidden};
+use crate::training::{Loader, MethodName, Pattern, Training, is_hidden, keeps_no_records};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum WhyUntrained {
     CustomLoaderDropped,
     HiddenClass,
-    NeverCompiled,
+    MethodHandles,
+    TooBig,
+    NotShown,
 }
 
 /// A method that is in the cache, and has no training record.
@@ -35,12 +37,16 @@ pub(super) fn matching(training: &Training, pattern: &Pattern) -> Vec<UntrainedM
             WhyUntrained::CustomLoaderDropped
         } else if is_hidden(class.class.as_str()) {
             WhyUntrained::HiddenClass
+        } else if keeps_no_records(class.class.as_str()) {
+            WhyUntrained::MethodHandles
         } else {
-            WhyUntrained::NeverCompiled
+            WhyUntrained::NotShown
         };
         for selector in class.methods.iter().chain(&class.abstract_methods) {
             let method = MethodName::spelled(&[class.class.as_str(), "::", selector].concat());
             if pattern.matches(&method) && !trained.contains(&(&method, class.loader)) {
+                let is_huge = class.huge_methods.contains(selector);
+                let reason = if is_huge { WhyUntrained::TooBig } else { reason };
                 untrained.push(UntrainedMethod { method, loader: class.loader, reason });
             }
         }

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
+use super::erased_receivers::ErasedReceivers;
 use super::found::{Found, Site};
 use super::immature_profile::ImmatureProfile;
 use super::inlining_budget::InliningBudget;
 use super::kind::Kind;
 use super::order_dependent_inlining::OrderDependentInlining;
 use super::polluted_bimorphic::PollutedBimorphic;
+use super::refused::{MissingProfile, RareCall};
 use super::virtual_site::ReceiverCounts;
 use crate::training::Method;
 
@@ -17,17 +19,23 @@ pub struct Finding<'t> {
     pub(crate) method: &'t Method,
     pub(crate) site: Option<Site<'t>>,
     pub(crate) evidence: Evidence<'t>,
+    /// Whether C2 decided so in production. `None` if no log shows its decision.
+    pub(crate) confirmed: Option<bool>,
+    pub(crate) is_actionable: bool,
 }
 
 impl<'t> Finding<'t> {
     /// What kind of problem it is.
     pub fn kind(&self) -> Kind {
         match self.evidence {
+            Evidence::ErasedReceivers(_) => Kind::ErasedReceivers,
             Evidence::OrderDependentInlining(_) => Kind::OrderDependentInlining,
             Evidence::ImmatureProfile(_) => Kind::ImmatureProfile,
             Evidence::PollutedBimorphic(_) => Kind::PollutedBimorphic,
             Evidence::Megamorphic(_) => Kind::Megamorphic,
             Evidence::InliningBudget(_) => Kind::InliningBudget,
+            Evidence::MissingProfile(_) => Kind::MissingProfile,
+            Evidence::RareCall(_) => Kind::RareCall,
         }
     }
 
@@ -47,6 +55,8 @@ impl<'t> Finding<'t> {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Evidence<'t> {
+    /// Of [`Kind::ErasedReceivers`].
+    ErasedReceivers(ErasedReceivers),
     /// Of [`Kind::OrderDependentInlining`].
     OrderDependentInlining(OrderDependentInlining<'t>),
     /// Of [`Kind::ImmatureProfile`].
@@ -57,13 +67,23 @@ pub enum Evidence<'t> {
     Megamorphic(ReceiverCounts<'t>),
     /// Of [`Kind::InliningBudget`].
     InliningBudget(InliningBudget<'t>),
+    /// Of [`Kind::MissingProfile`].
+    MissingProfile(MissingProfile),
+    /// Of [`Kind::RareCall`].
+    RareCall(RareCall),
 }
 
 impl<'t> Finding<'t> {
     pub(super) fn all<E>(found: Vec<Found<'t, E>>, kind: fn(E) -> Evidence<'t>) -> Vec<Self> {
         found
             .into_iter()
-            .map(|Found { method, site, evidence }| Self { method, site, evidence: kind(evidence) })
+            .map(|Found { method, site, evidence }| Self {
+                method,
+                site,
+                evidence: kind(evidence),
+                confirmed: None,
+                is_actionable: false,
+            })
             .collect()
     }
 }

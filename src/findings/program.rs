@@ -18,7 +18,7 @@ const INLINE_THROW_MAX_SIZE: u16 = 200;
 pub(super) struct Program<'t> {
     pub thresholds: Thresholds,
     pub inline_small_code: u32,
-    freq_inline_size: u16,
+    pub freq_inline_size: u16,
     pub hierarchy: Hierarchy<'t>,
     pub methods: &'t [Method],
     /// By class and selector.
@@ -88,8 +88,12 @@ impl<'t> Program<'t> {
         self.by_name.get(&name.class_and_selector()).copied()
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (MethodId, &'t Method)> + use<'t> {
+        (0..).map(MethodId).zip(self.methods)
+    }
+
     pub fn in_c2_code(&self) -> impl Iterator<Item = (MethodId, &'t Method)> + use<'t> {
-        (0..).map(MethodId).zip(self.methods).filter(|(_, method)| method.is_in_c2_code())
+        self.all().filter(|(_, method)| method.is_in_c2_code())
     }
 
     pub fn is_mature(&self, method: &Method) -> bool {
@@ -99,15 +103,10 @@ impl<'t> Program<'t> {
     pub fn calls(&self, caller: MethodId) -> &[Edge<'t>] {
         self.calls[caller.0].get_or_init(|| {
             let method = self.method(caller);
-            let invocations = method.profile_counts.map_or(0, |counts| counts.invocations).max(1);
             let calls = method.profile.iter().flat_map(|profile| &profile.calls);
             let edge = |call: &'t Call| {
-                let count = call.total() + u64::from(call.removed_calls.unwrap_or(0));
-                (count > 0).then(|| Edge {
-                    call,
-                    binding: self.bind(call),
-                    frequency: count as f64 / f64::from(invocations),
-                })
+                let frequency = frequency(method, call);
+                (frequency > 0.0).then(|| Edge { call, binding: self.bind(call), frequency })
             };
             calls.filter_map(edge).collect()
         })
@@ -215,6 +214,12 @@ impl<'t> Program<'t> {
             && (traits.force_inline
                 || is_worth_it && callee.bytecode_size <= max_bytecodes && code_size <= max_code)
     }
+}
+
+/// How often training made a call for each invocation of its caller, with the calls that were erased.
+pub(super) fn frequency(caller: &Method, call: &Call) -> f64 {
+    let invocations = caller.profile_counts.map_or(0, |counts| counts.invocations).max(1);
+    (call.total() + u64::from(call.removed_calls.unwrap_or(0))) as f64 / f64::from(invocations)
 }
 
 fn is_constructor(method: &Method) -> bool {

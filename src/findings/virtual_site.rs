@@ -64,7 +64,7 @@ pub(super) fn all<'t>(program: &Program<'t>) -> Vec<VirtualSite<'t>> {
 }
 
 /// C2 has code of its own for these, whatever the profile says.
-fn is_intrinsic(call: &Call) -> bool {
+pub(super) fn is_intrinsic(call: &Call) -> bool {
     call.callee.selector() == "getClass()Ljava/lang/Class;"
         || call.callee.as_str() == "java.lang.Object::hashCode()I"
 }

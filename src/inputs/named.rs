@@ -9,7 +9,7 @@ use crate::cache::{Cache, Input, Layout};
 #[cfg(feature = "doctor")]
 use crate::deployment::{Deployment, ImageOptions};
 use crate::error::{Error, Result};
-use crate::files::Source;
+use crate::files::{Source, side_by_side};
 use crate::production::{ProductionRun, Recording};
 use crate::training::{Filter, Pattern, Section, Wanted};
 
@@ -70,18 +70,22 @@ impl<'a> Named<'a> {
         Source::require_one_standard_input(
             evidence.chain([self.cache]).chain(self.baseline.map(|it| it.0)),
         )?;
-        let (log, recording) = (self.read_log()?, self.read_recording()?);
         let read = |source, wanted: Wanted<'_>| {
             let of_evidence = [
-                log.as_ref().map(|_| Section::Classes),
-                recording.as_ref().map(|_| Section::Sources),
+                (!self.logs.is_empty()).then_some(Section::Classes),
+                (!self.recordings.is_empty()).then_some(Section::Sources),
             ];
             let optional = Vec::from_iter(
                 wanted.optional.iter().copied().chain(of_evidence.into_iter().flatten()),
             );
             reading.open(source)?.read(Wanted { optional: &optional, ..wanted })
         };
-        let run = read(self.cache, wanted)?;
+        let read_evidence = || Ok((self.read_log()?, self.read_recording()?));
+        let (run, evidence): (_, Result<_>) = match self.logs.len() + self.recordings.len() {
+            0 => (read(self.cache, wanted), Ok((None, None))),
+            _ => side_by_side(|| read(self.cache, wanted), read_evidence),
+        };
+        let ((log, recording), run) = (evidence?, run?);
         let baseline = self.baseline.map(|(source, wanted)| read(source, wanted)).transpose()?;
         Inputs { run, baseline, log, recording }.checked(Filter::new(self.own.to_vec()))
     }

@@ -129,6 +129,7 @@ impl<'t> Overview<'t> {
         let log_of_replay =
             log.filter(|log| log.shows_initialisations() && training.origin.untrained.is_none());
         let log_for_methods = log_of_replay.filter(|_| training.has_section(Section::Dependencies));
+        let log_of_decisions = log.filter(|log| !log.decisions.is_empty());
         let mut grid = [[Cell::default(); 5]; 5];
         for method in &training.methods {
             let cell =
@@ -142,7 +143,7 @@ impl<'t> Overview<'t> {
         };
         let ((explanations, replay), findings) = side_by_side(
             || (explain(), Replay::of(training, &all, log_of_replay)),
-            || Findings::of(training, Kind::ALL, &all, thresholds),
+            || Findings::with_log(training, log_of_decisions, Kind::ALL, &all, thresholds),
         );
         Ok(Self {
             log,

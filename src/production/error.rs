@@ -34,6 +34,8 @@ pub(crate) enum BadLog {
     CacheNotUsed,
     #[error("the log shows no compile. Run production with the cache and {LOG_OPTION}")]
     NoCompiles,
+    #[error("the log shows no decision of C2 under its compile. Run production with {LOG_OPTION}")]
+    NoDecisions,
     #[error("it reports more classes than a cache holds")]
     TooManyClasses,
     #[error("it names too many classes and methods. Give the first part of the run")]
@@ -54,6 +56,11 @@ impl Cause for BadLog {
 pub(crate) enum BadRecording {
     #[error("this is not a flight recording. {HOW_TO_SAMPLE}")]
     NotARecording,
+    /// With the kind of file, and the command that unpacks it.
+    #[error(
+        "this is {0}, which is not read. If it holds a flight recording, unpack that with `{1}`"
+    )]
+    Packed(&'static str, &'static str),
     #[error(
         "this recording has format {0}.{1}. Only format 2 with compressed numbers is read, as JDK 11 and later write it"
     )]
@@ -66,7 +73,7 @@ pub(crate) enum BadRecording {
     #[error("chunk {0} of the recording is damaged")]
     Damaged(usize),
     #[error(
-        "the recording has no jdk.ExecutionSample event with a Java method on top. The program was idle, or its settings turn that event off. {HOW_TO_SAMPLE}"
+        "the recording has no jdk.ExecutionSample, jdk.CPUTimeSample or profiler.WallClockSample event with a Java method on top. The program was idle, or its settings turn those events off. {HOW_TO_SAMPLE}"
     )]
     NoSamples,
     #[error(

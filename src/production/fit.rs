@@ -62,7 +62,10 @@ fn stranger_in<'r>(
         (known, strangers) = compiled
             .filter(|class| is_telling(class))
             .partition(|class| homes.contains(home(class)));
+        // The log of loads agrees with a cache that was trained without the application.
+        let is_of_bare_jvm = run.shows_loads() && !cached.values().any(|&it| it == Loader::App);
         strangers.len() > COMPILED_STRANGERS_PER_KNOWN * known.len()
+            && !is_of_bare_jvm
             && strangers.len() >= FEWEST_COMPILED_STRANGERS
             && !training.is_narrowed()
     } else if lists_every_class {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::decisions::Decisions;
 use super::error::BadLog;
+use super::method::LoggedMethod;
 use super::times::TimesByTier;
 use crate::error::{Error, Result};
-use crate::training::{CodeLevel, CodeLevels, Level, LevelSet};
+use crate::training::{CodeLevel, CodeLevels, Level, LevelSet, MethodName};
 
 /// Every run reports it once, within its first lines.
 pub(crate) const FIRST_CLASS: &str = "java.lang.Object";
@@ -32,6 +34,11 @@ pub struct ProductionRun {
     pub(crate) installed: HashMap<LoggedMethod, BTreeMap<Box<str>, Box<TimesByTier>>>,
     /// Whether the lines of those compiles have a time.
     pub(crate) has_times: bool,
+    pub(crate) decisions: Decisions,
+    /// How often compiled code trapped at each place. Only a log with `deoptimization=debug` has any.
+    pub(crate) traps: HashMap<LoggedTrap, u64>,
+    /// The log of compiles shows that there were traps.
+    pub(crate) has_trapped: bool,
     /// What became of each piece of stored code that the JVM tried to load.
     pub(crate) stored_code: HashMap<(LoggedMethod, CodeLevel), Fate>,
     /// From the training run's log: the classes that the JVM left out, each with its reason.
@@ -46,12 +53,14 @@ pub struct ProductionRun {
     pub(crate) repeats_its_start: bool,
 }
 
-/// The line that starts a compile has no descriptor, so it tells overloads apart by their size alone.
+/// A place where compiled code met a case that it was not made for, and fell back to the interpreter.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct LoggedMethod {
-    /// Spelled `java.lang.String::indexOf`.
-    pub name: Box<str>,
-    pub bytecode_size: u16,
+pub(crate) struct LoggedTrap {
+    /// The innermost method, if the code was inlined.
+    pub method: MethodName,
+    pub bci: u16,
+    /// In the JVM's words, such as `unstable_if`.
+    pub reason: Box<str>,
 }
 
 /// The tiers at which production compiled a method.
@@ -100,6 +109,28 @@ impl ProductionRun {
     /// A run that loaded stored code never compiled those methods, so it cannot show the time that they spare.
     pub(crate) fn shows_compile_time(&self) -> bool {
         self.has_times && self.stored_code.is_empty()
+    }
+
+    /// How much the compilers worked on a method. It is their time in microseconds, if the log shows compile time.
+    pub(crate) fn work_on(&self, method: &LoggedMethod, tiers: LoggedTiers) -> u64 {
+        /// About how much longer C2 takes for a method than C1.
+        const WEIGHT_OF_C2: u64 = 10;
+        if self.shows_compile_time() {
+            let overloads = self.installed.get(method).into_iter().flat_map(BTreeMap::values);
+            overloads.flat_map(|it| it.iter()).map(|it| it.total().as_micros() as u64).sum()
+        } else {
+            let weight = if tiers.highest() == Level::C2 { WEIGHT_OF_C2 } else { 1 };
+            weight * u64::from(method.bytecode_size)
+        }
+    }
+
+    pub(crate) fn require_decisions(&self) -> Result<&Decisions> {
+        match &self.decisions {
+            it if it.is_overfull || self.is_overfull => Err(BadLog::TooManyNames),
+            it if it.is_empty() => Err(BadLog::NoDecisions),
+            it => Ok(it),
+        }
+        .map_err(|cause| Error::new(cause).at(&self.name))
     }
 
     /// The error for a log that reports this class, which the cache does not hold.

@@ -19,4 +19,4 @@ pub(crate) const CUT_LOG: &str = "The log stops in the middle of a line, so it s
     little evidence for a grade or a gate. Give the whole log.";
 
 /// The one `java` option that writes every log of a production run, without rotation.
-pub(crate) const LOG_OPTION: &str = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
+pub(crate) const LOG_OPTION: &str = "-Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";

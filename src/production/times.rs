@@ -20,6 +20,10 @@ impl CompileTimes {
         self.first.map(|(_, time)| time)
     }
 
+    pub fn total(&self) -> Duration {
+        self.first().unwrap_or_default() + self.recompiled + self.osr
+    }
+
     pub(super) fn add(&mut self, start: Duration, time: Duration, is_loop: bool) {
         // No compile takes a day, and with this limit no sum overflows.
         let time = time.min(Duration::from_secs(24 * 60 * 60));

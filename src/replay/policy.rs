@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::production::ProductionRun;
-use crate::training::{CodeLevels, Level, Method, Training, jvm};
+use crate::training::{CodeLevels, Level, Method, Training, is_ripe_for_c2, jvm};
 
 /// The JDKs whose production runs these predictions were compared with.
 pub(crate) const MODELLED_JDKS: RangeInclusive<u32> = 25..=28;
@@ -17,6 +17,8 @@ pub(crate) struct Prediction {
     pub(crate) first_level: Option<Level>,
     pub(crate) early_c2: bool,
     pub(crate) skips_tier_3: bool,
+    #[serde(skip)]
+    pub(crate) has_profile: bool,
     /// The code that it loads from the cache, in place of those compiles.
     #[serde(skip_serializing_if = "is_none")]
     pub(crate) loads: CodeLevels,
@@ -42,11 +44,16 @@ impl Prediction {
                 _ => Some(Level::LIMITED_PROFILE),
             }
         };
+        let is_profile_enough =
+            method.profile_counts.is_some_and(|it| top == Level::C2 || is_ripe_for_c2(it));
         Self {
             first_level,
             loads: method.stored_levels(),
             early_c2: top == Level::C2 && first_level == Some(Level::LIMITED_PROFILE),
-            skips_tier_3: has_profile && method.has_code() && first_level != Some(Level::SIMPLE),
+            skips_tier_3: is_profile_enough
+                && method.has_code()
+                && first_level != Some(Level::SIMPLE),
+            has_profile,
         }
     }
 }

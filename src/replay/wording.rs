@@ -25,6 +25,9 @@ pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
     let then = match (prediction.early_c2, prediction.skips_tier_3) {
         (true, _) => ", then early by C2 from its stored profile, without tier 3",
         (false, true) => "; if it gets hot, C2 compiles it by its stored profile, without tier 3",
+        (false, false) if prediction.has_profile => {
+            "; if it gets hot, tier 3 adds to its stored profile, which has too few counts for C2"
+        }
         (false, false) => "; it has no stored profile",
     };
     format!("{first}{then}")

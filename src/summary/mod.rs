@@ -6,10 +6,12 @@
 //!
 //! let training = Training::open("tests/fixtures/jdk25/planted.aot.gz")?;
 //! let summary = Summary::of(&training, &Thresholds::default())?;
-//! assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::WellTrained, 89));
+//! assert_eq!((summary.verdict().grade(), summary.disqualified()), (Grade::Unproven, 89));
 //! # Ok::<(), aotscope::Error>(())
 //! ```
 
+mod concern;
+mod left_out;
 mod sources;
 pub(crate) mod text;
 mod topic;
@@ -17,6 +19,7 @@ mod verdict;
 
 use serde::Serialize;
 
+pub(crate) use self::concern::Concern;
 pub(crate) use self::sources::SourceRow;
 pub(crate) use self::text::sources::LIKELY_REASONS;
 pub(crate) use self::topic::Topic;
@@ -26,9 +29,7 @@ use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::own::Reach;
 use crate::select::{Disqualified, Rule};
-use crate::training::{
-    ClassSource, CodeLevel, Fact, Filter, Launcher, Level, Method, Sources, Thresholds, Training,
-};
+use crate::training::{CodeLevel, Fact, Filter, Level, Method, Thresholds, Training};
 
 /// One screen about a run. It serializes as `aotscope summary` prints it.
 #[derive(Debug)]
@@ -44,21 +45,6 @@ pub struct Summary<'t> {
     pub(crate) disqualified: usize,
     /// Of those, the ones compiled at tier 3 and inlined into tier 4.
     pub(crate) disqualified_reported_case: usize,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Concern<'t> {
-    ProfilesOff,
-    OnlyTier1,
-    EmptyProfiles,
-    Uncacheable(&'t ClassSource),
-    NoApplicationClass,
-    CustomLoaders(Option<Launcher>),
-    NoWork,
-    /// A production run was given, and `coverage` lists what it lacked.
-    Gaps,
-    /// The file shows no fault.
-    NeedsLog,
 }
 
 /// How many methods got as far as one tier.
@@ -112,11 +98,12 @@ impl<'t> Summary<'t> {
             training.has_stored_code().then_some(code.map(|(_, it)| u64::from(it.bytes)))
         };
         let disqualified = Disqualified::of(training, only);
+        let own = Reach::of(training);
         Ok(Self {
             training,
-            own: Reach::of(training),
             methods: methods.len(),
-            verdict: Verdict::of(training, &methods, only, thresholds),
+            verdict: Verdict::of(training, own.as_ref(), &methods, only, thresholds),
+            own,
             sources: training.sources.as_ref().map(|list| sources::rows(training, list, &methods)),
             tiers: Level::ALL.map(|level| TierCount {
                 level,
@@ -140,29 +127,6 @@ impl<'t> Summary<'t> {
     pub fn with_coverage(mut self, coverage: &Coverage<'_>) -> Self {
         self.verdict.consider(coverage);
         self
-    }
-
-    /// What matters most for this file.
-    pub(crate) fn concern(&self) -> Concern<'t> {
-        let left_out = self
-            .training
-            .sources
-            .iter()
-            .flat_map(|it| it.empty_jars())
-            .find(|jar| jar.cannot_be_cached());
-        match (self.verdict.reason, left_out) {
-            _ if self.verdict.profiles_off => Concern::ProfilesOff,
-            (Reason::OnlyTier1Ran, _) => Concern::OnlyTier1,
-            (Reason::EmptyProfiles, _) => Concern::EmptyProfiles,
-            (_, Some(jar)) => Concern::Uncacheable(jar),
-            (Reason::JarLeftOut, _) => Concern::NoApplicationClass,
-            (Reason::CustomLoaders | Reason::CustomLoadersDropped, _) => {
-                Concern::CustomLoaders(self.training.sources.as_ref().and_then(Sources::launcher))
-            }
-            (Reason::Covered { .. }, _) => Concern::Gaps,
-            (Reason::NothingCompiled, _) => Concern::NoWork,
-            _ => Concern::NeedsLog,
-        }
     }
 
     /// Whether the training was good.

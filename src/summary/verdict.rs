@@ -4,32 +4,31 @@
 
 use serde::Serialize;
 
+use super::left_out::used_left_out_jar;
 use super::topic::Topic;
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, Covered, Measure, Step};
 use crate::output::Share;
+use crate::own::Reach;
 use crate::training::{Filter, Level, Method, Thresholds, Training};
 
-/// Of the methods that the application's classes declare, those with a record.
-pub(crate) const WELL_TRAINED_FROM_RECORDED_PERCENT: f64 = 4.0;
-/// Of the mean of a production run's two coverages.
+/// Of production's work, or of its classes.
 pub(crate) const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
-pub(crate) const WELL_TRAINED_FROM_PERCENT: f64 = 85.0;
-/// The bound for a log that shows only compiles. Methods are usually covered less well than classes.
-pub(crate) const UNDER_TRAINED_BELOW_METHODS_PERCENT: f64 = 20.0;
 /// C2 takes a method after 600 calls at the least, unless it is forced to.
 const EMPTY_BELOW_COUNT: u64 = 100;
 /// With fewer C2 compiles, their counts prove nothing.
 const TELLING_C2_COMPILES: usize = 20;
 
-/// How well a run trained the application, from worst to best.
+/// How much of the application a run trained, from worst to best. It promises no speed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grade {
-    /// The cache gives less than half of what training can give, or has no profiles.
+    /// The cache has no profiles of the application, or covers less than half of production's work.
     UnderTrained,
-    /// Between the other two, or the evidence does not tell.
+    /// The file or production shows that it lacks a part.
     PartlyTrained,
-    /// Such caches gave three quarters or more of what training can give.
+    /// The file shows no fault, and only production can show more.
+    Unproven,
+    /// A log or a recording shows that it covers nearly all of production's work.
     WellTrained,
 }
 
@@ -37,6 +36,10 @@ pub enum Grade {
 #[derive(Debug)]
 pub struct Verdict {
     pub(crate) reason: Reason,
+    /// The classes of own code that the cache holds, if that is less than half of those in its jars.
+    pub(crate) own_classes: Option<Share>,
+    /// What production's evidence calls for.
+    pub(crate) step: Option<Step>,
     /// A log was given, and its run did not use the profiles.
     pub(crate) profiles_off: bool,
     pub(crate) tally: Tally,
@@ -46,7 +49,7 @@ pub struct Verdict {
 }
 
 /// The fact that decides the grade.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Reason {
     OnlyTier1Ran,
     EmptyProfiles,
@@ -62,11 +65,8 @@ pub(crate) enum Reason {
     SizeUnknown,
     /// Of the methods that the application's classes in the cache declare.
     Recorded(Share),
-    /// Of what a production run needed, and training could have given it.
-    Covered {
-        classes: Option<Share>,
-        methods: Option<Share>,
-    },
+    /// Of production's shares, the one with the lowest grade.
+    Covered(Covered, Grade),
 }
 
 /// Counts of the methods that the summary's filter admits.
@@ -89,6 +89,7 @@ impl Verdict {
     /// Grades the whole run, but counts only `methods`. Those are the ones that the filter `only` admits.
     pub(crate) fn of(
         training: &Training,
+        own: Option<&Reach<'_>>,
         methods: &[&Method],
         only: &Filter,
         thresholds: &Thresholds,
@@ -104,8 +105,13 @@ impl Verdict {
             }),
             unrecorded: if training.drops_custom_records() { custom } else { 0 },
         };
+        let own_classes = own.and_then(|own| {
+            Some(Share { part: own.total.classes?, whole: own.total.classes_in_jars? })
+        });
         Self {
             reason: by_the_file(training),
+            own_classes: own_classes.filter(|it| 2 * it.part < it.whole),
+            step: None,
             profiles_off: false,
             tally,
             only: only.clone(),
@@ -115,10 +121,6 @@ impl Verdict {
 
     /// Grades by a production run's coverage instead, unless the file has a fault that coverage cannot show.
     pub(crate) fn consider(&mut self, coverage: &Coverage<'_>) {
-        let (classes, methods) = (coverage.of_classes(), coverage.of_methods());
-        // Classes alone can show only that a cache is poor.
-        let is_telling = methods.is_some()
-            || classes.is_some_and(|it| it.percent() < UNDER_TRAINED_BELOW_PERCENT);
         let is_hidden_from_it = matches!(
             self.reason,
             Reason::OnlyTier1Ran
@@ -128,47 +130,38 @@ impl Verdict {
                 | Reason::CustomLoaders
         );
         self.profiles_off = coverage.profiles_off;
-        if is_telling
-            && !is_hidden_from_it
-            && !self.profiles_off
-            && coverage.dropped_lines == 0
-            && !coverage.is_cut
+        self.step = coverage.step();
+        let graded = coverage.weighed().into_iter().filter_map(|it| Some((grade_of(&it)?, it)));
+        if let Some((grade, covered)) = graded.min_by_key(|it| it.0).filter(|_| !is_hidden_from_it)
         {
-            self.reason = Reason::Covered { classes, methods };
+            self.reason = Reason::Covered(covered, grade);
         }
     }
 
     /// How well the run trained the application.
     pub fn grade(&self) -> Grade {
-        let between = |percent: f64, low, high| match percent {
-            _ if percent < low => Grade::UnderTrained,
-            _ if percent < high => Grade::PartlyTrained,
-            _ => Grade::WellTrained,
-        };
-        match self.reason {
+        let grade = match self.reason {
             Reason::OnlyTier1Ran
             | Reason::EmptyProfiles
             | Reason::JarLeftOut
             | Reason::NothingCompiled
             | Reason::CustomLoadersDropped => Grade::UnderTrained,
-            Reason::CustomLoaders | Reason::NothingInC2 | Reason::SizeUnknown => {
-                Grade::PartlyTrained
-            }
-            Reason::Recorded(share) => {
-                between(share.percent(), 0.0, WELL_TRAINED_FROM_RECORDED_PERCENT)
-            }
-            Reason::Covered { methods: None, .. } => Grade::UnderTrained,
-            Reason::Covered { classes: None, methods: Some(methods) } => between(
-                methods.percent(),
-                UNDER_TRAINED_BELOW_METHODS_PERCENT,
-                WELL_TRAINED_FROM_PERCENT,
-            ),
-            Reason::Covered { classes: Some(classes), methods: Some(methods) } => between(
-                classes.percent().midpoint(methods.percent()),
-                UNDER_TRAINED_BELOW_PERCENT,
-                WELL_TRAINED_FROM_PERCENT,
-            ),
-        }
+            Reason::CustomLoaders | Reason::NothingInC2 => Grade::PartlyTrained,
+            Reason::SizeUnknown | Reason::Recorded(_) => Grade::Unproven,
+            Reason::Covered(_, grade) => grade,
+        };
+        if self.own_classes.is_some() { grade.min(Grade::PartlyTrained) } else { grade }
+    }
+}
+
+/// `None` if it tells nothing: there are too few samples, or it is of classes, which can only show a poor cache.
+fn grade_of(covered: &Covered) -> Option<Grade> {
+    if covered.is_surely_below(UNDER_TRAINED_BELOW_PERCENT) {
+        Some(Grade::UnderTrained)
+    } else if covered.is_surely_incomplete() && covered.measure != Measure::Classes {
+        Some(Grade::PartlyTrained)
+    } else {
+        covered.is_surely_complete().then_some(Grade::WellTrained)
     }
 }
 
@@ -215,6 +208,6 @@ fn may_lack_its_own_jar(training: &Training) -> bool {
     training.sources.as_ref().is_some_and(|sources| {
         let has_no_class = sources.first_jar().is_some()
             && training.declared_methods.is_some_and(|it| it.app == 0);
-        has_no_class || sources.empty_jars().any(|jar| jar.cannot_be_cached())
+        has_no_class || used_left_out_jar(training).is_some()
     })
 }

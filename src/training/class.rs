@@ -59,6 +59,9 @@ pub(crate) struct Class {
     pub methods: Vec<Selector>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub abstract_methods: Vec<Selector>,
+    /// Those of `methods` that are too big for the JVM to compile.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub huge_methods: Vec<Selector>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -46,7 +46,7 @@ pub use self::method::{Compile, Counts, InlineSize, Method};
 pub(crate) use self::method::{CompileId, Dependencies, Traits};
 pub(crate) use self::name::{
     ClassName, MethodName, Selector, is_generated, is_hidden, is_named_like_the_jdks, is_telling,
-    outermost_class, package_of, without_hidden_number,
+    keeps_no_records, outermost_class, package_of, without_hidden_number,
 };
 pub(crate) use self::order::{Unsorted, in_order};
 pub use self::pattern::{Filter, Pattern};
@@ -65,10 +65,10 @@ pub(crate) use self::sources::{
 pub(crate) use self::stored_code::Precompiler;
 pub use self::stored_code::StoredCode;
 pub(crate) use self::terms::{
-    HOT_COUNT, Unselectable, has_mature_profile, has_reached_c2, is_hot, is_immature,
-    is_selectable, is_still_hot,
+    HOT_COUNT, MAX_COMPILED_BYTECODES, Unselectable, has_mature_profile, has_reached_c2, is_hot,
+    is_immature, is_selectable, is_still_hot,
 };
 pub(crate) use self::text::{FROM_THE_SOURCE, narrowing, stored_in_words};
 pub use self::thresholds::Thresholds;
-pub(crate) use self::thresholds::{JVM, ratio};
+pub(crate) use self::thresholds::{JVM, is_ripe_for_c2, ratio};
 pub(crate) use self::untrained::{NoTrainingData, Untrained};

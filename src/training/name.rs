@@ -38,6 +38,11 @@ pub(crate) fn is_hidden(class: &str) -> bool {
     class.contains("/0x")
 }
 
+/// A hidden class, or one of those with the code of method handles, which the JVM makes anew for each cache.
+pub(crate) fn keeps_no_records(class: &str) -> bool {
+    is_hidden(class) || class.starts_with("java.lang.invoke.") && class.ends_with("$Holder")
+}
+
 /// Without the number of a hidden class, which differs from run to run.
 pub(crate) fn without_hidden_number(class: &str) -> &str {
     class.split_once("/0x").map_or(class, |(name, _)| name)

@@ -49,6 +49,10 @@ impl Profile {
         &self.calls
     }
 
+    pub(crate) fn call_at(&self, bci: u16) -> Option<&Call> {
+        self.calls.binary_search_by_key(&bci, |call| call.bci).ok().map(|at| &self.calls[at])
+    }
+
     /// How often compiled code of the method trapped, for all reasons together.
     pub(crate) fn trap_total(&self) -> u64 {
         self.trap_counts.values().map(|&count| u64::from(count)).sum()

@@ -78,6 +78,9 @@ pub(crate) struct ClassSource {
     /// What the file shows of an entry without any class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub signs: Vec<Sign>,
+    /// The file name of the jar whose manifest names it, if that is why it has no class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named_by: Option<Arc<str>>,
 }
 
 #[derive(
@@ -121,6 +124,7 @@ impl ClassSource {
             trained_classes: Vec::new(),
             declared,
             signs: Vec::new(),
+            named_by: None,
         }
     }
 

@@ -10,6 +10,9 @@ use super::thresholds::Thresholds;
 /// A fifth of what takes a method to C2.
 pub(crate) const HOT_COUNT: u64 = 1000;
 
+/// `HugeMethodLimit`: the JVM compiles no larger method, unless it has `-XX:-DontCompileHugeMethods`.
+pub(crate) const MAX_COMPILED_BYTECODES: u16 = 8000;
+
 /// A *hot* method has a C2 compile of its own, or a profiled count of `HOT_COUNT`.
 /// A call is never hot: it is *frequent*, by `Thresholds::is_frequent`.
 pub(crate) fn is_hot(method: &Method) -> bool {

@@ -183,6 +183,11 @@ impl Thresholds {
     }
 }
 
+/// Whether a profile has the counts at which the JVM sends a method to C2.
+pub(crate) fn is_ripe_for_c2(profile: Counts) -> bool {
+    Thresholds { profile_maturity_percentage: 100, ..JVM }.is_mature(profile)
+}
+
 fn cpu(training: &Training) -> Option<&str> {
     Some(jvm::platform(training.jvm()?)?.split_once('-')?.1)
 }

@@ -6,8 +6,8 @@ use crate::error::{Cause, Error, ErrorKind};
 const HOW_TO_RECORD: &str = ". To record a cache with training data, use JDK 25 or later:";
 const TRAINING_COMMAND: &str = "java -XX:AOTCacheOutput=app.aot -jar app.jar";
 const NO_LINKED_CLASSES: &str = "it has no linked classes, without which the JVM stores none.";
-const MADE_WITH_ONE_OF: &str =
-    "made with -XX:-AOTClassLinking, -XX:-AOTRecordTraining or -Xint; the file does not say which";
+const MADE_WITH_ONE_OF: &str = "trained with -XX:-AOTClassLinking, with -XX:-AOTRecordTraining, or without a compiler \
+    (-Xint, -XX:-UseCompiler or -XX:TieredStopAtLevel=0); the file does not say which";
 
 /// It displays as the reason alone.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -22,7 +22,7 @@ pub(crate) enum Untrained {
     EmptyConfiguration,
     #[error("it is a static CDS archive (-Xshare:dump), or an AOT cache {MADE_WITH_ONE_OF}")]
     EmptyCache,
-    #[error("it has linked classes, so it was made with -XX:-AOTRecordTraining or -Xint")]
+    #[error("it is an AOT cache with linked classes, {MADE_WITH_ONE_OF}")]
     NotRecorded,
     #[error(
         "{NO_LINKED_CLASSES} It is a static CDS archive (-Xshare:dump), or was made with -XX:-AOTClassLinking"
@@ -34,7 +34,9 @@ pub(crate) enum Untrained {
     Zgc,
     #[error("{NO_LINKED_CLASSES} -XX:-UseCompressedClassPointers causes that. Train without it")]
     WideClassPointers,
-    #[error("{NO_LINKED_CLASSES} Something kept the module graph out of it, and the file does not say what. It may have been an incubator module, module options that differed between the steps `record` and `create`, or {}", .0.join(" or "))]
+    #[error("{NO_LINKED_CLASSES} An incubator module causes that, and training had {0}")]
+    Incubator(String),
+    #[error("{NO_LINKED_CLASSES} Something kept the module graph out of it, and the file does not say what. It may have been an incubator module that another module requires, module options that differed between the steps `record` and `create`, or {}", .0.join(" or "))]
     NoModuleGraph(Vec<String>),
 }
 
@@ -60,9 +62,12 @@ impl Cause for UntrainedSection {
 }
 
 impl Untrained {
-    /// After these three, the usual command for training would end the same way.
+    /// After these, the usual command for training would end the same way.
     fn is_cured_by_training(&self) -> bool {
-        !matches!(self, Self::Zgc | Self::WideClassPointers | Self::NoModuleGraph(_))
+        !matches!(
+            self,
+            Self::Zgc | Self::WideClassPointers | Self::Incubator(_) | Self::NoModuleGraph(_)
+        )
     }
 }
 

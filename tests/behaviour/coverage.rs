@@ -77,7 +77,7 @@ fn any_log_alone_gives_its_part_and_names_the_others() {
         for part in ["classes", "methods", "unused"] {
             assert_eq!(coverage[part].is_null(), part != given, "{part} of {given}");
         }
-        assert_eq!(items(&coverage["missing_logs"]).len(), 2);
+        assert_eq!(items(&coverage["missing_logs"]).len(), 3);
     }
     let unused = coverage(&[&initialised]);
     assert!(
@@ -129,14 +129,8 @@ fn a_log_that_would_mislead_is_refused() {
     ] {
         assert_has(&error(&["coverage", cache(25), "--log", &scratch.file("log", log)]), &[reason]);
     }
-    assert_has(
-        &error(&["coverage", cache(25)]),
-        &["-Xlog:class+load,jit+compilation=debug,"],
-    );
-    assert_has(
-        &error(&["replay", cache(25), "--log", &scratch.file("log", LOADS)]),
-        &["-Xlog:training=debug"],
-    );
+    assert_has(&error(&["coverage", cache(25)]), &[LOG_OPTION]);
+    assert_has(&error(&["replay", cache(25), "--log", &scratch.file("log", LOADS)]), &[LOG_OPTION]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Every command takes a log or a recording in the same way.
 
+use crate::costs;
 use crate::own_code::deployed;
 use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
@@ -142,14 +143,9 @@ fn own_code_is_the_same_for_every_command() {
 #[test]
 fn summary_and_coverage_give_the_same_shares() {
     let [summary, coverage] =
-        ["summary", "coverage"].map(|it| text(&[it, cache(25), "--log", EVERY_LINE]));
-    let shares = coverage
-        .lines()
-        .take(2)
-        .map(|line| line.rsplit_once('(').unwrap().1.trim_end_matches(")."));
-    for (share, what) in shares.zip(["cacheable classes", "trainable methods"]) {
-        assert_has(&summary, &[&format!("{share} of the {what}")]);
-    }
+        ["summary", "coverage"].map(|it| text(&[it, costs::CACHE, "--log", costs::PRODUCTION]));
+    let share = coverage.lines().find_map(|line| line.strip_prefix("Those with a record took "));
+    assert_has(&summary, &[&format!("the cache covers {}", share.unwrap())]);
     let methods = &json(&["coverage", cache(25), "--log", EVERY_LINE])["methods"];
     assert_ne!(
         methods["compiled"], methods["trainable"],
@@ -192,4 +188,21 @@ fn the_page_knows_the_skipped_classes_of_a_log_beside_a_recording() {
         &text(&["report", &cache, "--jfr", RECORDING, "-o", "-"]),
         &["java.util.BitSet::flip"],
     );
+}
+
+#[test]
+fn the_log_of_a_cache_that_was_trained_without_the_application_is_no_strangers() {
+    let scratch = Scratch::new();
+    let mut run = json(&["snapshot", cache(25), "--with", "contents"]);
+    run["methods"].as_array_mut().unwrap().retain(|it| it["loader"] == "boot");
+    for class in run["contents"]["classes"].as_array_mut().unwrap() {
+        class["loader"] = "boot".into();
+    }
+    let compiles = (0..20).map(|n| format!(" 9 9 4       shop.Cart::m{n} (9 bytes)\n"));
+    let log = compiles
+        .chain(["java.lang.Object source: shared objects file\n".into()])
+        .collect::<String>();
+    let (bare, log) = (scratch.file("bare.json", run.to_string()), scratch.file("log", log));
+    assert_eq!(json(&["summary", &bare, "--log", &log])["verdict"]["grade"], "under-trained");
+    assert_has(&error(&["summary", cache(25), "--log", &log]), &["of another program"]);
 }

@@ -8,7 +8,7 @@ use crate::support::*;
 
 const STRAY_COUNT: &str = "tests/fixtures/v1/stray-count.json";
 
-fn planted(cache: &str, flags: &[&str]) -> Vec<String> {
+pub fn planted(cache: &str, flags: &[&str]) -> Vec<String> {
     let findings = json(&[&["findings", cache, "--only", "Planted*"], flags].concat());
     let methods = strings(&findings["findings"], "method")
         .into_iter()
@@ -22,17 +22,19 @@ fn planted(cache: &str, flags: &[&str]) -> Vec<String> {
     found
 }
 
-/// These and no others, so every look-alike stays silent.
 pub fn assert_known_answers(cache: &str) {
-    let expected = [
-        "immature-profile Planted$Immature::middle",
-        "inlining-budget Planted$Budget::exhausted",
-        "megamorphic Planted$Op::megamorphic",
-        "order-dependent-inlining Planted$Bloat::big",
-        "polluted-bimorphic Planted$Shape::polluted",
-    ];
-    assert_eq!(planted(cache, &[]), expected, "{cache}");
+    assert_eq!(planted(cache, &[]), KNOWN_ANSWERS, "{cache}");
 }
+
+/// These and no others, so every look-alike stays silent.
+pub const KNOWN_ANSWERS: [&str; 6] = [
+    "erased-receivers Planted$Lambdas::call",
+    "immature-profile Planted$Immature::middle",
+    "inlining-budget Planted$Budget::exhausted",
+    "megamorphic Planted$Op::megamorphic",
+    "order-dependent-inlining Planted$Bloat::big",
+    "polluted-bimorphic Planted$Shape::polluted",
+];
 
 #[test]
 fn every_known_answer_holds_on_every_jdk() {

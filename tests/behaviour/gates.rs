@@ -340,3 +340,36 @@ proptest! {
         prop_assert!(!passes_with_less || passes(&expectations, &WHOLE, &baseline, &log));
     }
 }
+
+#[test]
+fn a_first_gate_guards_the_libraries_of_a_thin_driver_too() {
+    let scratch = Scratch::new();
+    let run_with_hot = |of_library: usize| {
+        let names = (0..of_library)
+            .map(|n| format!("org.parser.Rule::m{n}()V"))
+            .chain(["mine.Driver::run()V".into()]);
+        let methods = Vec::from_iter(
+            names.map(|it| json!({"method": it, "highest_top_level": 4, "invocations": 9000})),
+        );
+        scratch.file(
+            &format!("{of_library}.json"),
+            json!({"format_version": 1, "methods": methods}).to_string(),
+        )
+    };
+    let gate = scratch.path("gate.toml");
+    let written =
+        json(&["check", "--init", &run_with_hot(100), "--own", "mine.*", "--expect", &gate]);
+    assert_eq!(
+        (&written["methods"], &written["guarded"]),
+        (&json!(["mine.*", "org.parser.*"]), &json!(101))
+    );
+    let codes =
+        [100, 99, 20].map(|hot| run(&["check", &run_with_hot(hot), "--expect", &gate]).code);
+    assert_eq!(codes, [0, 0, 1]);
+
+    let strict = scratch.file("strict.toml", "[[baseline]]\nsnapshot = '100.json'");
+    assert_has(
+        &run(&["check", &run_with_hot(99), "--expect", &strict]).stdout,
+        &["FAILED", "use [[still_hot]]"],
+    );
+}

@@ -10,8 +10,6 @@ use crate::contents::{assert_adds_up, row};
 use crate::live_jvm::{Jvm, each_jdk};
 use crate::support::*;
 
-const LOGS: &str = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
-
 fn read_lossy(jvm: &Jvm, name: &str) -> String {
     String::from_utf8_lossy(&fs::read(jvm.work.path(name)).unwrap()).into_owned()
 }
@@ -118,7 +116,7 @@ fn coverage_puts_the_path_that_training_skipped_first() {
     for jvm in each_jdk("Paths") {
         let cache = jvm.train(&[], &[]);
         let printed = jvm.java(
-            &["-XX:AOTCache=app.aot", LOGS, "-XX:+PrintCompilation", "-XX:+PrintInlining"],
+            &["-XX:AOTCache=app.aot", LOG_OPTION, "-XX:+PrintCompilation", "-XX:+PrintInlining"],
             &["production"],
         );
         let log = jvm.work.path("production.log");
@@ -165,7 +163,7 @@ fn coverage_puts_the_path_that_training_skipped_first() {
             json(&["coverage", &cache, "--log", &jvm.work.file("printed", printed)]);
         assert_eq!(by_standard_output["methods"], coverage["methods"]);
 
-        jvm.java(&[LOGS], &["production"]);
+        jvm.java(&[LOG_OPTION], &["production"]);
         assert_has(&error(&["coverage", &cache, "--log", &log]), &["did not use the cache"]);
     }
 }
@@ -195,7 +193,7 @@ fn a_jar_that_the_jvm_leaves_out_is_named_with_its_reason() {
         let check = run(&["check", &cache, "--expect", &expect]);
         assert_eq!(check.code, 1);
         assert_has(&check.stdout, &["0 of 1 jar cached", "It is signed"]);
-        jvm.java(&["-XX:AOTCache=app.aot", LOGS], &[]);
+        jvm.java(&["-XX:AOTCache=app.aot", LOG_OPTION], &[]);
         let coverage = json(&["coverage", &cache, "--log", &jvm.work.path("production.log")]);
         assert_eq!(
             row(&coverage["missed_classes"], "class", "Paths$Orders")["cause"],

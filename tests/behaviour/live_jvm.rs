@@ -156,7 +156,7 @@ fn the_summary_tells_three_lengths_of_training_apart() {
         };
         assert_has(&verdict("100"), &["under-trained", "no compile of any application method"]);
         assert_has(&verdict("3000"), &["partly-trained", "C1 compiled", "and C2 none"]);
-        assert_has(&verdict("3000000"), &["well-trained"]);
+        assert_has(&verdict("3000000"), &["unproven"]);
         let forced = text(&["summary", &jvm.train(&["-Xcomp"], &["1"])]);
         assert_has(&forced, &["under-trained; its profiles are empty"]);
         let without_c1 = jvm.train(&["-XX:-TieredCompilation"], &["100000"]);

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::findings::assert_known_answers;
+use crate::findings::{KNOWN_ANSWERS, assert_known_answers, planted};
 use crate::jvm_output::assert_equals_listing;
 use crate::support::*;
 
@@ -88,7 +88,8 @@ fn a_debug_build_is_read_with_no_layout_written_for_it() {
     let scratch = Scratch::new();
     let cache = scratch.file("debug.aot", unpack("debug-26/planted.aot"));
     assert_equals_listing(&cache, &unpack_text("debug-26/listing.txt"));
-    assert_known_answers(&cache);
+    // Its shorter program has no hot lambda.
+    assert_eq!(planted(&cache, &[]), KNOWN_ANSWERS[1..]);
     assert_eq!(calls_of_the_kept_method(DEBUG), 700);
     assert_eq!(json(&["info", &cache])["class_path"], json!(["planted.jar"]));
     for run in each_command(&cache).chain([run(&["diff", &cache, &cache])]) {

@@ -63,9 +63,7 @@ fn the_jars_tell_what_training_never_touched() {
     assert_eq!(own["classes_in_jars"], own["classes"].as_u64().unwrap() + 1);
     assert_has(
         &text(&["summary", &path]),
-        &[
-            "about the code that training ran. Of own code, the cache has nothing of 1 package: shop.refunds.",
-        ],
+        &["Of own code, the cache has nothing of 1 package: shop.refunds."],
     );
 
     let (_folder, of_other_build) = deployed(&entries, 1);
@@ -85,9 +83,11 @@ fn the_summary_leads_with_what_matters_and_has_the_counts_on_request() {
 
 #[test]
 fn findings_size_coverage_and_the_page_put_it_first() {
-    for own in ["Planted$Budget", "Planted$Immature"] {
+    for own in ["Planted$Bloat", "Planted$Immature"] {
         let first = |args: &[&str]| json(&[args, &[cache(25), "--own", own]].concat());
-        assert!(strings(&first(&["findings"])["findings"], "method")[0].starts_with(own));
+        let found = first(&["findings"]);
+        let mut others = items(&found["findings"]).iter().filter(|it| it["actionable"] == false);
+        assert!(others.next().unwrap()["method"].as_str().unwrap().starts_with(own));
         let classes = json(&["classes", cache(25), "--only", own]);
         assert_eq!(first(&["size"])["own"]["bytes"], classes["bytes"]);
     }
@@ -160,7 +160,7 @@ fn advice_and_own_code_go_by_the_loader() {
 }
 
 #[test]
-fn the_first_gate_guards_own_code_and_not_the_libraries() {
+fn the_first_gate_guards_own_code_by_itself() {
     let scratch = Scratch::new();
     let main = json!({"class": "com.example.Shop", "source": "run.jar", "start_class": "com.example.Shop"});
     let [real, health] = [3000, 0]
@@ -183,7 +183,7 @@ fn the_first_gate_guards_own_code_and_not_the_libraries() {
     assert_eq!(run(&["check", &cold, "--expect", &gate]).code, 1);
 
     let of_health = text(&["check", "--init", &health, "--expect", &scratch.path("other.toml")]);
-    assert_has(&of_health, &["`org.h2.*`", "no own code was found to be hot"]);
+    assert_has(&of_health, &["`org.h2.*`", "No own code was found to be hot"]);
 }
 
 #[test]

@@ -41,6 +41,32 @@ fn the_samples_are_those_that_the_jdk_prints_and_lead_to_the_untrained_request()
     insta::assert_snapshot!(text(&["coverage", ORDERS, "--jfr", RECORDING, "--limit", "3"]));
 }
 
+/// Each count is what `jfr print` shows.
+#[test]
+fn other_kinds_of_sample_native_frames_and_cut_stacks_are_told() {
+    let scratch = Scratch::new();
+    let run = scratch.file(
+        "run.json",
+        r#"{"format_version": 1, "methods": [{"method": "Deep::main([Ljava/lang/String;)V"}]}"#,
+    );
+    let path = |name| format!("tests/fixtures/store/{name}.jfr.gz");
+    let samples = |name| json(&["coverage", &run, "--jfr", &path(name)])["samples"].take();
+    let (cpu_time, no_c_stack, deep) = (samples("cpu-time"), samples("no-cstack"), samples("deep"));
+    assert_eq!([&cpu_time["total"], &cpu_time["outside_java"]], [51, 41]);
+    // 44 are in native methods, and 9 have no Java frame.
+    assert_eq!([&no_c_stack["total"], &no_c_stack["outside_java"]], [69, 53]);
+    assert_eq!([&deep["total"], &deep["truncated"], &no_c_stack["truncated"]], [122, 121, 0]);
+    assert_eq!(samples("wall")["total"], 3023);
+    let said = text(&["coverage", &run, "--jfr", &path("deep")]);
+    assert_has(&said, &["cut the stacks of 121 samples", "stackdepth"]);
+
+    // Two kinds would count the same time twice.
+    for parts in [["store/wall.jfr", "store/jdk25.jfr"], ["store/jdk25.jfr", "store/cpu-time.jfr"]]
+    {
+        assert!(coverage(&parts.map(unpack).concat()) == coverage(&unpack("store/jdk25.jfr")));
+    }
+}
+
 #[test]
 fn gzip_standard_input_and_several_files_read_alike() {
     let plain = unpack("store/jdk25.jfr");
@@ -70,6 +96,8 @@ fn a_recording_that_shows_nothing_is_named_and_passes_no_gate() {
         (ORDERS, edited(5, 3), "has format 3."),
         (ORDERS, edited(9, 0x7f), "larger than the limit"),
         (ORDERS, [&whole[..], &edited(26, 1)].concat(), "chunk 2 of the recording is damaged"),
+        (ORDERS, [b"PK\x03\x04", &whole[..]].concat(), "a zip file"),
+        (ORDERS, [b"\x04\x22\x4d\x18", &whole[..]].concat(), "an LZ4 file"),
         (ORDERS, b"[0.1s] a log".into(), "not a flight recording"),
         (cache(25), whole.clone(), "of another program"),
     ] {

@@ -107,14 +107,15 @@ proptest! {
 }
 
 #[test]
-fn a_printed_rule_is_the_rule() {
+fn a_printed_rule_is_the_rule_without_its_description() {
     let scratch = Scratch::new();
     for name in BUILT_IN {
         let file = scratch.file(&format!("{name}.toml"), text(&["rules", name]));
-        assert_eq!(
-            text(&["select", cache(25), "--rule", &file]),
-            text(&["select", cache(25), "--rule", name])
-        );
+        let [copy, built_in] =
+            [&file, name].map(|rule| text(&["select", cache(25), "--rule", rule]));
+        let [copy, built_in] = [&copy, &built_in].map(|it| it.split_once('\n').unwrap());
+        assert_eq!(copy, (&*format!("Rule `{name}`"), built_in.1));
+        assert!(built_in.0.starts_with(&format!("Rule `{name}` (")));
     }
     assert_has(
         &error(&["select", CASES, "--rule", "toplevel"]),

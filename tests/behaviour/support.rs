@@ -10,6 +10,7 @@ use tempfile::TempDir;
 pub const JDKS: [u32; 4] = [25, 26, 27, 28];
 pub const CASES: &str = "tests/fixtures/v1/cases.json";
 pub const LOG: &str = "tests/fixtures/jdk25/production.log";
+pub const LOG_OPTION: &str = "-Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
 pub const BINARY: &str = env!("CARGO_BIN_EXE_aotscope");
 
 pub fn unpack(fixture: &str) -> Vec<u8> {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
 /// Of a run whose application declares so many methods, and had those of `tiers` compiled after so many calls.
@@ -19,11 +20,11 @@ fn the_file_alone_says_only_what_it_shows() {
         (&[][..], 3000, json!({"app": 100}), "under-trained", "real work"),
         (&[1, 1, 1, 1], 3000, json!({"app": 100}), "under-trained", "tier 1 for good"),
         (&[4; 30], 1, json!({"app": 100}), "under-trained", "without -Xcomp"),
-        (&[3, 3, 3, 3], 3000, json!({"app": 100}), "partly-trained", "aotscope coverage"),
-        (&[4, 4, 4], 3000, json!({"app": 100}), "partly-trained", "aotscope coverage"),
-        (&[4, 4, 4], 3000, json!(null), "partly-trained", "aotscope coverage"),
-        // How many reached C2 does not matter.
-        (&[4, 3, 3, 2], 3000, json!({"app": 100}), "well-trained", "aotscope coverage"),
+        (&[3, 3, 3, 3], 3000, json!({"app": 100}), "partly-trained", "--jfr"),
+        // No share of records is a bound, since equal trainings would fall on both sides of it.
+        (&[4], 3000, json!({"app": 100}), "unproven", "--jfr"),
+        (&[4; 100], 3000, json!({"app": 100}), "unproven", "--jfr"),
+        (&[4, 4, 4], 3000, json!(null), "unproven", "--jfr"),
         (
             &[4, 4, 4, 4],
             3000,
@@ -52,25 +53,82 @@ fn a_log_decides_the_grade() {
             ])
             .collect::<String>()
     };
-    let compiles = |missed| {
-        let others = (0..missed).map(|n| format!(" 9 9 3       a.C::m{n} (9 bytes)\n"));
-        others
-            .chain([" 9 9 2       java.lang.Object::<init> (1 bytes)\n".into()])
-            .collect::<String>()
+    // This one has a record and 49 bytes, and C2's work counts tenfold.
+    let trained = " 9 9 4       Planted$Bloat::big (49 bytes)\n";
+    let untrained = |count, tier, size| {
+        let others =
+            (0..count).map(|n| format!(" 9 9 {tier}       Planted$New::m{n} ({size} bytes)\n"));
+        others.chain([trained.into()]).collect::<String>()
     };
     for (log, grade, basis) in [
-        (loads(0) + &compiles(0), "well-trained", "log"),
-        (loads(0) + &compiles(1), "partly-trained", "log"),
-        (loads(1) + &compiles(2), "under-trained", "log"),
-        (compiles(2), "partly-trained", "log"),
-        (compiles(5), "under-trained", "log"),
+        (loads(0) + trained, "well-trained", "log"),
+        (untrained(15, 3, 1), "well-trained", "log"),
+        (untrained(16, 3, 1), "partly-trained", "log"),
+        (untrained(1, 4, 49), "partly-trained", "log"),
+        (untrained(1, 4, 50), "under-trained", "log"),
+        (loads(2) + trained, "under-trained", "log"),
         (loads(2), "under-trained", "log"),
-        (loads(0), "well-trained", "file"),
+        (loads(0), "unproven", "file"),
     ] {
         let verdict =
             &json(&["summary", cache(25), "--log", &scratch.file("log", &log)])["verdict"];
         assert_eq!([&verdict["grade"], &verdict["basis"]], [grade, basis], "{log}");
     }
+}
+
+#[test]
+fn compile_time_outweighs_size_and_a_nearly_whole_cache_is_the_end() {
+    let scratch = Scratch::new();
+    let log = |millis: u32| {
+        let lines = [
+            "[0ms][7] 9 4       Planted$Bloat::big (49 bytes)".into(),
+            "[997ms][7] Installing method (4) Planted$Bloat.big(I)I".into(),
+            "[1000ms][7] 10 4       java.lang.ClassLoader::addClass (900 bytes)".into(),
+            format!(
+                "[{}ms][7] Installing method (4) java.lang.ClassLoader.addClass(Ljava/lang/Class;)V\n",
+                1000 + millis
+            ),
+        ];
+        scratch.file("log", lines.join("\n"))
+    };
+    let summary = json(&["summary", cache(25), "--log", &log(3)]);
+    assert_eq!(summary["verdict"]["grade"], "well-trained");
+    assert_has(&summary.to_string(), &["99.7% of its compile time", "Nothing more to do"]);
+    let said = text(&["coverage", cache(25), "--log", &log(3)]);
+    assert!(said.contains("Nothing more to do") && !said.contains("addClass"), "{said}");
+    assert_has(&text(&["coverage", cache(25), "--log", &log(3), "--all"]), &["addClass"]);
+    assert_has(&text(&["report", cache(25), "--log", &log(3), "-o", "-"]), &["Nothing more to do"]);
+
+    // The same 0.3% are worth training if they are all that production compiled of own code.
+    let own = json(&["summary", cache(25), "--log", &log(3), "--own", "java.lang.ClassLoader"]);
+    assert_has(own["next_step"].as_str().unwrap(), &["Add to training"]);
+
+    let summary = json(&["summary", cache(25), "--log", &log(300)]);
+    assert_eq!(summary["verdict"]["grade"], "partly-trained");
+    assert_has(
+        &text(&["coverage", cache(25), "--log", &log(300)]),
+        &["To add to training", "addClass"],
+    );
+}
+
+#[test]
+fn a_recording_is_evidence_too() {
+    let summary = json(&["summary", ORDERS, "--jfr", RECORDING]);
+    assert_eq!(
+        [&summary["verdict"]["grade"], &summary["verdict"]["basis"]],
+        ["under-trained", "recording"]
+    );
+    assert_has(summary["next_step"].as_str().unwrap(), &["aotscope coverage CACHE --jfr"]);
+
+    // The same samples, with a record for each of their methods.
+    let sampled = json(&["coverage", ORDERS, "--jfr", RECORDING]);
+    let record = |name| json!({"method": name, "highest_top_level": 4});
+    let methods =
+        Vec::from_iter(strings(&sampled["sampled_methods"], "method").into_iter().map(record));
+    let scratch = Scratch::new();
+    let whole =
+        scratch.file("run.json", json!({"format_version": 1, "methods": methods}).to_string());
+    assert_eq!(json(&["summary", &whole, "--jfr", RECORDING])["verdict"]["grade"], "well-trained");
 }
 
 #[track_caller]

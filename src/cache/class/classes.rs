@@ -5,7 +5,7 @@ use super::names::{Names, loader_of};
 use crate::cache::error::{Decoded, ensure};
 use crate::cache::layout::Field;
 use crate::cache::raw::{Address, Object, Objects, Offset, WORD};
-use crate::training::{Class, ClassKind, DeclaredMethods, Loader};
+use crate::training::{Class, ClassKind, DeclaredMethods, Loader, MAX_COMPILED_BYTECODES};
 
 pub(crate) const ACC_INTERFACE: u16 = 0x0200;
 const CLASS_OFFSET: Field = Field(0);
@@ -38,15 +38,21 @@ pub(crate) fn read_class<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> De
     // Many entries can lead to one class.
     objects.budget.decode(size_of::<Class>())?;
 
-    let (mut methods, mut abstract_methods) = (Vec::new(), Vec::new());
+    let (mut methods, mut abstract_methods, mut huge_methods) =
+        (Vec::new(), Vec::new(), Vec::new());
     for address in objects.pointers(class, layout.methods, "array of methods")? {
         let method = Declaration::at(objects, address?)?;
         ensure!(method.pool.holder(objects)? == class.address, ForeignMethod(class.id()));
         let list = if method.is_abstract(objects)? { &mut abstract_methods } else { &mut methods };
-        list.push(names.selector(method.name_and_type(objects)?)?);
+        let selector = names.selector(method.name_and_type(objects)?)?;
+        if method.constant.u16(objects.layout.const_method.code_size)? > MAX_COMPILED_BYTECODES {
+            huge_methods.push(selector.clone());
+        }
+        list.push(selector);
     }
     methods.sort_unstable();
     abstract_methods.sort_unstable();
+    huge_methods.sort_unstable();
 
     let mut name_at = |address| names.class(objects.instance_class(address)?);
     let interfaces = objects.pointers(class, layout.local_interfaces, "array of interfaces")?;
@@ -62,5 +68,6 @@ pub(crate) fn read_class<'a>(names: &mut Names<'_, 'a>, class: Object<'a>) -> De
         implements: interfaces.map(|address| name_at(address?)).collect::<Decoded<_>>()?,
         methods,
         abstract_methods,
+        huge_methods,
     })
 }

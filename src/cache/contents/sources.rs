@@ -14,7 +14,7 @@ use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::{Release, manifest_of};
 use crate::files::jar;
 use crate::training::{
-    ClassName, ClassSource, Loader, Sign, SourceKind, Sources, Training, is_hidden,
+    ClassName, ClassSource, Loader, Sign, SourceKind, Sources, Training, file_name, is_hidden,
     is_named_like_the_jdks, jvm,
 };
 
@@ -60,13 +60,14 @@ pub(crate) fn read(
     if jvm::feature_release(&header.jvm) == Some(25) {
         // It follows only a `Class-Path` that is spelled so, where the class loader follows any.
         let is_listed = |url: &str| census.paths.entries().any(|(_, path, _)| path.ends_with(url));
-        for (.., location) in census.paths.entries() {
+        for (_, path, location) in census.paths.entries() {
             let text = manifest_of(objects, &census.keys, location)?.0;
             if memchr::memmem::find(text, b"Class-Path: ").is_none() {
                 let urls = jar::class_path_in(text);
                 objects.budget.decode(urls.len() * census.paths.class_path.len())?;
                 let row = |url: String| ClassSource {
                     signs: vec![Sign::OtherCapitals],
+                    named_by: Some(file_name(path).into()),
                     ..empty(SourceKind::ClassPath, Some(url.into()))
                 };
                 sources.list.extend(urls.into_iter().filter(|url| !is_listed(url)).map(row));
@@ -89,9 +90,13 @@ fn add_signs(
         .entries()
         .map(|(.., location)| Ok(manifest_of(objects, &census.keys, location)?.0));
     let manifests: Vec<_> = manifests.collect::<Decoded<_>>()?;
-    let urls = manifests.iter().flat_map(|it| jar::class_path_in(it));
-    let absolute: Vec<_> =
-        urls.filter(|url| url.starts_with('/') || url.starts_with("file:/")).collect();
+    // Each entry of a manifest that the JVM may have misread, with the jar that has that manifest.
+    let urls = manifests.iter().zip(census.paths.entries()).flat_map(|(manifest, (_, jar, _))| {
+        jar::class_path_in(manifest).into_iter().map(move |url| (url, jar))
+    });
+    let (absolute, mut escaped): (Vec<_>, Vec<_>) =
+        urls.partition(|(url, _)| url.starts_with('/') || url.starts_with("file:/"));
+    escaped.retain(|(url, _)| url.contains('%'));
     let file_type = Release::of(header).map(|release| release.class_paths.file_type);
     let is_run_as_jar = is_run_as_jar(header, &census.paths);
     let first_jar = census.paths.boot_class_path.len();
@@ -102,12 +107,15 @@ fn add_signs(
         if row.classes > 0 {
             continue;
         }
-        objects.budget.decode(absolute.len())?;
-        let is_named_absolutely = absolute.iter().any(|url| is_taken_as_relative(url, path));
+        objects.budget.decode(absolute.len() + escaped.len())?;
+        let naming = absolute.iter().find(|(url, _)| is_taken_as_relative(url, path));
+        let is_named_absolutely = naming.is_some();
         let main_class = jar::attribute(manifests[index], "Main-Class");
         let is_missing =
             file_type.map(|at| location.u32(at)).transpose()?.is_some_and(|it| it != 0);
         let is_escaped = is_missing && is_from_manifest(header, location) && path.contains('%');
+        let escaping = escaped.iter().find(|(url, _)| is_escaped && path.ends_with(url));
+        row.named_by = naming.or(escaping).map(|(_, jar)| file_name(jar).into());
         let signs = [
             (Sign::Signed, memchr::memmem::find(manifests[index], b"-Digest: ").is_some()),
             (Sign::NamedAbsolutely, is_named_absolutely),

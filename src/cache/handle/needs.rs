@@ -130,8 +130,11 @@ impl Cache {
 
     fn count_methods(&self) -> (Result<usize>, &Header) {
         self.by_fitting_layout(|header| {
-            let training = self.decode(header, |it| records(it, header, &Sections::new(), &[]))?;
-            Ok(training.ok_or_else(|| why_untrained(header))?.methods.len())
+            let training = self.decode(header, |it| {
+                Ok(records(it, header, &Sections::new(), &[])?
+                    .ok_or_else(|| why_untrained(it, header)))
+            })?;
+            Ok(training?.methods.len())
         })
     }
 }

@@ -114,12 +114,12 @@ impl Cache {
                 true => side_by_side(read_records, read_parts),
                 false => (read_records(), read_parts()),
             };
-            Ok((run?, parts))
+            Ok((run?.ok_or_else(|| why_untrained(objects, header)), parts))
         })?;
         let mut run = match run {
-            Some(run) => run,
-            None if wanted.records == Records::Required => return Err(why_untrained(header).into()),
-            None => Training::untrained(why_untrained(header)),
+            Ok(run) => run,
+            Err(why) if wanted.records == Records::Required => return Err(why.into()),
+            Err(why) => Training::untrained(why),
         };
         parts.map_err(|cause| header.does_not_fit(&self.bytes, cause))?.add_to(&mut run, &sections);
         run.origin.is_inferred = header.layout.is_inferred();

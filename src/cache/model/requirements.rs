@@ -27,6 +27,7 @@ pub struct Requirements {
     pub(crate) locations: Locations,
     pub(crate) modules: ModuleOptions,
     pub(crate) has_linked_classes: bool,
+    pub(crate) has_training_data: bool,
     /// The cache holds the graph of modules, with who reads whom.
     pub(crate) has_module_graph: bool,
     pub(crate) has_application_classes: bool,

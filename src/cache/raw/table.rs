@@ -33,6 +33,10 @@ impl Table {
         Self::read(&mut Cursor::new(words)).map_err(|_| misfit!(TableCut))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entry_count == 0
+    }
+
     /// Where its buckets and its entries lie, and their bytes. `None` unless it has the shape of a table.
     pub fn arrays(&self, memory: &Memory<'_>) -> Option<[(Address, usize); 2]> {
         let buckets = memory.object(memory.resolve(self.buckets), "hash table's buckets").ok()?;

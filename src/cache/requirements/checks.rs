@@ -44,6 +44,7 @@ pub(crate) fn read_requirements(
         locations: locations(objects, &stored, &release.class_paths, jvm::is_windows(&header.jvm))?,
         modules: module_options(objects, Offset(header.number(fields.early_stream, 4)?))?,
         has_linked_classes: switch(header, fields.has_linked_classes)?,
+        has_training_data: !objects.stream.training.is_empty(),
         has_module_graph: switch(header, fields.has_module_graph)?,
         has_application_classes: switch(header, fields.has_application_classes)?,
         verifies_all: switch(header, fields.verifies_all)?,
@@ -94,7 +95,7 @@ fn code_sources(heap: &[u8]) -> BTreeSet<String> {
 }
 
 /// The causes of an empty training dictionary that fit the header.
-pub(crate) fn why_untrained(header: &Header) -> Untrained {
+pub(crate) fn why_untrained(objects: &Objects<'_>, header: &Header) -> Untrained {
     let by_header = || {
         let release = Release::of(header).filter(|_| header.kind == FileKind::Cache)?;
         let is_on = |field| switch(header, field).ok();
@@ -102,8 +103,16 @@ pub(crate) fn why_untrained(header: &Header) -> Untrained {
             header.layout.header.flags.get(flag).is_some_and(|it| is_on(it.at) == Some(false))
         };
         let has_objects = header.regions.get(HEAP_REGION)?.used > 0;
+        let incubator = || {
+            let start = Offset(header.number(release.header.early_stream, 4).ok()?);
+            let options = module_options(objects, start).ok()?;
+            let mut added = options.values(ModuleOption::AddModules).into_iter();
+            added.find(|it| it.starts_with("jdk.incubator.")).map(String::from)
+        };
         Some(if is_on(release.header.has_linked_classes)? {
             Untrained::NotRecorded
+        } else if let Some(module) = incubator() {
+            Untrained::Incubator(module)
         } else if is_off("UseCompressedClassPointers") {
             Untrained::WideClassPointers
         } else if !has_objects && is_off("UseCompressedOops") && !release.checks.zgc_loads_objects {

@@ -47,7 +47,7 @@ impl From<&Results<'_>> for Worded {
             passed: checked.passed(),
             found: sentences::found(&checked.outcome),
             why: sentences::why(&checked.outcome),
-            note: sentences::note(&checked.outcome),
+            note: sentences::note(checked.expectation, &checked.outcome),
             loss: match &checked.outcome {
                 Outcome::Lost(loss) => Some(LossCounts {
                     guarded: loss.guarded,

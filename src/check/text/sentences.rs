@@ -184,7 +184,13 @@ pub(super) fn found(outcome: &Outcome<'_>) -> String {
 }
 
 /// What a reader must know of a result, whether it passed or not.
-pub(super) fn note(outcome: &Outcome<'_>) -> Option<String> {
+pub(super) fn note(expectation: &Expectation, outcome: &Outcome<'_>) -> Option<String> {
+    if let (Expectation::Baseline(..), Outcome::Lost(_)) = (expectation, outcome) {
+        return (!outcome.passed()).then(|| {
+            "Equal trainings fail [[baseline]] too, since C2 compiles a method on its own in one run and inlines it in the next. \
+             To gate a build, use [[still_hot]].".into()
+        });
+    }
     if let Outcome::Launch { diagnosis, .. } = outcome {
         let unjudged = diagnosis
             .is_in_doubt()

@@ -2,13 +2,15 @@
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::check::starter::{Choice, Obstacle, Starter};
+use crate::check::starter::{Choice, Guard, Obstacle, Starter};
 use crate::error::{Error, Result};
-use crate::output::{Page, Report, counted, json, listed, shell_path};
+use crate::output::{Page, Report, counted, joined, json, listed, listed_up_to, shell_path};
 use crate::training::{Fact, Filter, Pattern, Training};
 
+const PATTERNS_SHOWN: usize = 5;
+
 impl Starter {
-    /// Plans a gate on the methods that `only` admits, or without patterns, on the team's own code.
+    /// Plans a gate on the methods that `only` admits, or without patterns, on own code and the libraries.
     pub fn of(runs: &[&Training], only: &Filter) -> Result<Self> {
         runs.iter().try_for_each(|run| run.require_facts(&[Fact::Counts]))?;
         Self::plan(runs, only).map_err(|obstacle| {
@@ -35,32 +37,50 @@ impl Starter {
     pub fn to_toml(&self, baselines: &[&str]) -> String {
         // TOML reads a list of strings as JSON writes it.
         let list = |items: &[&str]| json::to_string(&items, usize::from(items.len() > 2));
-        format!(
-            "format_version = 1\n\n\
-             # What {} in every good training must still be hot.\n\
-             # {}\n\
-             [[still_hot]]\nsnapshot = {}methods = {}{}max_lost = \"{}%\"\n",
-            if self.or_count.is_some() { "C2 compiled, or ran this often," } else { "C2 compiled" },
-            self.spread(),
-            list(baselines),
-            list(&self.patterns()),
-            self.or_count.map(|count| format!("or_count = {count}\n")).unwrap_or_default(),
-            self.max_lost_percent
-        )
+        let expectations = self.guards.iter().map(|guard| {
+            format!(
+                "\n# {}: what {} in every good training must still be hot.\n\
+                 # {}\n\
+                 [[still_hot]]\nsnapshot = {}methods = {}{}max_lost = \"{}%\"\n",
+                guard.title(),
+                if guard.or_count.is_some() {
+                    "C2 compiled, or ran this often,"
+                } else {
+                    "C2 compiled"
+                },
+                guard.spread(self.runs),
+                list(baselines),
+                list(&patterns(&guard.methods)),
+                guard.or_count.map(|count| format!("or_count = {count}\n")).unwrap_or_default(),
+                guard.max_lost_percent
+            )
+        });
+        format!("format_version = 1\n{}", joined(expectations, ""))
+    }
+}
+
+fn patterns(methods: &Filter) -> Vec<&str> {
+    methods.patterns().iter().map(Pattern::as_typed).collect()
+}
+
+impl Guard {
+    fn title(&self) -> &'static str {
+        match self.choice {
+            Choice::Named => "The named methods",
+            Choice::OwnCode => "The team's own code",
+            Choice::Libraries => "The libraries",
+            Choice::Application => "The application with its libraries",
+        }
     }
 
-    fn patterns(&self) -> Vec<&str> {
-        self.methods.patterns().iter().map(Pattern::as_typed).collect()
-    }
-
-    fn spread(&self) -> String {
+    fn spread(&self, runs: usize) -> String {
         match self.worst {
             None => {
                 "One training cannot show how much two differ, so max_lost is the default.".into()
             }
             Some(worst) => format!(
                 "Among {}, the most that one lost against another was {} of {} ({:.1}%).",
-                counted(self.runs, "training"),
+                counted(runs, "training"),
                 worst.lost,
                 counted(worst.guarded, "method"),
                 worst.percent()
@@ -80,20 +100,24 @@ impl Report for Written<'_> {
     fn text(&self, page: &mut Page) {
         let starter = self.starter;
         page.line(format_args!("Wrote {}, with {}.", self.expectations, listed(&self.baselines)));
-        page.line(format_args!(
-            "It guards {} in {}, of which a run may lose {}%.",
-            counted(starter.guarded, "method"),
-            listed(starter.methods.patterns()),
-            starter.max_lost_percent
-        ));
-        match starter.choice {
-            Choice::Named => {}
-            Choice::OwnCode => page.line("That is the team's own code. --own names other code as such."),
-            Choice::Application => page.line(
-                "That includes the libraries, since no own code was found to be hot. Name it with --own, or train for longer.",
-            ),
+        for guard in &starter.guards {
+            let patterns = guard.methods.patterns();
+            page.heading(guard.title());
+            page.line(format_args!(
+                "It guards {} in {}, of which a run may lose {}%.",
+                counted(guard.guarded, "method"),
+                listed_up_to(PATTERNS_SHOWN, patterns.len(), patterns),
+                guard.max_lost_percent
+            ));
+            page.line(guard.spread(starter.runs));
+            match guard.choice {
+                Choice::Named | Choice::Libraries => {}
+                Choice::OwnCode => page.note("--own names other code as the team's own."),
+                Choice::Application => page.line(
+                    "No own code was found to be hot. Name it with --own, or train for longer.",
+                ),
+            }
         }
-        page.line(starter.spread());
         page.gap();
         page.note(format_args!(
             "Commit those files. Then: aotscope check CACHE --expect {}",
@@ -104,14 +128,18 @@ impl Report for Written<'_> {
 
 impl Serialize for Written<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let starter = self.starter;
+        let (guards, methods) = (&self.starter.guards, self.starter.methods());
+        let worst = guards.iter().filter_map(|it| Some(it.worst?.percent())).reduce(f64::max);
         let mut json = serializer.serialize_struct("Written", 6)?;
         json.serialize_field("expectations", &self.expectations)?;
         json.serialize_field("baselines", &self.baselines)?;
-        json.serialize_field("methods", &starter.patterns())?;
-        json.serialize_field("guarded", &starter.guarded)?;
-        json.serialize_field("worst_lost_percent", &starter.worst.map(|worst| worst.percent()))?;
-        json.serialize_field("max_lost_percent", &starter.max_lost_percent)?;
+        json.serialize_field("methods", &patterns(&methods))?;
+        json.serialize_field("guarded", &guards.iter().map(|it| it.guarded).sum::<usize>())?;
+        json.serialize_field("worst_lost_percent", &worst)?;
+        json.serialize_field(
+            "max_lost_percent",
+            &guards.iter().map(|it| it.max_lost_percent).reduce(f64::max),
+        )?;
         json.end()
     }
 }

@@ -141,7 +141,7 @@ fn init(caches: &[Source], expect: &Path, args: &Args, context: &Context) -> Res
     let mut files = Vec::new();
     for (run, path) in runs.into_iter().zip(&baselines) {
         let mut run = run.clone();
-        run.narrow(starter.methods());
+        run.narrow(&starter.methods());
         run.keep_only(&[]);
         files.push((path.clone(), run.to_snapshot()));
     }

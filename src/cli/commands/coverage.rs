@@ -9,7 +9,7 @@ use crate::files::Source;
 use crate::inputs::Named;
 use crate::output::listed;
 use crate::production::text::LOG_OPTION;
-use crate::training::{Filter, Records, Section, Wanted};
+use crate::training::{Filter, Records, Wanted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,7 +39,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
             "coverage needs --jfr with a flight recording of production, or --log with a run that used the cache and had {LOG_OPTION}"
         )));
     }
-    let sections = if logs.is_empty() { &[Section::Sources] } else { Coverage::SECTIONS };
+    let sections =
+        if logs.is_empty() { Coverage::SECTIONS_FOR_SAMPLES } else { Coverage::SECTIONS };
     let named = Named { logs, recordings, own: &args.own.patterns, ..Named::cache(source) };
     let inputs = context.read(named, Wanted::optional(sections).with_records(Records::Optional))?;
 

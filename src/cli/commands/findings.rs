@@ -1,6 +1,6 @@
 //! `aotscope findings`
 
-use crate::cli::args::{Listing, Own};
+use crate::cli::args::{Listing, Log, Own};
 use crate::cli::context::Context;
 use crate::cli::messages::warn_if_narrowed;
 use crate::cli::output::Status;
@@ -17,6 +17,8 @@ pub(crate) struct Args {
     listing: Listing,
     #[command(flatten)]
     own: Own,
+    #[command(flatten)]
+    log: Log,
     /// Take only these kinds
     #[arg(long, value_delimiter = ',', value_parser = kinds())]
     kind: Vec<Kind>,
@@ -27,13 +29,14 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let kinds = if args.kind.is_empty() { Kind::ALL } else { &args.kind };
     let source = &args.listing.cache.source;
-    // The sources only put the findings in order.
+    // The sources tell which findings are in own code.
     let sections = [Findings::SECTIONS, &[Section::Sources]].concat();
-    let named = Named { own: &args.own.patterns, ..args.listing.named() };
+    let named = Named { logs: &args.log.sources, own: &args.own.patterns, ..args.listing.named() };
     let (inputs, filter) = args.listing.read(context, named, Wanted::optional(&sections))?;
     let training = inputs.training();
     warn_if_narrowed(training);
-    let findings = Findings::of(training, kinds, &filter, &args.thresholds.thresholds())
-        .map_err(|error| error.at(source))?;
+    let findings =
+        Findings::with_log(training, inputs.log(), kinds, &filter, &args.thresholds.thresholds())
+            .map_err(|error| error.at(source))?;
     context.print(findings, args.listing.rows)
 }

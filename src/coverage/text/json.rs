@@ -45,6 +45,10 @@ impl Serialize for Coverage<'_> {
             "unused_classes",
             &self.unused.as_ref().map(|it| first(&it.classes, rows)),
         )?;
+        map.serialize_entry(
+            "deoptimizations",
+            &self.deoptimizations.as_ref().map(|it| first(it, rows)),
+        )?;
         map.serialize_entry("c2_methods", &compiles.map(|it| first(&it.c2, rows)))?;
         map.end()
     }

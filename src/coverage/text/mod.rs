@@ -2,13 +2,14 @@
 
 mod json;
 pub(super) mod samples;
+pub(super) mod traps;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, io};
 
 use super::cause::{Cause, Missed, never_trained};
 use super::groups::Gap;
-use super::{Compiles, Coverage, Loads};
+use super::{Compiles, Coverage, Covered, Loads, Measure, Step};
 use crate::output::Column::{Left, Right};
 use crate::output::{
     Columns, Csv, DOUBTFUL, GOOD, Page, Report, Share, bytes, counted, listed, or_dash, or_empty,
@@ -20,6 +21,26 @@ use crate::production::{PROFILES_OFF, dropped_lines};
 use crate::training::{Group, Level, file_name};
 
 pub(crate) const UNKNOWN_SOURCE: &str = "[unknown source]";
+pub(crate) const NOTHING_TO_DO: &str =
+    "Nothing more to do: more training would add next to nothing for this run.";
+pub(crate) const COST_OF_UNUSED: &str =
+    "The JVM loads each cached class at every start, needed or not, which costs start-up time.";
+
+/// `97.2% of its compile time`
+impl fmt::Display for Covered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self.measure {
+            Measure::CompileTime => "its compile time",
+            Measure::CompiledCode => "the code that it compiled",
+            Measure::Samples => "its samples",
+            Measure::Classes => "the classes that it needed",
+        };
+        match self.range {
+            Some([least, most]) => write!(f, "between {least}% and {most}% of {what}"),
+            None => write!(f, "{} of {what}", share(self.part, self.whole)),
+        }
+    }
+}
 
 impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,6 +54,9 @@ impl fmt::Display for Cause<'_> {
             Self::Skipped(reason) => return write!(f, "skipped by the JVM: {reason}"),
             Self::LoadedAgain => "in the cache, but loaded from elsewhere",
             Self::CustomLoader => "in custom loaders, whose records this JDK drops",
+            Self::TooBig => {
+                "with over 8,000 bytes of bytecode, which the JVM never compiles without -XX:-DontCompileHugeMethods"
+            }
             Self::NoTrainingData => {
                 "without a record because the cache has no training data at all"
             }
@@ -51,6 +75,7 @@ impl Cause<'_> {
             Self::LoadedAgain => "loaded-again",
             Self::CustomLoader => "custom-loader",
             Self::NoTrainingData => "no-training-data",
+            Self::TooBig => "too-big",
         }
     }
 }
@@ -68,6 +93,11 @@ impl<'a> Coverage<'a> {
                 self.compiles.is_some(),
                 "-Xlog:jit+compilation=debug",
                 "the methods that were compiled without a record, and those that C2 compiled again",
+            ),
+            (
+                self.deoptimizations.is_some(),
+                "-Xlog:deoptimization=debug",
+                "the places where compiled code trapped",
             ),
             (
                 self.unused.is_some() || !self.has_training_data,
@@ -124,7 +154,7 @@ impl<'a> Coverage<'a> {
     fn gaps_text(&self, page: &mut Page) {
         if self.by_source.is_empty() {
             page.gap();
-            return page.styled(GOOD, "These logs show nothing that more training would add.");
+            return page.line("These logs show no class or method that only needs more training.");
         }
         page.heading(
             "To add to training. Own code comes first, and then the rest of the application",
@@ -184,14 +214,30 @@ impl Report for Coverage<'_> {
                 share(part as u64, whole as u64)
             ));
         }
+        if let Some(work) = self.weighed().iter().find(|it| it.measure == Measure::CompileTime) {
+            page.line(format_args!("Those with a record took {work}."));
+        }
+        let step = self.step();
+        let is_complete = step == Some(Step::Nothing);
+        if is_complete {
+            page.styled(GOOD, NOTHING_TO_DO);
+        }
         match &self.own {
             Some(own) => page.note(own),
             None => page.note(NOT_KNOWN),
         }
-        self.samples.iter().for_each(|samples| samples.text(page));
-        if self.loads.is_some() || self.compiles.is_some() {
-            self.gaps_text(page);
+        if !is_complete || page.shows_all() {
+            self.samples.iter().for_each(|samples| samples.text(page));
+            if self.loads.is_some() || self.compiles.is_some() {
+                self.gaps_text(page);
+            }
+        } else {
+            page.note("--all lists the little that the cache lacks.");
         }
+        self.deoptimizations
+            .iter()
+            .filter(|it| !it.is_empty())
+            .for_each(|it| traps::text(page, it));
         let mut causes = self.causes();
         causes.retain(|&(cause, ..)| cause != Cause::NeverTrained);
         if !causes.is_empty() {
@@ -222,6 +268,13 @@ impl Report for Coverage<'_> {
                 row![it.bytes, or_dash(it.source().map(file_name)), it.class]
             });
             page.note("Some were needed all the same: an interface, or a class that is only verified against, is not initialised.");
+            match step {
+                Some(Step::OwnCache { .. }) => page.styled(
+                    DOUBTFUL,
+                    format_args!("{COST_OF_UNUSED} Give this entry point a cache of its own."),
+                ),
+                _ => page.note(COST_OF_UNUSED),
+            }
         }
         self.compiles
             .iter()

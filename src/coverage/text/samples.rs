@@ -40,7 +40,13 @@ impl Samples<'_> {
             format!("Not counted: {} more, in native code or without a stack.", self.outside_java)
         });
         let routes = self.lacks_routes.then(|| "The recording has too many call paths to keep, so some callers have too few samples.".into());
-        [few, outside, routes].into_iter().flatten()
+        let truncated = (self.truncated > 0).then(|| {
+            format!(
+                "The recorder cut the stacks of {}, so the outer callers have too few. Record with -XX:FlightRecorderOptions:stackdepth=2048",
+                counted(self.truncated as usize, "sample")
+            )
+        });
+        [few, outside, routes, truncated].into_iter().flatten()
     }
 
     /// Those that more training could give a record.
@@ -93,6 +99,11 @@ impl Samples<'_> {
             page.heading("Samples that more training would not change");
             let rows = by_cause.iter().map(|(cause, samples)| row![samples, cause]);
             page.whole_table([Right(""), Left("")], rows);
+            let huge =
+                Vec::from_iter(self.methods.iter().filter(|it| it.cause == Some(Cause::TooBig)));
+            page.table([Right("samples"), Left("too big to compile")], &huge, |it| {
+                row![it.samples, it.name.short()]
+            });
         }
     }
 }
@@ -103,6 +114,7 @@ impl Serialize for Samples<'_> {
         map.serialize_entry("total", &self.total)?;
         map.serialize_entry("trained", &self.trained)?;
         map.serialize_entry("outside_java", &self.outside_java)?;
+        map.serialize_entry("truncated", &self.truncated)?;
         map.serialize_entry("percent_range", &self.range())?;
         map.end()
     }

@@ -107,6 +107,11 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
         Cause::MultiRelease { path, property } => hazards::multi_release(path, property),
         Cause::Uncached { entry, why } => hazards::uncached(entry, *why),
         Cause::NoLinkedClasses => hazards::no_linked_classes(),
+        Cause::NoTrainingData => says(
+            "no-training-data",
+            "The cache has no training data, so production gets its classes and no profiles.",
+            "`aotscope info CACHE` names the options that cause this. Train without them.",
+        ),
         Cause::OtherBuild { trained, now } => says(
             "jvm-build",
             "Another build of the JVM wrote the cache.",

@@ -7,13 +7,14 @@ use std::io;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use self::description::{NO_MEASURED_COST, describe};
-use super::Findings;
+pub(crate) use self::description::describe;
 use super::finding::{Evidence, Finding};
 use super::found::Site;
 use super::kind::Kind;
+use super::{Findings, LogOfDecisions};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Report, counted, or_empty, row};
+use crate::production::text::LOG_OPTION;
 use crate::training::Method;
 
 /// The kind, with what a reader must know before trusting it.
@@ -25,6 +26,71 @@ impl Finding<'_> {
     pub(crate) fn place(&self) -> Option<String> {
         self.site.map(|site| format!("{site}, calling {}", site.callee.short()))
     }
+
+    /// What a log of production says of it.
+    pub(crate) fn in_production(&self) -> Option<&'static str> {
+        self.confirmed.map(|is_confirmed| match is_confirmed {
+            true => "Confirmed: C2 decided so in production.",
+            false => "Cleared: C2 decided otherwise in production.",
+        })
+    }
+}
+
+impl<'t> Findings<'t> {
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Finding<'t>> {
+        self.findings.iter().filter(move |it| it.kind() == kind)
+    }
+
+    /// How to learn what C2 really decides, unless the log has shown it all.
+    pub(crate) fn advice_on_logs(&self) -> Option<String> {
+        let lack = match self.log {
+            LogOfDecisions::NotGiven => {
+                "These come from the cache alone. A log of production confirms or clears them"
+            }
+            LogOfDecisions::WithoutThreads => {
+                "This log does not name its threads, so it confirms or clears only some findings"
+            }
+            LogOfDecisions::WithThreads => return None,
+        };
+        Some(format!("{lack}. For --log, run production with {LOG_OPTION}"))
+    }
+
+    fn counts_text(&self, page: &mut Page) {
+        let if_log = |title| Right(title).only_if(self.log != LogOfDecisions::NotGiven);
+        let columns =
+            [Right("to act on"), Right("all"), if_log("confirmed"), if_log("cleared"), Left("")];
+        let rows = self.counts.iter().map(|(&kind, all)| {
+            let by_log =
+                |answer| self.of_kind(kind).filter(|it| it.confirmed == Some(answer)).count();
+            row![
+                self.of_kind(kind).filter(|it| it.is_actionable).count(),
+                all,
+                by_log(true),
+                by_log(false),
+                label(kind)
+            ]
+        });
+        page.whole_table(columns, rows);
+    }
+}
+
+fn kind_text(page: &mut Page, kind: Kind, findings: &[&Finding<'_>]) {
+    let description = describe(kind);
+    page.heading(format_args!("{}: {}", label(kind), description.summary));
+    page.indented(|page| {
+        page.whole_table(
+            [Left(""), Left("")],
+            [row!["Cost", description.cost], row!["Try", description.advice]],
+        );
+        page.gap();
+        page.list(findings, |page, finding| {
+            page.line(&finding.method.name);
+            let site = finding.place().map(|place| row!["Site", place]);
+            let log = finding.in_production().map(|answer| row!["Log", answer]);
+            let rows = site.into_iter().chain([row!["Evidence", finding]]).chain(log);
+            page.indented(|page| page.whole_table([Left(""), Left("")], rows));
+        });
+    });
 }
 
 impl Report for Findings<'_> {
@@ -39,32 +105,31 @@ impl Report for Findings<'_> {
         "proof",
         "cost",
         "advice",
+        "actionable",
+        "confirmed",
     ];
 
     fn text(&self, page: &mut Page) {
+        let actionable = self.findings.iter().filter(|it| it.is_actionable).count();
         page.heading(format_args!(
-            "{}, in this order: {}the application, then the JDK",
-            counted(self.findings.len(), "finding"),
-            if self.own.is_some() { "own code, then the rest of " } else { "" }
+            "{}, with {actionable} to act on",
+            counted(self.findings.len(), "finding")
         ));
+        self.counts_text(page);
         self.own.iter().for_each(|own| page.note(own));
-        page.whole_table(
-            [Right(""), Left("")],
-            self.counts.iter().map(|(&kind, count)| row![count, label(kind)]),
-        );
-        page.note(NO_MEASURED_COST);
-        page.list(&self.findings, |page, finding| {
-            page.heading(format_args!("{}: {}", label(finding.kind()), finding.method.name));
-            let site = finding.place().map(|place| row!["Site", place]);
-            let rows = [
-                row!["Evidence", finding],
-                row!["Cost", describe(finding.kind()).cost],
-                row!["Try", describe(finding.kind()).advice],
-            ];
-            page.indented(|page| {
-                page.whole_table([Left(""), Left("")], site.into_iter().chain(rows))
-            });
+
+        let lists_all = self.is_narrowed || page.shows_all();
+        let groups = self.counts.keys().map(|&kind| {
+            (kind, Vec::from_iter(self.of_kind(kind).filter(|it| it.is_actionable || lists_all)))
         });
+        let mut groups = Vec::from_iter(groups.filter(|(_, findings)| !findings.is_empty()));
+        groups.sort_by_key(|(_, findings)| !findings[0].is_actionable);
+        groups.iter().for_each(|(kind, findings)| kind_text(page, *kind, findings));
+        page.gap();
+        if !lists_all && actionable < self.findings.len() {
+            page.note("The others are cleared, have no known remedy, or need a change to code that is not yours. --kind, --only or --all lists them.");
+        }
+        self.advice_on_logs().iter().for_each(|advice| page.note(advice));
     }
 
     fn truncate(&mut self, rows: usize) {
@@ -84,6 +149,8 @@ impl Report for Findings<'_> {
                 it,
                 &describe(it.kind()).cost,
                 &describe(it.kind()).advice,
+                &it.is_actionable,
+                &or_empty(it.confirmed),
             ])
         })
     }
@@ -97,6 +164,8 @@ impl Serialize for Finding<'_> {
             #[serde(flatten)]
             method: &'a Method,
             estimate: bool,
+            actionable: bool,
+            confirmed: Option<bool>,
             site: Option<Site<'a>>,
             evidence: &'a Evidence<'a>,
             proof: String,
@@ -108,6 +177,8 @@ impl Serialize for Finding<'_> {
             kind,
             method: self.method,
             estimate: kind.is_estimate(),
+            actionable: self.is_actionable,
+            confirmed: self.confirmed,
             site: self.site,
             evidence: &self.evidence,
             proof: self.to_string(),

@@ -8,8 +8,9 @@ use crate::findings::immature_profile::ImmatureProfile;
 use crate::findings::inlining_budget::InliningBudget;
 use crate::findings::order_dependent_inlining::OrderDependentInlining;
 use crate::findings::polluted_bimorphic::PollutedBimorphic;
+use crate::findings::refused::MissingProfile;
 use crate::findings::virtual_site::ReceiverCounts;
-use crate::output::{counted, listed_up_to, percent};
+use crate::output::{Printable, counted, listed_up_to, percent};
 use crate::training::Method;
 
 /// How many names a sentence lists before it counts the rest.
@@ -18,6 +19,16 @@ const NAMES_IN_A_SENTENCE: usize = 3;
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match &self.evidence {
+            Evidence::ErasedReceivers(it) => format!(
+                "About {} calls were erased and {} are left, for {} invocations of the method.",
+                it.erased_calls, it.calls_left, it.profile_invocations
+            ),
+            Evidence::MissingProfile(evidence) => without_profile(evidence),
+            Evidence::RareCall(it) => format!(
+                "Training made {} in {} invocations of the method.",
+                counted(it.calls as usize, "call"),
+                it.profile_invocations
+            ),
             Evidence::OrderDependentInlining(evidence) => order_dependent(self.method, evidence),
             Evidence::ImmatureProfile(evidence) => immature(evidence),
             Evidence::PollutedBimorphic(evidence) => polluted(evidence),
@@ -67,6 +78,18 @@ fn immature(evidence: &ImmatureProfile<'_>) -> String {
         evidence.mature_invocations,
         counted(lost.len(), "call"),
         listed_up_to(NAMES_IN_A_SENTENCE, lost.len(), calls),
+    )
+}
+
+fn without_profile(evidence: &MissingProfile) -> String {
+    let lost = &evidence.calls_lost;
+    let calls = lost
+        .iter()
+        .map(|call| format!("{} in {}", Printable(&call.callee), Printable(&call.caller)));
+    format!(
+        "C2 left out {} of code without a stored profile: {}.",
+        counted(lost.len(), "call"),
+        listed_up_to(NAMES_IN_A_SENTENCE, lost.len(), calls)
     )
 }
 

@@ -5,9 +5,11 @@ use maud::{Markup, html};
 use super::links::Rows;
 use super::parts::{counted_tile, long_table, name, not_shown, tile, titles};
 use crate::coverage::{
-    CALLERS_ADVICE, CALLERS_TITLE, Cause, Coverage, Gap, Samples, UNKNOWN_SOURCE,
+    CALLERS_ADVICE, CALLERS_TITLE, COST_OF_UNUSED, Cause, Coverage, Deoptimization, Gap,
+    NOTHING_TO_DO, Samples, Step, TRAPS_TITLE, UNKNOWN_SOURCE, advice_on_traps,
 };
 use crate::error::Result;
+use crate::output::{Printable, or_dash};
 use crate::page::overview::Overview;
 use crate::production::{CUT_LOG, PROFILES_OFF, dropped_lines};
 use crate::training::{Group, file_name, without_folder};
@@ -27,8 +29,10 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>, overview: &Overview<'_>) 
                     @if coverage.dropped_lines > 0 { p.why { (dropped_lines(coverage.dropped_lines)) } }
                     @if coverage.is_cut { p.why { (CUT_LOG) } }
                     @if coverage.profiles_off { p.why { (PROFILES_OFF) } }
+                    @if coverage.step() == Some(Step::Nothing) { p { b { (NOTHING_TO_DO) } } }
                     @if let Some(samples) = &coverage.samples { (sampled(samples)) }
                     @if coverage.has_log { (tiles(coverage)) }
+                    @if coverage.unused.is_some() { p.note { (COST_OF_UNUSED) } }
                     @if !coverage.by_source.is_empty() {
                         div.pair {
                             div { (gaps(&coverage.by_source, "To add to training, by jar", "All other jars")) }
@@ -37,6 +41,7 @@ pub(super) fn section(coverage: &Result<Coverage<'_>>, overview: &Overview<'_>) 
                     } @else if coverage.loads.is_some() || coverage.compiles.is_some() {
                         p { "These logs show no class or method that only needs more training." }
                     }
+                    @for all in coverage.deoptimizations.iter().filter(|it| !it.is_empty()) { (traps(all)) }
                     (other_causes(coverage))
                     @for (option, adds) in coverage.missing_logs() { p.note { "A log of " code { (option) } " would add " (adds) "." } }
                 }
@@ -67,6 +72,19 @@ fn sampled(samples: &Samples<'_>) -> Markup {
                 }))
             }
         }
+    }
+}
+
+fn traps(all: &[Deoptimization<'_>]) -> Markup {
+    html! {
+        (long_table(&titles(TRAPS_TITLE, &["Traps"]), all, GAPS_SHOWN, "All other places", |it| html! {
+            th scope="row" {
+                (name(it.place())) br;
+                span.note { b { (or_dash(it.cause)) } ": " (Printable(&it.trap.reason)) ". In the stored profile: " (it.stored) }
+            }
+            td.amount { (it.count) }
+        }))
+        @for advice in advice_on_traps(all) { p.note { (advice) } }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The findings, and the classes that early C2 compiles wait for.
 
+use foldhash::HashSet;
 use maud::{Markup, html};
 
 use super::empty::why_no_c2;
 use super::links::{self, Rows};
 use super::parts::{long_table, name, not_shown, titles, with_code};
-use crate::findings::{Finding, Findings, Kind, NO_MEASURED_COST, describe, label};
+use crate::findings::{Finding, Findings, Kind, describe, label};
 use crate::page::overview::Overview;
 use crate::replay::{Replay, missing_class};
 
@@ -23,8 +24,8 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                     (Err(why), _) => (not_shown(why)),
                     (_, Some(why)) => p.why { (why) }
                     (Ok(findings), None) => {
-                        div { @for &kind in findings.counts.keys() { (group(kind, findings)) } }
-                        p.note { "Each number counts methods. " (NO_MEASURED_COST) }
+                        div { @for kind in actionable_first(findings) { (group(kind, findings)) } }
+                        p.note { "Each number counts methods. " (findings.advice_on_logs().unwrap_or_default()) }
                     }
                 }
             }
@@ -40,11 +41,16 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
     }
 }
 
+fn actionable_first(findings: &Findings<'_>) -> Vec<Kind> {
+    let mut kinds = Vec::from_iter(findings.counts.keys().copied());
+    kinds.sort_by_cached_key(|&kind| !findings.of_kind(kind).any(|it| it.is_actionable));
+    kinds
+}
+
 fn group(kind: Kind, findings: &Findings<'_>) -> Markup {
-    // A method's findings of one kind lie side by side.
-    let mut firsts: Vec<&Finding<'_>> =
-        findings.findings.iter().filter(|finding| finding.kind() == kind).collect();
-    firsts.dedup_by(|a, b| std::ptr::eq(a.method, b.method));
+    let mut seen = HashSet::default();
+    let firsts: Vec<&Finding<'_>> =
+        findings.of_kind(kind).filter(|it| seen.insert(std::ptr::from_ref(it.method))).collect();
     let rows = Rows::methods().with("finding", kind);
     html! {
         details.finding {
@@ -52,7 +58,7 @@ fn group(kind: Kind, findings: &Findings<'_>) -> Markup {
             p { (describe(kind).cost) }
             p.remedy { b { "What to do: " } (with_code(describe(kind).advice)) }
             ol.evidence {
-                @for finding in firsts.iter().take(FINDINGS_SHOWN) { li { (links::method(&finding.method.name)) p.note { (finding) } } }
+                @for finding in firsts.iter().take(FINDINGS_SHOWN) { li { (links::method(&finding.method.name)) p.note { (finding) " " (finding.in_production().unwrap_or_default()) } } }
             }
             @if firsts.len() > FINDINGS_SHOWN { p { a href=(rows) { "All of them, in the table" } } }
         }

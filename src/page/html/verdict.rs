@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::empty::note_on_c2;
 use super::links::Rows;
-use super::parts::counted_tile;
+use super::parts::{counted_tile, with_code};
 use crate::output::{Printable, bytes, plural, share};
 use crate::page::overview::Overview;
 use crate::summary::text::verdict::{bound, next_step, reason};
@@ -40,9 +40,9 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
     let (class, sign) = match summary.verdict.grade() {
         Grade::UnderTrained => ("bad", "✕"),
         Grade::PartlyTrained => ("doubtful", "!"),
+        Grade::Unproven => ("unproven", "?"),
         Grade::WellTrained => ("good", "✓"),
     };
-    let has_samples = overview.coverage.iter().flatten().any(|it| it.samples.is_some());
     let see_coverage =
         html! { "See " a href="#coverage" { "what production needed and the cache lacked" } "." };
     html! {
@@ -55,7 +55,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                 } @else {
                     h2 { (summary.verdict.grade()) }
                     p.reason { (reason_with_links(summary)) "." }
-                    p.note #bound { (bound(&summary.verdict)) " " (Printable(&summary.scope_of_grade())) }
+                    p.note #bound { (with_code(&bound(&summary.verdict))) " " (Printable(&summary.scope_of_grade())) }
                 }
             }
             p.source {
@@ -70,8 +70,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             p.next {
                 b { "Next: " }
                 @match summary.concern() {
-                    Concern::Gaps => (see_coverage),
-                    Concern::NeedsLog if has_samples => (see_coverage),
+                    Concern::Gaps(_) | Concern::Traps(_) => (see_coverage),
                     _ => (Printable(&next_step(summary))),
                 }
             }
@@ -89,7 +88,9 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
 }
 
 fn reason_with_links(summary: &Summary<'_>) -> Markup {
-    let Reason::Recorded(recorded) = summary.verdict.reason else {
+    let (&Reason::Recorded(recorded), None) =
+        (&summary.verdict.reason, summary.verdict.own_classes)
+    else {
         return html! { (reason(&summary.verdict)) };
     };
     html! {

@@ -2,10 +2,12 @@
 
 use super::decorations::Decorations;
 use super::events::Marker;
+use super::inlining::InliningLine;
 use super::name::{Name, is_foreign, text_at_end_of};
 use super::stopwatch::Moment;
-use crate::production::run::LoggedMethod;
-use crate::training::{CodeLevel, Level};
+use crate::production::method::LoggedMethod;
+use crate::production::run::LoggedTrap;
+use crate::training::{CodeLevel, Level, MethodName};
 
 pub(super) enum Event {
     ClassInitialised(Name),
@@ -18,6 +20,8 @@ pub(super) enum Event {
         at: Moment,
         /// `None` on a line that is about an earlier compile, such as `made not entrant`.
         new_id: Option<u32>,
+        /// The line says that the code was thrown away after a trap.
+        has_trapped: bool,
         /// If the line is about stored code: its level, and the remark after its size.
         stored: Option<(CodeLevel, String)>,
     },
@@ -27,6 +31,8 @@ pub(super) enum Event {
         descriptor: Box<str>,
         at: Moment,
     },
+    Decided(InliningLine),
+    Trapped(LoggedTrap),
     /// In the log of training or of assembly.
     ClassSkipped {
         class: String,
@@ -36,10 +42,13 @@ pub(super) enum Event {
     LinesDropped(u64),
 }
 
-pub(super) const MARKERS: [Marker<Event>; 8] = [
+pub(super) const MARKERS: [Marker<Event>; 9] = [
     ("Replay training: ", |_, after| Some(Event::ClassInitialised(Name::at_start_of(after)))),
     (" source: ", class_loaded),
-    (" bytes)", compiled),
+    (" bytes)", |before, after| {
+        compiled(before, after).or_else(|| InliningLine::of(before, after).map(Event::Decided))
+    }),
+    (" trap_bci=", trapped),
     ("Installing method (", |before, after| installed(before, after, false)),
     ("Installing osr method (", |before, after| installed(before, after, true)),
     ("Skipping ", |_, after| class_skipped(after)),
@@ -130,6 +139,7 @@ pub(super) fn compiled(before: &[u8], after: &[u8]) -> Option<Event> {
         method,
         at: Moment { decorations: Decorations::of(columns), level, is_loop: of_loop.is_some() },
         new_id: (!has_remark).then_some(id),
+        has_trapped: has_remark && tail(after).contains("uncommon trap"),
         stored,
     })
 }
@@ -139,13 +149,34 @@ fn installed(before: &[u8], after: &[u8], is_loop: bool) -> Option<Event> {
     let line = Name::at_start_of(after).whole;
     let (tier, method) = line.split_once(") ")?;
     let level = Level::try_from(tier.parse::<i64>().ok()?).ok().filter(|&it| it != Level::NONE)?;
-    let (name, descriptor) = method.split_at(method.rfind('(')?);
-    let (class, name) = name.rsplit_once('.')?;
+    let (name, descriptor) = name_and_descriptor(method)?;
     Some(Event::Installed {
-        name: [class, "::", name].concat().into(),
-        descriptor: descriptor_at_start_of(descriptor)?.into(),
+        name: name.into(),
+        descriptor: descriptor.into(),
         at: Moment { decorations: Decorations::of(&text_at_end_of(before)), level, is_loop },
     })
+}
+
+/// Up to JDK 27, `cid=14 level=4 a.B.run(I)V` and then `1 unstable_if reinterpret`.
+/// From JDK 28, `UNCOMMON TRAP method=a.B.run(I)V` and then `1 reason=unstable_if`.
+fn trapped(before: &[u8], after: &[u8]) -> Option<Event> {
+    let (head, tail) = (text_at_end_of(before), tail(after));
+    let after_level = || Some(head.split_once(" level=")?.1.split_once(' ')?.1);
+    let method = head.split_once("TRAP method=").map(|it| it.1).or_else(after_level)?;
+    let (name, descriptor) = name_and_descriptor(method)?;
+    let mut words = tail.split(' ').map(|word| word.trim_start_matches("reason="));
+    Some(Event::Trapped(LoggedTrap {
+        method: MethodName::spelled(&(name + descriptor)),
+        bci: words.next()?.parse().ok()?,
+        reason: words.find(|word| !word.is_empty() && !word.contains('='))?.into(),
+    }))
+}
+
+/// From `a.B.run(I)V`: `a.B::run` and `(I)V`.
+fn name_and_descriptor(text: &str) -> Option<(String, &str)> {
+    let (name, descriptor) = text.split_at(text.rfind('(')?);
+    let (class, name) = name.rsplit_once('.')?;
+    Some(([class, "::", name].concat(), descriptor_at_start_of(descriptor)?))
 }
 
 /// It ends with its type of result, whatever a collector has put behind that.

@@ -2,6 +2,7 @@
 
 mod decorations;
 pub(crate) mod events;
+mod inlining;
 mod lines;
 pub(crate) mod name;
 mod production;

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::events;
+use super::inlining::Trees;
 use super::lines::{self, Event};
 use super::name::Name;
 use super::stopwatch::{Moment, Stopwatch};
 use crate::error::Result;
 use crate::files::{Source, Stream};
 use crate::production::error::BadLog;
-use crate::production::run::{FIRST_CLASS, Fate, LoggedMethod, LoggedTiers, ProductionRun};
+use crate::production::method::LoggedMethod;
+use crate::production::run::{FIRST_CLASS, Fate, LoggedTiers, ProductionRun};
 use crate::production::times::TimesByTier;
 use crate::training::CodeLevel;
 
@@ -31,7 +33,8 @@ const REASON_OF_A_COPY: &str = "Not in loaded state";
 
 impl ProductionRun {
     /// Reads a run's logs, gzipped or not, in constant memory: any of `-Xlog:training=debug`,
-    /// `-Xlog:class+load`, `-Xlog:jit+compilation=debug` and `-Xlog:nmethod+install`.
+    /// `-Xlog:class+load`, `-Xlog:jit+compilation=debug`, `-Xlog:jit+inlining=debug`,
+    /// `-Xlog:nmethod+install` and `-Xlog:deoptimization=debug`.
     ///
     /// # Errors
     ///
@@ -85,12 +88,14 @@ struct Gathered {
     first_ids: HashSet<u32>,
     highest_id: u32,
     stopwatch: Stopwatch,
+    trees: Trees,
 }
 
 impl Gathered {
     fn read(&mut self, log: impl Read) -> Result<()> {
         let ending = events::read(log, &lines::MARKERS, |event| self.take(event))?;
         self.run.is_cut |= lines::is_cut(&ending);
+        self.trees.end_file();
         Ok(())
     }
 
@@ -103,17 +108,28 @@ impl Gathered {
             }
             _ if self.other_name_bytes > MAX_OTHER_NAME_BYTES => self.run.is_overfull = true,
             Event::ClassLoaded { class, source } => return self.take_loaded(class, source),
+            Event::Decided(line) => self.trees.take(&line),
+            Event::Trapped(trap) => {
+                *self.run.traps.entry(trap).or_insert_with_key(|trap| {
+                    self.other_name_bytes +=
+                        trap.method.as_str().len() + trap.reason.len() + OVERHEAD_PER_NAME;
+                    0
+                }) += 1;
+            }
             Event::Installed { name, descriptor, at } => {
+                self.trees.stop(&at);
                 let bytes =
                     name.len() + descriptor.len() + size_of::<TimesByTier>() + OVERHEAD_PER_NAME;
                 if self.stopwatch.stop(name, descriptor, &at, &mut self.run) {
                     self.other_name_bytes += bytes;
                 }
             }
-            Event::Compiled { method, at, new_id, stored } => {
+            Event::Compiled { method, at, new_id, has_trapped, stored } => {
+                self.run.has_trapped |= has_trapped;
                 let Moment { level, is_loop, .. } = at;
                 if new_id.is_some() && stored.is_none() {
                     self.stopwatch.start(&method, &at);
+                    self.trees.start(&method, &at);
                 }
                 new_id.into_iter().try_for_each(|id| self.take_compile_id(id))?;
                 let code =
@@ -224,7 +240,7 @@ impl Gathered {
     }
 
     fn finish(self, name: String) -> Result<ProductionRun> {
-        let run = self.run;
+        let run = ProductionRun { decisions: self.trees.finish(), ..self.run };
         if self.repeated_classes > MAX_REPEATED_CLASSES.min(run.initialised.len() / 4) {
             return Err(BadLog::TwoRuns.into());
         }

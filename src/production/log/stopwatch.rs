@@ -5,7 +5,8 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::decorations::Decorations;
-use crate::production::run::{LoggedMethod, ProductionRun};
+use crate::production::method::LoggedMethod;
+use crate::production::run::ProductionRun;
 use crate::training::Level;
 
 /// A line that starts or ends a compile.

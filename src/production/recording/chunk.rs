@@ -1,14 +1,15 @@
 //! The samples of one chunk.
 //!
 //! An event names its stack by a key, and the stacks can come before or after it. So the first pass
-//! counts the samples of each key, and the second reads the stacks.
+//! counts the samples of each key, and the second finds the constants. Most stacks are those of other
+//! events, so a constant is decoded only when a sample needs it.
 
-use std::io::{Read, Seek};
-use std::ops::Range;
+use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::samples::MethodIndex;
+use super::samples::{MethodIndex, SampleKind};
 use super::schema::{Schema, Type, TypeId};
 use super::tally::{MAX_NAME_BYTES, OVERHEAD_PER_NAME, Tally};
 use super::values::{Fault, Parsed, Values};
@@ -17,168 +18,199 @@ const METADATA_EVENT: TypeId = 0;
 const CONSTANTS_EVENT: TypeId = 1;
 /// async-profiler gives these to a frame of native code or of the kernel.
 const NOT_JAVA: [&str; 2] = ["()L;", "()Lk;"];
+const NATIVE_MODIFIER: u64 = 0x100;
+/// The JVM records 2,048 at most.
+const MAX_FRAMES: u64 = 1 << 20;
+/// A real type has a dozen.
+const MAX_FIELDS: usize = 256;
 
 type Key = u64;
 
-/// Some stacks, one after the other.
-struct Stacks {
-    of_type: TypeId,
-    count: u64,
-    bytes: Range<u64>,
+/// A stack that has samples.
+struct Stack<'a> {
+    of_type: &'a Type,
+    samples: u64,
+    values: Values<'a>,
+}
+
+struct Symbol<'a> {
+    values: Values<'a>,
+    text: OnceCell<Option<Cow<'a, str>>>,
 }
 
 #[derive(Default)]
-struct Constants {
+struct Constants<'a> {
     samples: HashMap<Key, u64>,
-    stacks: Vec<Stacks>,
-    /// Its class, name and descriptor.
-    methods: HashMap<Key, [Key; 3]>,
+    stacks: Vec<Stack<'a>>,
+    /// Its class, name, descriptor and modifiers.
+    methods: HashMap<Key, [u64; 4]>,
     classes: HashMap<Key, Key>,
-    symbols: HashMap<Key, String>,
-    symbol_bytes: usize,
+    symbols: HashMap<Key, Symbol<'a>>,
 }
 
-/// `events` is where they lie in the chunk, and `metadata` where the one with the types does.
-pub(super) fn read(
-    chunk: impl Read + Seek,
-    events: Range<u64>,
-    metadata: u64,
-    tally: &mut Tally,
-) -> Parsed<()> {
-    let values = &mut Values::new(chunk)?;
-    if !events.contains(&metadata) || values.enter_event(metadata, events.end)? != METADATA_EVENT {
-        return Err(Fault::Damaged);
-    }
-    let schema = &Schema::read(values)?;
-    let sample_event = schema.id_of("jdk.ExecutionSample");
-
-    let (mut constants, mut start) = (Constants::default(), events.start);
-    while start < events.end {
-        let id = values.enter_event(start, events.end)?;
-        if id == CONSTANTS_EVENT {
-            constants.read_pools(values, schema)?;
-        } else if Some(id) == sample_event {
-            let [stack] = schema.keys(values, schema.get(id)?, ["stackTrace"])?;
-            *constants.samples.entry(stack).or_default() += 1;
-            constants.require_room()?;
-            tally.count_sample();
+/// `metadata` starts with the event that declares the types.
+pub(super) fn read(events: &[u8], metadata: &[u8], tally: &mut Tally) -> Parsed<()> {
+    let (METADATA_EVENT, mut types) = Values(metadata).event()? else { return Err(Fault::Damaged) };
+    let schema = &Schema::read(&mut types)?;
+    let mut sample_events = Vec::new();
+    for kind in SampleKind::ALL {
+        if let Some(id) = schema.id_of(kind.event()) {
+            sample_events.push((
+                id,
+                kind,
+                schema.reader(schema.get(id)?, ["stackTrace", "samples"]),
+            ));
         }
-        start = values.end();
     }
-    constants.add_stacks(values, schema, tally)
+
+    let (mut constants, mut rest) = (Constants::default(), Values(events));
+    while !rest.0.is_empty() {
+        let (id, mut fields) = rest.event()?;
+        if let Some((_, kind, reader)) = sample_events.iter().find(|it| it.0 == id) {
+            if tally.prefer(*kind) {
+                constants.samples.clear();
+            }
+            if tally.takes(*kind) {
+                // One wall-clock event stands for all the samples of a thread that has not moved.
+                let [stack, samples] = reader.read(&mut fields)?;
+                let samples = samples.clamp(1, u16::MAX.into());
+                *constants.samples.entry(stack).or_default() += samples;
+                constants.require_room()?;
+                tally.count_samples(samples);
+            }
+        }
+    }
+    let mut rest = Values(events);
+    while !rest.0.is_empty() {
+        if let (CONSTANTS_EVENT, mut pools) = rest.event()? {
+            constants.read_pools(&mut pools, schema)?;
+        }
+    }
+    constants.add_stacks(schema, tally)
 }
 
-impl Constants {
+impl<'a> Constants<'a> {
     fn require_room(&self) -> Parsed<()> {
         let entries = self.samples.len() + self.stacks.len() + self.methods.len();
         let entries = entries + self.classes.len() + self.symbols.len();
-        match self.symbol_bytes + entries * OVERHEAD_PER_NAME {
+        match entries * OVERHEAD_PER_NAME {
             ..=MAX_NAME_BYTES => Ok(()),
             _ => Err(Fault::TooManyNames),
         }
     }
 
-    fn read_pools(&mut self, values: &mut Values<impl Read + Seek>, schema: &Schema) -> Parsed<()> {
+    fn read_pools(&mut self, values: &mut Values<'a>, schema: &'a Schema) -> Parsed<()> {
         let [_start, _duration, _previous] = [values.number()?, values.number()?, values.number()?];
         let _purpose = values.byte()?;
         for _ in 0..values.number()? {
             let (id, count) = (values.number()?, values.number()?);
-            let (of_type, start) = (schema.get(id)?, values.position());
-            for _ in 0..count {
-                self.read_constant(values, schema, of_type)?;
+            let of_type = schema.get(id)?;
+            // Each pool costs as much as its type has fields, even an empty one.
+            if of_type.fields.len() > MAX_FIELDS {
+                return Err(Fault::Damaged);
             }
-            if of_type.name == "jdk.types.StackTrace" {
-                self.stacks.push(Stacks { of_type: id, count, bytes: start..values.position() });
-            }
-            self.require_room()?;
+            self.read_pool(values, schema, of_type, count)?;
         }
         Ok(())
     }
 
-    fn read_constant(
+    fn read_pool(
         &mut self,
-        values: &mut Values<impl Read + Seek>,
+        values: &mut Values<'a>,
         schema: &Schema,
-        of_type: &Type,
+        of_type: &'a Type,
+        count: u64,
     ) -> Parsed<()> {
-        let key = values.number()?;
+        // A class has a `name` too.
+        let parts = schema.reader(of_type, ["type", "name", "descriptor", "modifiers"]);
+        let mut each = |take: &mut dyn FnMut(&mut Self, Key, &mut Values<'a>) -> Parsed<()>| {
+            (0..count).try_for_each(|_| {
+                take(self, values.number()?, values).and_then(|()| self.require_room())
+            })
+        };
         match &*of_type.name {
-            "jdk.types.Method" => {
-                let parts = schema.keys(values, of_type, ["type", "name", "descriptor"])?;
-                self.methods.insert(key, parts);
-            }
-            "java.lang.Class" => {
-                self.classes.insert(key, schema.keys(values, of_type, ["name"])?[0]);
-            }
-            "jdk.types.Symbol" => {
-                let text = values.text()?.unwrap_or_default();
-                self.symbol_bytes += text.len();
-                self.symbol_bytes -= self.symbols.insert(key, text).map_or(0, |old| old.len());
-            }
-            _ => return schema.skip(values, of_type, 0),
+            "jdk.types.Method" => each(&mut |all, key, values| {
+                parts.read(values).map(|it| _ = all.methods.insert(key, it))
+            }),
+            "java.lang.Class" => each(&mut |all, key, values| {
+                parts.read(values).map(|[_, name, ..]| _ = all.classes.insert(key, name))
+            }),
+            "jdk.types.Symbol" => each(&mut |all, key, values| {
+                all.symbols.insert(key, Symbol { values: *values, text: OnceCell::new() });
+                values.skip_text()
+            }),
+            "jdk.types.StackTrace" => each(&mut |all, key, values| {
+                all.stacks.extend(all.samples.remove(&key).map(|samples| Stack {
+                    of_type,
+                    samples,
+                    values: *values,
+                }));
+                schema.skip(values, of_type, 0)
+            }),
+            _ => each(&mut |_, _, values| schema.skip(values, of_type, 0)),
         }
-        self.require_room()
     }
 
-    fn add_stacks(
-        mut self,
-        values: &mut Values<impl Read + Seek>,
-        schema: &Schema,
-        tally: &mut Tally,
-    ) -> Parsed<()> {
+    fn add_stacks(&self, schema: &Schema, tally: &mut Tally) -> Parsed<()> {
         let mut known = HashMap::<Key, Option<MethodIndex>>::default();
-        let mut frames = Vec::new();
-        for stacks in std::mem::take(&mut self.stacks) {
-            values.enter(stacks.bytes.start, stacks.bytes.end)?;
-            let of_type = schema.get(stacks.of_type)?;
-            for _ in 0..stacks.count {
-                let Some(samples) = self.samples.remove(&values.number()?) else {
-                    schema.skip(values, of_type, 0)?;
-                    continue;
-                };
-                frames.clear();
-                read_frames(values, schema, of_type, |key| {
-                    if !known.contains_key(&key) && self.methods.contains_key(&key) {
+        let (mut keys, mut frames) = (Vec::new(), Vec::new());
+        for &Stack { of_type, samples, mut values } in &self.stacks {
+            let is_truncated = read_stack(&mut values, schema, of_type, &mut keys)?;
+            frames.clear();
+            for key in keys.drain(..) {
+                frames.push(match known.get(&key) {
+                    Some(&method) => method,
+                    None if self.methods.contains_key(&key) => {
                         let method = self.name_of(key).map(|name| tally.method(name));
-                        known.insert(key, method.transpose()?);
+                        *known.entry(key).or_insert(method.transpose()?)
                     }
-                    frames.push(known.get(&key).copied().flatten());
-                    Ok(())
-                })?;
-                tally.add_stack(&mut frames, samples)?;
+                    None => None,
+                });
             }
+            tally.add_stack(&frames, is_truncated, samples)?;
         }
         Ok(())
     }
 
-    /// Its class, name and descriptor. `None` for a frame that is not Java's.
+    fn symbol(&self, key: &Key) -> Option<&str> {
+        let Symbol { values, text } = self.symbols.get(key)?;
+        text.get_or_init(|| { *values }.text().ok().flatten())
+            .as_deref()
+            .filter(|it| !it.is_empty())
+    }
+
+    /// Its class, name and descriptor. `None` for a frame without bytecodes.
     fn name_of(&self, method: Key) -> Option<[&str; 3]> {
-        let [class, name, descriptor] = self.methods.get(&method)?;
-        let symbol = |key| self.symbols.get(key).map(String::as_str).filter(|it| !it.is_empty());
+        let [class, name, descriptor, _] =
+            self.methods.get(&method).filter(|[.., modifiers]| modifiers & NATIVE_MODIFIER == 0)?;
+        let symbol = |key| self.symbol(key);
         let descriptor = symbol(descriptor).filter(|it| !NOT_JAVA.contains(it))?;
         Some([symbol(self.classes.get(class)?)?, symbol(name)?, descriptor])
     }
 }
 
-/// Hands over the method of each frame, the top one first.
-fn read_frames(
-    values: &mut Values<impl Read + Seek>,
+/// Adds the method of each frame to `methods`, the top one first. Returns whether the recorder cut the stack short.
+fn read_stack(
+    values: &mut Values<'_>,
     schema: &Schema,
     stack: &Type,
-    mut take: impl FnMut(Key) -> Parsed<()>,
-) -> Parsed<()> {
-    /// The JVM records 2,048 at most.
-    const MAX_FRAMES: u64 = 1 << 20;
+    methods: &mut Vec<Key>,
+) -> Parsed<bool> {
+    let mut is_truncated = false;
     for field in &stack.fields {
-        if field.name != "frames" || !field.is_array || field.is_key {
+        if field.name == "frames" && field.is_array && !field.is_key {
+            let (frame, count) = (schema.get(field.of_type)?, values.number()?);
+            if count.saturating_add(methods.len() as u64) > MAX_FRAMES
+                || frame.fields.len() > MAX_FIELDS
+            {
+                return Err(Fault::Damaged);
+            }
+            let frame = schema.reader(frame, ["method"]);
+            (0..count).try_for_each(|_| frame.read(values).map(|[method]| methods.push(method)))?;
+        } else {
+            is_truncated |= field.name == "truncated" && values.0.first() == Some(&1);
             schema.skip_field(values, field, 0)?;
-            continue;
         }
-        let (frame, count) = (schema.get(field.of_type)?, values.number()?);
-        if count > MAX_FRAMES {
-            return Err(Fault::Damaged);
-        }
-        (0..count).try_for_each(|_| take(schema.keys(values, frame, ["method"])?[0]))?;
     }
-    Ok(())
+    Ok(is_truncated)
 }

@@ -6,14 +6,13 @@ use std::path::Path;
 
 use binrw::BinRead;
 use foldhash::HashSet;
-use tempfile::SpooledTempFile;
 
 use super::chunk;
 use super::samples::Recording;
 use super::tally::{MAX_NAME_BYTES, Tally};
 use super::values::Fault;
 use crate::error::{Error, Result};
-use crate::files::{Packing, Source, Stream};
+use crate::files::{BUFFER_BYTES, Bytes, Extent, Packing, Source, Stream};
 use crate::production::error::BadRecording;
 use crate::training::RepeatedNames;
 
@@ -21,8 +20,7 @@ pub(crate) const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: u64 = 68;
 const COMPRESSED_NUMBERS: u8 = 1;
 /// A JDK starts a new chunk at 12 MB. A much larger one is read from a temporary file, which a browser lacks.
-const CHUNK_BYTES_IN_MEMORY: usize =
-    if cfg!(target_family = "wasm") { usize::MAX } else { 32 << 20 };
+const CHUNK_BYTES_IN_MEMORY: u64 = if cfg!(target_family = "wasm") { u64::MAX } else { 32 << 20 };
 const MAX_CHUNK_BYTES: u64 = 4 << 30;
 
 #[derive(BinRead)]
@@ -105,6 +103,7 @@ fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()>
         io::ErrorKind::UnexpectedEof => BadRecording::Cut.into(),
         _ => packing.error(error),
     };
+    let mut in_memory = Vec::new();
     for number in 1.. {
         let mut head = Vec::new();
         file.by_ref().take(HEADER_BYTES).read_to_end(&mut head).map_err(unreadable)?;
@@ -112,18 +111,17 @@ fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()>
             break;
         }
         let header = ChunkHeader::of(&head, number)?;
-        let mut bytes = TemporaryChunk(SpooledTempFile::new(CHUNK_BYTES_IN_MEMORY), false);
-        let copied = io::copy(&mut head.chain(&mut file).take(header.size), &mut bytes);
-        let TemporaryChunk(bytes, has_failed) = bytes;
-        let copied = copied.map_err(|error| match has_failed {
-            true => BadRecording::NoTemporaryFile {
-                folder: env::temp_dir().display().to_string(),
-                why: error.kind(),
-            }
-            .into(),
-            false => unreadable(error),
-        });
-        if copied? < header.size {
+        let mut body = file.by_ref().take(header.size - HEADER_BYTES);
+        let in_file;
+        let events: &[u8] = if header.size <= CHUNK_BYTES_IN_MEMORY {
+            in_memory.clear();
+            body.read_to_end(&mut in_memory).map_err(unreadable)?;
+            &in_memory
+        } else {
+            in_file = through_a_file(&mut body, unreadable)?;
+            &in_file
+        };
+        if body.limit() > 0 {
             return Err(BadRecording::Cut.into());
         }
         if !seen.insert(head) {
@@ -131,28 +129,36 @@ fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()>
             continue;
         }
         tally.start_chunk(header.size);
-        let read = chunk::read(bytes, HEADER_BYTES..header.size, header.metadata, tally);
+        let metadata =
+            header.metadata.checked_sub(HEADER_BYTES).and_then(|it| usize::try_from(it).ok());
+        let read = chunk::read(
+            events,
+            metadata.and_then(|at| events.get(at..)).unwrap_or_default(),
+            tally,
+        );
         read.map_err(|fault| match fault {
-            Fault::Damaged => BadRecording::Damaged(number).into(),
+            Fault::Damaged => Error::new(BadRecording::Damaged(number)),
             Fault::TooManyNames => BadRecording::TooManyNames(MAX_NAME_BYTES).into(),
             Fault::RepeatedNames => RepeatedNames.into(),
-            Fault::Unreadable(error) => Error::unreadable(error),
         })?;
     }
     Ok(())
 }
 
-/// It remembers whether a write failed, since `io::copy` does not say which side did.
-struct TemporaryChunk(SpooledTempFile, bool);
-
-impl Write for TemporaryChunk {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect_err(|_| self.1 = true)
+fn through_a_file(chunk: &mut impl Read, unreadable: impl Fn(io::Error) -> Error) -> Result<Bytes> {
+    let no_room = |error: io::Error| {
+        let folder = env::temp_dir().display().to_string();
+        Error::new(BadRecording::NoTemporaryFile { folder, why: error.kind() })
+    };
+    let mut file = tempfile::tempfile().map_err(no_room)?;
+    // `io::copy` would not say which side has failed.
+    let mut chunk = BufReader::with_capacity(BUFFER_BYTES, chunk);
+    while let bytes @ [_, ..] = chunk.fill_buf().map_err(&unreadable)? {
+        let length = bytes.len();
+        file.write_all(bytes).map_err(no_room)?;
+        chunk.consume(length);
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+    Bytes::of(Extent::of_file(file).map_err(no_room)?)
 }
 
 impl ChunkHeader {
@@ -160,7 +166,11 @@ impl ChunkHeader {
         let refusal = match Self::read(&mut io::Cursor::new(head)) {
             // A JVM that is killed leaves an empty file.
             Err(_) if head.iter().zip(MAGIC).all(|(a, b)| a == b) => BadRecording::Cut,
-            Err(_) if number == 1 => BadRecording::NotARecording,
+            Err(_) if number == 1 => match head {
+                [b'P', b'K', 3, 4, ..] => BadRecording::Packed("a zip file", "unzip"),
+                [0x04, 0x22, 0x4d, 0x18, ..] => BadRecording::Packed("an LZ4 file", "unlz4"),
+                _ => BadRecording::NotARecording,
+            },
             Err(_) => BadRecording::Damaged(number),
             Ok(it) if it.major != 2 || it.flags & COMPRESSED_NUMBERS == 0 => {
                 BadRecording::Version(it.major, it.minor)

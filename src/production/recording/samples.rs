@@ -10,6 +10,8 @@ pub struct Recording {
     /// What errors call it.
     pub(crate) name: String,
     pub(crate) samples: u64,
+    /// Of those with a Java method on top, the ones whose stack lacks its outer frames.
+    pub(crate) truncated: u64,
     pub(crate) methods: Vec<SampledMethod>,
     /// By the method on top, and a method anywhere on the same stack. The core of the JDK is left out as a caller.
     pub(crate) routes: HashMap<(MethodIndex, MethodIndex), u64>,
@@ -19,6 +21,26 @@ pub struct Recording {
     pub(crate) files: Vec<Recording>,
     /// How many chunks were left out, because an earlier file had them.
     pub(crate) repeated_chunks: usize,
+}
+
+/// The events that are samples, the most telling first. Two kinds would count the same time twice, so only one is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum SampleKind {
+    Execution,
+    CpuTime,
+    WallClock,
+}
+
+impl SampleKind {
+    pub const ALL: [Self; 3] = [Self::Execution, Self::CpuTime, Self::WallClock];
+
+    pub fn event(self) -> &'static str {
+        match self {
+            Self::Execution => "jdk.ExecutionSample",
+            Self::CpuTime => "jdk.CPUTimeSample",
+            Self::WallClock => "profiler.WallClockSample",
+        }
+    }
 }
 
 /// A place in the methods of a recording.

@@ -1,6 +1,6 @@
 //! The types that a chunk declares. They differ between JDKs and profilers, so no field has a fixed place.
 
-use std::io::{Read, Seek};
+use std::borrow::Cow;
 
 use foldhash::HashMap;
 
@@ -9,7 +9,7 @@ use super::values::{Fault, Parsed, Values};
 /// Real elements and values nest four deep.
 const MAX_DEPTH: usize = 16;
 /// A JDK declares its types in about 100 kB.
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
 pub(super) type TypeId = u64;
 
@@ -23,6 +23,8 @@ pub(super) struct Type {
     pub name: String,
     pub fields: Vec<Field>,
     encoding: Encoding,
+    /// It has fields, and each is a number.
+    is_all_numbers: bool,
 }
 
 pub(super) struct Field {
@@ -31,9 +33,18 @@ pub(super) struct Field {
     /// It holds the key of a constant, and not the value.
     pub is_key: bool,
     pub is_array: bool,
+    /// It holds one number or one key.
+    is_number: bool,
 }
 
-#[derive(Clone, Copy)]
+/// A type, and which of its fields are wanted. A name is looked up once, and not for each value.
+pub(super) struct Reader<'s, const N: usize> {
+    schema: &'s Schema,
+    /// Each field, with its place among the wanted ones.
+    fields: Vec<(&'s Field, Option<usize>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Encoding {
     Bytes(u64),
     Number,
@@ -43,8 +54,8 @@ enum Encoding {
 
 impl Schema {
     /// Reads the rest of a metadata event.
-    pub fn read(values: &mut Values<impl Read + Seek>) -> Parsed<Self> {
-        if values.end() - values.position() > MAX_BYTES {
+    pub fn read(values: &mut Values<'_>) -> Parsed<Self> {
+        if values.0.len() > MAX_BYTES {
             return Err(Fault::TooManyNames);
         }
         let [_start, _duration, _id] = [values.number()?, values.number()?, values.number()?];
@@ -52,19 +63,34 @@ impl Schema {
         let strings: Vec<_> = strings.collect::<Parsed<_>>()?;
         let mut schema = Self::default();
         schema.read_element(values, &strings, 0)?;
+        schema.find_numbers();
         Ok(schema)
+    }
+
+    fn find_numbers(&mut self) {
+        let encodings = Vec::from_iter(self.types.iter().map(|it| it.encoding));
+        for of_type in &mut self.types {
+            for field in &mut of_type.fields {
+                let encoding = self.by_id.get(&field.of_type).map(|&at| encodings[at]);
+                field.is_number =
+                    !field.is_array && (field.is_key || encoding == Some(Encoding::Number));
+            }
+            of_type.is_all_numbers = of_type.encoding == Encoding::Fields
+                && !of_type.fields.is_empty()
+                && of_type.fields.iter().all(|field| field.is_number);
+        }
     }
 
     /// A `field` element lies inside its `class`, which is then the last one read.
     fn read_element(
         &mut self,
-        values: &mut Values<impl Read + Seek>,
-        strings: &[String],
+        values: &mut Values<'_>,
+        strings: &[Cow<'_, str>],
         depth: usize,
     ) -> Parsed<()> {
         let string = |index: u64| {
             let string = strings.get(index as usize).filter(|_| depth < MAX_DEPTH);
-            string.map(String::as_str).ok_or(Fault::Damaged)
+            string.map(|it| &**it).ok_or(Fault::Damaged)
         };
         let kind = string(values.number()?)?;
         let pairs = (0..values.number()?)
@@ -80,13 +106,19 @@ impl Schema {
             "class" => {
                 let (name, fields) = (name(), Vec::new());
                 self.by_id.insert(id("id")?, self.types.len());
-                self.types.push(Type { encoding: Encoding::of(&name), name, fields });
+                self.types.push(Type {
+                    encoding: Encoding::of(&name),
+                    name,
+                    fields,
+                    is_all_numbers: false,
+                });
             }
             "field" => self.types.last_mut().ok_or(Fault::Damaged)?.fields.push(Field {
                 name: name(),
                 of_type: id("class")?,
                 is_key: get("constantPool") == Some("true"),
                 is_array: get("dimension").is_some_and(|it| it != "0"),
+                is_number: false,
             }),
             _ => {}
         }
@@ -101,49 +133,34 @@ impl Schema {
         self.by_id.iter().filter(|&(_, &at)| self.types[at].name == name).map(|(&id, _)| id).min()
     }
 
-    /// Reads one value, and returns the keys that these fields of it hold. 0 stands for none.
-    pub fn keys<const N: usize>(
-        &self,
-        values: &mut Values<impl Read + Seek>,
-        of_type: &Type,
+    pub fn reader<'s, const N: usize>(
+        &'s self,
+        of_type: &'s Type,
         names: [&str; N],
-    ) -> Parsed<[u64; N]> {
-        let mut keys = [0; N];
-        for field in &of_type.fields {
-            match names.iter().position(|&name| name == field.name) {
-                Some(at) if field.is_key && !field.is_array => keys[at] = values.number()?,
-                _ => self.skip_field(values, field, 0)?,
-            }
-        }
-        if of_type.fields.is_empty() { Err(Fault::Damaged) } else { Ok(keys) }
+    ) -> Reader<'s, N> {
+        let place =
+            |field: &Field| names.iter().position(|&name| field.is_number && name == field.name);
+        Reader { schema: self, fields: of_type.fields.iter().map(|it| (it, place(it))).collect() }
     }
 
-    pub fn skip_field(
-        &self,
-        values: &mut Values<impl Read + Seek>,
-        field: &Field,
-        depth: usize,
-    ) -> Parsed<()> {
-        for _ in 0..if field.is_array { values.number()? } else { 1 } {
-            match field.is_key {
-                true => drop(values.number()?),
-                false => self.skip(values, self.get(field.of_type)?, depth)?,
-            }
+    pub fn skip_field(&self, values: &mut Values<'_>, field: &Field, depth: usize) -> Parsed<()> {
+        let count = if field.is_array { values.number()? } else { 1 };
+        if field.is_key || field.is_number || count == 0 {
+            return values.skip_numbers(count);
         }
-        Ok(())
+        let of_type = self.get(field.of_type)?;
+        if of_type.is_all_numbers {
+            return values.skip_numbers(count.saturating_mul(of_type.fields.len() as u64));
+        }
+        (0..count).try_for_each(|_| self.skip(values, of_type, depth))
     }
 
     /// Every value takes a byte at least, so no count can make this slow.
-    pub fn skip(
-        &self,
-        values: &mut Values<impl Read + Seek>,
-        of_type: &Type,
-        depth: usize,
-    ) -> Parsed<()> {
+    pub fn skip(&self, values: &mut Values<'_>, of_type: &Type, depth: usize) -> Parsed<()> {
         match of_type.encoding {
-            Encoding::Bytes(count) => values.skip(count),
+            Encoding::Bytes(count) => values.bytes(count).map(drop),
             Encoding::Number => values.number().map(drop),
-            Encoding::Text => values.text().map(drop),
+            Encoding::Text => values.skip_text(),
             Encoding::Fields if of_type.fields.is_empty() || depth == MAX_DEPTH => {
                 Err(Fault::Damaged)
             }
@@ -151,6 +168,22 @@ impl Schema {
                 of_type.fields.iter().try_for_each(|it| self.skip_field(values, it, depth + 1))
             }
         }
+    }
+}
+
+impl<const N: usize> Reader<'_, N> {
+    /// Reads one value, and returns the numbers or keys in the wanted fields. One that the type lacks is 0.
+    #[inline]
+    pub fn read(&self, values: &mut Values<'_>) -> Parsed<[u64; N]> {
+        let mut numbers = [0; N];
+        for &(field, place) in &self.fields {
+            match place {
+                Some(place) => numbers[place] = values.number()?,
+                None if field.is_number => drop(values.number()?),
+                None => self.schema.skip_field(values, field, 0)?,
+            }
+        }
+        if self.fields.is_empty() { Err(Fault::Damaged) } else { Ok(numbers) }
     }
 }
 

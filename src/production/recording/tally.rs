@@ -1,8 +1,10 @@
 //! Adds up stacks by method, so that memory follows the size of the program and not the length of the run.
 
+use std::mem;
+
 use foldhash::HashMap;
 
-use super::samples::{MethodIndex, Recording, SampledMethod};
+use super::samples::{MethodIndex, Recording, SampleKind, SampledMethod};
 use super::values::{Fault, Parsed};
 use crate::training::{MethodName, is_telling};
 
@@ -21,8 +23,12 @@ const LONG_NAME_BYTES_PER_CHUNK_BYTE: u64 = 64;
 pub(super) struct Tally {
     recording: Recording,
     indices: HashMap<MethodName, MethodIndex>,
+    kind: Option<SampleKind>,
     /// For each method, whether it tells anything as a caller.
     is_telling: Vec<bool>,
+    /// How many stacks have been added, and for each method the last one that it was on.
+    stacks: u64,
+    last_stacks: Vec<u64>,
     name_bytes: usize,
     /// What the uses of long names may still add up to.
     allowance: u64,
@@ -39,8 +45,26 @@ impl Tally {
         self.allowance += size * LONG_NAME_BYTES_PER_CHUNK_BYTE;
     }
 
-    pub fn count_sample(&mut self) {
-        self.recording.samples += 1;
+    /// Starts anew if this kind is more telling than the samples so far, and says whether it is.
+    pub fn prefer(&mut self, kind: SampleKind) -> bool {
+        let is_better = self.kind.is_none_or(|known| kind < known);
+        if is_better {
+            let recording = Recording {
+                repeated_chunks: self.recording.repeated_chunks,
+                ..Recording::default()
+            };
+            *self =
+                Self { recording, kind: Some(kind), allowance: self.allowance, ..Self::default() };
+        }
+        is_better
+    }
+
+    pub fn takes(&self, kind: SampleKind) -> bool {
+        self.kind == Some(kind)
+    }
+
+    pub fn count_samples(&mut self, samples: u64) {
+        self.recording.samples += samples;
     }
 
     pub fn method(&mut self, [class, name, descriptor]: [&str; 3]) -> Parsed<MethodIndex> {
@@ -69,6 +93,7 @@ impl Tally {
                     .or_default() += samples;
             }
             all.samples += file.samples;
+            all.truncated += file.truncated;
             all.repeated_chunks += file.repeated_chunks;
             all.lacks_routes |= file.lacks_routes;
         }
@@ -82,21 +107,29 @@ impl Tally {
         if index == next {
             self.name_bytes += name.as_str().len() + OVERHEAD_PER_NAME;
             self.is_telling.push(is_telling(name.class()));
+            self.last_stacks.push(0);
             self.recording.methods.push(SampledMethod { name, on_top: 0 });
         }
         if self.name_bytes > MAX_NAME_BYTES { Err(Fault::TooManyNames) } else { Ok(index) }
     }
 
     /// `frames` starts with the top one, and has `None` for one that is not Java's.
-    pub fn add_stack(&mut self, frames: &mut Vec<Option<MethodIndex>>, samples: u64) -> Parsed<()> {
+    pub fn add_stack(
+        &mut self,
+        frames: &[Option<MethodIndex>],
+        is_truncated: bool,
+        samples: u64,
+    ) -> Parsed<()> {
         let Some(&Some(top)) = frames.first() else { return Ok(()) };
-        let Recording { methods, routes, lacks_routes, .. } = &mut self.recording;
+        let Recording { methods, routes, lacks_routes, truncated, .. } = &mut self.recording;
         methods[top.0 as usize].on_top += samples;
-        frames.retain(|frame| frame.is_some_and(|it| self.is_telling[it.0 as usize]));
-        // A method that recurses is on the stack once.
-        frames.sort_unstable();
-        frames.dedup();
-        for &caller in frames.iter().flatten() {
+        *truncated += if is_truncated { samples } else { 0 };
+        self.stacks += 1;
+        for &caller in frames.iter().flatten().filter(|it| self.is_telling[it.0 as usize]) {
+            // A method that recurses is on the stack once.
+            if mem::replace(&mut self.last_stacks[caller.0 as usize], self.stacks) == self.stacks {
+                continue;
+            }
             if let Some(known) = routes.get_mut(&(top, caller)) {
                 *known += samples;
             } else if routes.len() < MAX_ROUTES {

@@ -98,7 +98,11 @@ impl Rule {
     }
 
     pub(crate) fn embedded(name: &str) -> Self {
-        let rule = Self::embedded_file(name).and_then(|text| Self::from_toml(name, text).ok());
+        let rule = Self::embedded_file(name).and_then(|text| {
+            // It is a comment, so that an edited copy does not go by it.
+            let (_, description) = text.lines().next()?.split_once("` is ")?;
+            Some(Self { description: description.into(), ..Self::from_toml(name, text).ok()? })
+        });
         rule.expect("it is built in, and a test parses it")
     }
 

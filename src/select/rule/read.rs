@@ -14,7 +14,7 @@ impl Rule {
     ///
     /// If there is none of that name.
     pub fn built_in(name: &str) -> Result<Self, Error> {
-        Self::from_toml(name, Self::built_in_file(name)?)
+        Self::built_in_file(name).map(|_| Self::embedded(name))
     }
 
     /// Reads a rule file.

@@ -50,13 +50,13 @@ impl Report for Summary<'_> {
         let verdict = &self.verdict;
         let style = match verdict.grade() {
             Grade::UnderTrained => BAD,
-            Grade::PartlyTrained => DOUBTFUL,
+            Grade::PartlyTrained | Grade::Unproven => DOUBTFUL,
             Grade::WellTrained => GOOD,
         };
         page.gap();
         page.styled(style, format_args!("Verdict: {verdict}."));
         page.note(bound(verdict));
-        page.line(self.scope_of_grade());
+        Some(self.scope_of_grade()).iter().filter(|it| !it.is_empty()).for_each(|it| page.line(it));
         page.line(format_args!("Next: {}", next_step(self)));
 
         match &self.own {
@@ -88,12 +88,14 @@ impl Report for Summary<'_> {
 impl Summary<'_> {
     pub(crate) fn scope_of_grade(&self) -> String {
         let scope = match self.verdict.reason {
-            Reason::Covered { .. } => "The grade is about the code that this production run used.",
-            _ if self.verdict.profiles_off => PROFILES_OFF,
-            _ => "The grade is about the code that training ran.",
+            _ if self.verdict.profiles_off => Some(PROFILES_OFF),
+            Reason::Covered(..) => {
+                Some("The grade is about the code that this production run used.")
+            }
+            _ => None,
         };
         let untouched = self.own.as_ref().and_then(Reach::beside_the_grade);
-        joined([scope.into()].into_iter().chain(untouched), " ")
+        joined(scope.map(String::from).into_iter().chain(untouched), " ")
     }
 
     /// None of these predicted warm-up.

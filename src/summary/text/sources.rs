@@ -32,13 +32,15 @@ impl ClassSource {
 
     /// `None` if the file shows nothing of it.
     pub(crate) fn signs_in_words(&self) -> Option<String> {
+        let manifest =
+            format!("The manifest of {}", self.named_by.as_deref().unwrap_or("another jar"));
         let words = self.signs.iter().map(|sign| match sign {
-            Sign::Signed => "It is signed, and the JVM leaves out every class of a signed jar. Remove the signature.",
-            Sign::NamedAbsolutely => "Another jar's Class-Path names it by an absolute path, and the JVM leaves such a jar out. Make that path relative.",
-            Sign::Escaped => "A Class-Path names it with an escape such as %20, and the JVM leaves such a jar out. Rename it.",
-            Sign::OtherCapitals => "The manifest that names it does not spell the attribute Class-Path, and this JDK then leaves it out.",
-            Sign::NoJar => "Training found no jar at that path.",
-            Sign::HoldsMainClass => "It has the Main-Class, so training most likely ran it.",
+            Sign::Signed => "It is signed, and the JVM leaves out every class of a signed jar. Remove the signature.".into(),
+            Sign::NamedAbsolutely => format!("{manifest} names it by an absolute path, and the JVM leaves such a jar out. Make that Class-Path relative."),
+            Sign::Escaped => format!("{manifest} names it with an escape such as %20, and the JVM leaves such a jar out. Rename it."),
+            Sign::OtherCapitals => format!("{manifest} names it, but does not spell the attribute Class-Path, and this JDK then leaves it out."),
+            Sign::NoJar => "Training found no jar at that path.".into(),
+            Sign::HoldsMainClass => "It has the Main-Class, so training most likely ran it.".into(),
         });
         (!self.signs.is_empty()).then(|| words.collect::<Vec<_>>().join(" "))
     }

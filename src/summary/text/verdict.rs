@@ -5,13 +5,11 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::output::{Share, counted, listed, plural, share};
+use crate::coverage::{COST_OF_UNUSED, Measure, NOTHING_TO_DO};
+use crate::output::{counted, plural, share};
 use crate::production::text::LOG_OPTION;
 use crate::summary::topic::Topic;
-use crate::summary::verdict::{
-    Grade, Reason, UNDER_TRAINED_BELOW_METHODS_PERCENT, UNDER_TRAINED_BELOW_PERCENT, Verdict,
-    WELL_TRAINED_FROM_PERCENT, WELL_TRAINED_FROM_RECORDED_PERCENT,
-};
+use crate::summary::verdict::{Grade, Reason, UNDER_TRAINED_BELOW_PERCENT, Verdict};
 use crate::summary::{Concern, Summary};
 use crate::training::{HOT_COUNT, JVM, Launcher};
 
@@ -20,6 +18,7 @@ impl fmt::Display for Grade {
         f.write_str(match self {
             Self::UnderTrained => "under-trained",
             Self::PartlyTrained => "partly trained",
+            Self::Unproven => "unproven",
             Self::WellTrained => "well trained",
         })
     }
@@ -33,12 +32,16 @@ impl fmt::Display for Verdict {
 
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_by_log = matches!(self.reason, Reason::Covered { .. });
+        let basis = match &self.reason {
+            Reason::Covered(it, _) if it.measure == Measure::Samples => "recording",
+            Reason::Covered(..) => "log",
+            _ => "file",
+        };
         let mut json = serializer.serialize_struct("Verdict", 6)?;
         json.serialize_field("grade", &self.grade())?;
         json.serialize_field("reason", &reason(self))?;
         json.serialize_field("bound", &bound(self))?;
-        json.serialize_field("basis", if is_by_log { "log" } else { "file" })?;
+        json.serialize_field("basis", basis)?;
         json.serialize_field("profiles_off", &self.profiles_off)?;
         json.serialize_field("observations", &observations(self))?;
         json.end()
@@ -46,8 +49,7 @@ impl Serialize for Verdict {
 }
 
 pub(crate) fn reason(verdict: &Verdict) -> String {
-    let percent = |it: Share| share(it.part as u64, it.whole as u64);
-    match verdict.reason {
+    let reason = match &verdict.reason {
         Reason::OnlyTier1Ran => "only tier 1 ran, as with -XX:TieredStopAtLevel=1, so there are no profiles".into(),
         Reason::EmptyProfiles => "its profiles are empty: C2 compiled methods before they had run, as under -Xcomp".into(),
         Reason::JarLeftOut => "the application has no training records, and no class of one of its jars is in the cache".into(),
@@ -56,42 +58,38 @@ pub(crate) fn reason(verdict: &Verdict) -> String {
         Reason::CustomLoaders => "the application runs in custom class loaders, which get less from a cache".into(),
         Reason::NothingInC2 => "C1 compiled some of the application, and C2 none. The file alone cannot tell whether that is enough".into(),
         Reason::SizeUnknown => "this snapshot does not hold the whole run, so it cannot tell more".into(),
-        Reason::Recorded(recorded) => {
-            let facts = format!("{} of the {} in the application's classes have a record ({})", recorded.part, counted(recorded.whole, "method"), percent(recorded));
-            match verdict.grade() {
-                Grade::WellTrained => facts,
-                _ => format!("only {facts}. The file alone cannot tell whether production needs more"),
-            }
-        }
-        Reason::Covered { classes, methods } => {
-            let parts = [(classes, "cacheable classes that it needed"), (methods, "trainable methods that it compiled")];
-            let parts = parts.into_iter().filter_map(|(share, what)| Some(format!("{} of the {what}", percent(share?))));
-            format!("the cache gave production {}", listed(parts))
-        }
+        Reason::Recorded(it) => format!(
+            "{} of the {} in the application's classes have a record ({})",
+            it.part,
+            counted(it.whole, "method"),
+            share(it.part as u64, it.whole as u64)
+        ),
+        Reason::Covered(covered, _) => format!("for production, the cache covers {covered}"),
+    };
+    match verdict.own_classes {
+        Some(it) => format!(
+            "the cache holds only {} of the {} of own code; {reason}",
+            it.part,
+            counted(it.whole, "class")
+        ),
+        None => reason,
     }
 }
 
-/// Where the grade changes, and what that rests on. docs/warm-up.md has the measurements.
+/// Where the grade changes, and what it means.
 pub(crate) fn bound(verdict: &Verdict) -> String {
-    let bound = match verdict.reason {
-        Reason::Recorded(_) => {
-            format!("Well trained starts at {WELL_TRAINED_FROM_RECORDED_PERCENT}%.")
-        }
-        Reason::Covered { classes: Some(_), methods: Some(_) } => format!(
-            "Well trained starts where the mean of the two shares is {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%."
-        ),
-        Reason::Covered { classes: None, .. } => format!(
-            "Well trained starts at {WELL_TRAINED_FROM_PERCENT}%, and under-trained is below {UNDER_TRAINED_BELOW_METHODS_PERCENT}%."
-        ),
-        Reason::Covered { methods: None, .. } => {
+    let bound = match &verdict.reason {
+        Reason::Covered(it, _) if it.measure == Measure::Classes => {
             format!("Under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%.")
         }
-        _ => format!(
-            "Well trained needs records of {WELL_TRAINED_FROM_RECORDED_PERCENT}% of the application's methods, some of which reached C2."
+        Reason::Covered(it, _) => format!(
+            "The best grade starts at {}%, and under-trained is below {UNDER_TRAINED_BELOW_PERCENT}%.",
+            it.measure.complete_from_percent()
         ),
+        _ => "The file alone can show that a training was poor, and never that it was good.".into(),
     };
     format!(
-        "{bound} The grades were fitted to the measured warm-up of three real programs, and checked on a fourth."
+        "{bound} A grade is about coverage, and promises no speed: `aotscope findings` shows what the profiles may cost."
     )
 }
 
@@ -127,14 +125,30 @@ pub(crate) fn next_step(summary: &Summary<'_>) -> String {
         Concern::NoWork => {
             "Give the training run real work: typical requests, or a typical input.".into()
         }
-        Concern::Gaps => {
-            "See what production needed and the cache lacks: aotscope coverage CACHE --log LOG"
-                .into()
+        Concern::LacksOwnCode if summary.verdict.step.is_some() => {
+            "This production run needed nothing more. If real requests or inputs reach more of your own code, train with those.".into()
         }
-        Concern::NeedsLog => format!(
-            "Only production can show what training missed. If you have a flight recording of production, run: aotscope coverage CACHE --jfr production.jfr. \
-             Or start production with {LOG_OPTION}, and then run: aotscope coverage CACHE --log production.log"
+        Concern::LacksOwnCode => "Train with real requests, or a typical input. This training never loaded most of your own code.".into(),
+        Concern::Gaps(measure) => format!(
+            "Add to training what production needed and the cache lacks. To list it: aotscope coverage CACHE {}",
+            if measure == Measure::Samples { "--jfr RECORDING" } else { "--log LOG" }
         ),
+        Concern::Traps(places) => format!(
+            "At {} in own code, production did what training never did, and its compiled code trapped. To list them: aotscope coverage CACHE --log LOG",
+            counted(places, "place")
+        ),
+        Concern::UnusedClasses(count) => format!(
+            "Give this entry point a cache of its own: it never initialised {count} of the cached classes. {COST_OF_UNUSED}"
+        ),
+        Concern::TooBig(method) => format!(
+            "Split {}, which no training can help. It has over 8,000 bytes of bytecode, so the JVM never compiles it without -XX:-DontCompileHugeMethods.",
+            method.short()
+        ),
+        Concern::NeedsEvidence => format!(
+            "Only production can show what training missed. With a flight recording of it under load, run: aotscope summary CACHE --jfr production.jfr. \
+             Or start production with {LOG_OPTION}, and then run: aotscope summary CACHE --log production.log"
+        ),
+        Concern::Nothing => NOTHING_TO_DO.into(),
     }
 }
 

@@ -404,7 +404,7 @@ fn it_reads_as_plain_html_where_scripts_and_styles_are_blocked() {
         assert_has(
             &seen,
             &[
-                "well trained",
+                "unproven",
                 "a2 181 112 69",
                 "by the old rule: 89",
                 "planted.jar",

@@ -15,7 +15,6 @@ const TAB: &str = "\u{e004}";
 const ESCAPE: &str = "\u{e00c}";
 const END: &str = "\u{e010}";
 const DOWN: &str = "\u{e015}";
-const LOG_OPTION: &str = "-Xlog:class+load,jit+compilation=debug,nmethod+install,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
 
 fn focus(browser: &Browser, selector: &str) {
     browser.evaluate(&format!("document.querySelector({selector:?}).focus()"));

@@ -135,24 +135,14 @@ fn a_region_that_cannot_be_proved_is_unavailable_and_the_rest_is_read() {
         assert_has(&error(&["check", &damaged, "--expect", &expect]), &[cause]);
     }
 
-    // No layout is inferred from a file whose CRC shows damage. With a layout file, the rest is read.
-    let layout = stored.work.path("layout.toml");
-    text(&["layout", &stored.path, "-o", &layout]);
     let mut bytes = whole;
     bytes[first_name + 200] ^= 1;
     let damaged = stored.work.file("damaged.aot", bytes);
-    assert_has(&error(&["select", &damaged]), &["the CRC of code does not match"]);
-    let by_layout = run(&["select", &damaged, "--layout", &layout]);
-    assert_eq!(by_layout.code, 0);
-    assert_has(&by_layout.stderr, &["unavailable", "does not match its CRC"]);
-}
-
-#[test]
-fn layout_prints_what_a_user_can_send_and_no_name_of_the_application() {
-    let printed = text(&["layout", &Stored::as_predicted().path]);
-    assert!(!printed.contains("Planted"));
-    let about_code = printed.lines().skip_while(|it| !it.contains("The code region of"));
-    insta::assert_snapshot!(
-        Vec::from_iter(about_code.take_while(|it| it.starts_with('#'))).join("\n")
+    let run = run(&["select", &damaged]);
+    assert_eq!(run.code, 0);
+    assert_has(&run.stderr, &["unavailable", "does not match its CRC"]);
+    assert_has(
+        &error(&["check", &damaged, "--expect", &expect]),
+        &["the CRC of code does not match"],
     );
 }

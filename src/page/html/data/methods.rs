@@ -9,6 +9,7 @@ use super::tables::{Group, Row, Tables, printable, whose, yes_or_no};
 use crate::explain::Explanation;
 use crate::findings::{Finding, Kind, describe, label};
 use crate::methods::LEFT_OUT;
+use crate::output::joined;
 use crate::page::overview::Overview;
 use crate::replay::{Policy, Prediction, Wait, in_production, wait_in_run};
 use crate::select::{consequence, history, stored_code, the_bug};
@@ -160,7 +161,16 @@ fn with_explanation(
     let finding = |it: &&Finding<'_>| FindingText {
         kind: label(it.kind()),
         advice: tables.text(describe(it.kind()).advice),
-        evidence: it.place().map_or_else(|| it.to_string(), |place| format!("At {place}. {it}")),
+        evidence: {
+            let place = it.place().map(|place| format!("At {place}."));
+            joined(
+                place
+                    .into_iter()
+                    .chain([it.to_string()])
+                    .chain(it.in_production().map(String::from)),
+                " ",
+            )
+        },
     };
     let findings = findings.iter().map(finding).collect();
     let callees = explained.inline_sizes.unwrap_or_default().iter();

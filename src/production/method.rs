@@ -1,0 +1,9 @@
+//! A method as a log of compiles names it.
+
+/// The line that starts a compile has no descriptor, so it tells overloads apart by their size alone.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct LoggedMethod {
+    /// Spelled `java.lang.String::indexOf`.
+    pub name: Box<str>,
+    pub bytecode_size: u16,
+}
