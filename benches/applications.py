@@ -1,14 +1,17 @@
 """The real programs of the warm-up benchmark: how each is built, trained and put to work."""
 
+import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import time
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import jvm
 
@@ -36,10 +39,13 @@ class Application:
     trainings: dict[str, Load]
     work: Load
 
+    def launch(self, load: Load) -> list[str]:
+        return ["-cp", os.pathsep.join(map(str, self.class_path)), self.main, *load.arguments]
+
     def run(self, machine: jvm.Jvm, load: Load, flags: Sequence[str], *, before: Sequence[str] = (),
             launch: Sequence[str] = ()) -> tuple[float, float]:
         """Seconds to start, and seconds until the work is done. A tool's start is not told apart."""
-        launch = launch or ["-cp", os.pathsep.join(map(str, self.class_path)), self.main]
+        launch = launch or self.launch(Load())
         command = [*before, str(machine.home / "bin/java"), "-XX:+UnlockDiagnosticVMOptions", *flags]
         if load.requests:
             command = [str(EXAMPLE / "serve.sh"), *map(str, load.requests), *command, *launch]
@@ -54,6 +60,22 @@ class Application:
             return 0.0, time.perf_counter() - began
         start, work = (int(it) / 1000 for it in re.findall(r"(\d+) ms", done.stdout))
         return start, start + work
+
+
+def measure(machine: jvm.Jvm, cache: Path, launch: Sequence[object], *options: object) -> dict[str, Any]:
+    """What `aotscope measure` says of a launch, which is given without `java`."""
+    command = [jvm.AOTSCOPE, "measure", cache, "--format", "json", *options, "--", machine.home / "bin/java", *launch]
+    done = subprocess.run([str(it) for it in command], cwd=machine.work, stdout=subprocess.PIPE, check=True)
+    return dict(json.loads(done.stdout))
+
+
+def rounds_of(measured: dict[str, Any], variant: str) -> list[list[float]]:
+    """In milliseconds, for each run."""
+    return [run["rounds_ms"] for it in measured["variants"] if it["name"] == variant for run in it["runs"]]
+
+
+def spread(values: Sequence[float]) -> str:
+    return f"{statistics.median(values):,.0f} ({min(values):,.0f} to {max(values):,.0f})"
 
 
 def built(machine: jvm.Jvm, project: Path, *goals: str) -> Path:

@@ -1,25 +1,19 @@
 #!/usr/bin/env python3
 """What stored profiles cost: how many of C2's refusals `findings --log` names, and what each remedy gains. Needs Maven."""
 
-import os
-import random
 import re
 import statistics
-import subprocess
-import time
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import applications
 import jvm
-from applications import FULL, Application, Load
+from applications import FULL, Application, Load, measure, rounds_of, spread
 from warm_up import Bench, Setup
 
 RUNS = 5
 NO_PROFILES = "-XX:-AOTReplayTraining"
-REMEDIES = [NO_PROFILES, "-XX:MinInlineFrequencyRatio=0"]
+ANY_FREQUENCY = "-XX:MinInlineFrequencyRatio=0"
 START = re.compile(r"\[(\d+)\]\[jit,compilation\] +\d+ [ %s!b]+4 +(\S+).* bytes\)$")
 DECISION = re.compile(r"\[(\d+)\]\[jit,inlining *\] ([ s!m]+)@ (\d+) +(\S+) \(\d+ bytes\) +(.*)")
 
@@ -63,48 +57,34 @@ def count_named(bench: Bench, cache: Path) -> None:
           f"Of {len(erased)} erased sites, {erased.count(True)} are confirmed and {erased.count(False)} cleared.", flush=True)
 
 
-def rounds(machine: jvm.Jvm, program: Application, flags: Sequence[str]) -> tuple[float, float]:
-    """Milliseconds until the first round is done, and for a round of the last third."""
-    command = [machine.home / "bin/java", "-XX:+UnlockDiagnosticVMOptions", *flags,
-               "-cp", os.pathsep.join(map(str, program.class_path)), program.main, *program.work.arguments]
-    ends = [time.perf_counter()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        ends += (time.perf_counter() for line in process.stdout or () if line.startswith("round"))
-    times = [1000 * (end - start) for start, end in pairwise(ends)]
-    return times[0], statistics.median(times[2 * len(times) // 3:])
-
-
-def spread(values: Sequence[float]) -> str:
-    return f"{statistics.median(values):.0f} ({min(values):.0f} to {max(values):.0f})"
-
-
 def time_remedies(machine: jvm.Jvm, program: Application, cache: Path) -> None:
-    using = [f"-XX:AOTCache={cache}", "-XX:AOTMode=on"]
-    setups = {"no cache": [], "cache": using} | {remedy: [*using, remedy] for remedy in REMEDIES}
-    times = defaultdict(list)
-    for name in random.sample(RUNS * list(setups), RUNS * len(setups)):
-        times[name].append(rounds(machine, program, setups[name]))
-    for name in setups:
-        first, late = zip(*times[name], strict=True)
-        print(f"| {program.name} | {name} | {spread(first)} | {spread(late)} |", flush=True)
+    usual, cured = (measure(machine, cache, [*flags, *program.launch(program.work)], "--round", "^round", "--runs", RUNS)
+                    for flags in ([], [ANY_FREQUENCY]))
+    columns = [*(rounds_of(usual, it) for it in ("no-cache", "cache", "no-profiles")), rounds_of(cured, "cache")]
+    first = (spread([run[0] for run in runs]) for runs in columns)
+    warm = (spread([statistics.median(run[-len(run) // 3:]) for run in runs]) for runs in columns)
+    print(f"| {program.name}, first round | {' | '.join(first)} |\n| A warm round | {' | '.join(warm)} |", flush=True)
 
 
 def time_small_command(machine: jvm.Jvm) -> None:
     javac = next(it for it in applications.all_of_them(machine) if it.name == "javac")
-    caches = {name: Bench(machine, javac).train(name, javac.trainings[name]) for name in (FULL, "--version")}
-    setups = {"no cache": []} | {f"trained on {name}": [f"-XX:AOTCache={cache}", "-XX:AOTMode=on"] for name, cache in caches.items()}
-    times = defaultdict(list)
-    for name in random.sample(4 * RUNS * list(setups), 4 * RUNS * len(setups)):
-        times[name].append(1000 * javac.run(machine, javac.trainings["--version"], setups[name])[1])
-    print("javac --version, ms:", "; ".join(f"{name} {spread(times[name])}" for name in setups))
+    for name in (FULL, "--version"):
+        cache = Bench(machine, javac).train(name, javac.trainings[name])
+        measured = measure(machine, cache, javac.launch(javac.trainings["--version"]), "--runs", 20)
+        with_cache, without = (spread([run[0] for run in rounds_of(measured, it)]) for it in ("cache", "no-cache"))
+        print(f"javac --version, trained on {name}: {with_cache} ms, against {without} without a cache")
+
+
+def loops(machine: jvm.Jvm) -> list[Application]:
+    machine.jar("Loop", (applications.PROGRAMS / "Loop.java").read_text())
+    return [Application(f"A loop, {it}", [machine.work / "Loop.jar"], "Loop", {FULL: Load([it])}, Load([it]))
+            for it in ("lambda", "named")]
 
 
 def main() -> None:
     machine = jvm.from_command_line(__doc__)
-    machine.jar("Loop", (applications.PROGRAMS / "Loop.java").read_text())
-    loops = [Application(f"A loop, {it}", [machine.work / "Loop.jar"], "Loop", {FULL: Load([it])}, Load([it])) for it in ("lambda", "named")]
     libraries = applications.libraries(machine)
-    for program in [*libraries, *loops]:
+    for program in [*libraries, *loops(machine)]:
         bench = Bench(machine, program)
         cache = bench.train(FULL, program.trainings[FULL])
         if program in libraries:

@@ -1,42 +1,27 @@
 #!/usr/bin/env python3
 """Trains and runs a Quarkus service in both of its packagings, to measure the advice to use `aot-jar`. Needs Maven and curl."""
 
-import statistics
-
 import applications
 import jvm
-from applications import Load
+from applications import EXAMPLE, Load, measure, rounds_of, spread
 
-RUNS = 7
 TRAINING, WORK = Load(requests=("shopping", 6000)), Load(requests=("shopping", 1000))
-
-
-def median_and_range(seconds: list[float]) -> str:
-    return f"{statistics.median(seconds):.2f} ({min(seconds):.2f} to {max(seconds):.2f})"
+UNDER_LOAD = ["--ready", r"Listening on: http://[^:]*:(\d+)", "--load", f"'{EXAMPLE}/load.sh' shopping 1000 $AOTSCOPE_READY"]
 
 
 def main() -> None:
     machine = jvm.from_command_line(__doc__)
-
-    def run(packaging: str, load: Load, *flags: str) -> tuple[float, float]:
+    print("| Packaging | Start, ms | With the first 1,000 requests, ms | Needed classes from the cache |")
+    for packaging in ("fast-jar", "aot-jar"):
         service = applications.quarkus(machine, packaging)
-        return service.run(machine, load, flags, launch=["-jar", str(service.class_path[0])])
-
-    times: dict[str, list[tuple[float, float]]] = {"fast-jar": [], "aot-jar": []}
-    for packaging in times:
-        if not (machine.work / f"{packaging}.aot").exists():
-            run(packaging, TRAINING, f"-XX:AOTCacheOutput={packaging}.aot")
-    for _ in range(RUNS):
-        for packaging, measured in times.items():
-            measured.append(run(packaging, WORK, f"-XX:AOTCache={packaging}.aot"))
-
-    print("| Packaging | Start, s | With the first 1,000 requests, s | Needed classes from the cache |")
-    for packaging, measured in times.items():
+        launch = ["-jar", str(service.class_path[0])]
         cache, log = (machine.work / f"{packaging}.{kind}" for kind in ("aot", "log"))
-        run(packaging, WORK, f"-XX:AOTCache={cache}", f"-Xlog:class+load,training=debug:file={log}::filecount=0")
+        if not cache.exists():
+            service.run(machine, TRAINING, [f"-XX:AOTCacheOutput={cache}"], launch=launch)
+        runs = rounds_of(measure(machine, cache, launch, *UNDER_LOAD, "--rounds", 1, "--runs", 5), "cache")
+        service.run(machine, WORK, [f"-XX:AOTCache={cache}", applications.LOG_OPTION.format(log)], launch=launch)
         classes = jvm.aotscope("coverage", cache, "--log", log)["classes"]
-        starts, totals = ([it[part] for it in measured] for part in (0, 1))
-        print(f"| `{packaging}` | {median_and_range(starts)} | {median_and_range(totals)} "
+        print(f"| `{packaging}` | {spread([run[0] for run in runs])} | {spread([sum(run) for run in runs])} "
               f"| {classes['from_cache']:,} of {classes['loaded']:,} |")
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints what warm_up.py measured: each training with its gain and its grades, and each piece of advice."""
+"""Prints what warm_up.py measured: each training with its gain, and each piece of advice."""
 
 import json
 import sys
@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-import jvm
 from applications import FULL
 
 
@@ -35,19 +34,13 @@ def read(work: Path) -> dict[str, dict[str, Runs]]:
     return programs
 
 
-def grades(cache: Path) -> str:
-    """By the file alone, and with the logs of a production run."""
-    logs: list[list[object]] = [[], ["--log", cache.with_suffix(".log")]]
-    return " | ".join(jvm.aotscope("summary", cache, *log)["verdict"]["grade"].split("-")[0] for log in logs)
-
-
 def print_trainings(program: str, setups: dict[str, Runs]) -> None:
     """The gain is a share of the best median's. Its range is that of the setup's own runs."""
     trainings = {name: runs for name, runs in setups.items() if not runs.is_advice}
     without, best = median(setups["no cache"].totals), min(median(runs.totals) for runs in trainings.values())
     for name, runs in sorted(trainings.items(), key=lambda it: (it[1].cache is not None, -median(it[1].totals))):
         middle, low, high = (100 * (without - pick(runs.totals)) / (without - best) for pick in (median, max, min))
-        judged = f"{middle:.0f}% ({low:.0f} to {high:.0f}) | {grades(runs.cache)}" if runs.cache else " | | "
+        judged = f"{middle:.0f}% ({low:.0f} to {high:.0f})" if runs.cache else ""
         start = f"{median(runs.starts):.1f}" if any(runs.starts) else ""
         print(f"| {program if runs.cache is None else ''} | {name} | {start} | {runs} | {judged} |")
 
@@ -55,8 +48,8 @@ def print_trainings(program: str, setups: dict[str, Runs]) -> None:
 def main() -> None:
     for work in map(Path, sys.argv[1:]):
         programs = read(work)
-        print(f"\n{work.name}\n\n| Program | Training | Start | Seconds | Gain | By file | By log |")
-        print("|---|---|--:|--:|--:|---|---|")
+        print(f"\n{work.name}\n\n| Program | Training | Start | Seconds | Gain |")
+        print("|---|---|--:|--:|--:|")
         for program, setups in programs.items():
             print_trainings(program, setups)
         print("\n| Program | Advice | Seconds | Against the full training alone |\n|---|---|--:|--:|")

@@ -69,6 +69,8 @@ mod expression;
 mod files;
 pub mod findings;
 mod inputs;
+#[cfg(feature = "cli")]
+mod measure;
 mod methods;
 mod output;
 mod own;

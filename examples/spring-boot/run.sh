@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Builds the service, trains it, gates the cache, checks its image, runs production, and writes coverage and the report.
+# Builds the service, trains it, gates the cache, checks its image, times it, runs production, and writes coverage and the report.
 # Needs Linux, Maven, curl, and JAVA_HOME at a JDK 25 or later. AOTSCOPE names the binary; by default cargo builds it.
+# RUNS is how often each variant is timed.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -25,6 +26,10 @@ echo "== Will the image use it?"
 mvn --batch-mode --quiet jib:buildTar -Djib.disableUpdateChecks
 "$AOTSCOPE" doctor target/jib-image.tar
 
+echo "== Is it faster with the cache?"
+"$AOTSCOPE" measure $cache --runs "${RUNS:-5}" --ready 'started on port (\d+)' --load './load.sh shopping 400 $AOTSCOPE_READY' --rounds 12 \
+  -o target/measure.html -- "$java" -jar target/app/shop.jar | tee target/measure.txt
+
 echo "== Production, where a tenth of the requests go to an endpoint that training left out"
 ./serve.sh everything 4000 "$java" -XX:AOTCache=$cache \
   -Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug:file=target/production.log:uptimenanos,tid,tags:filecount=0 -jar target/app/shop.jar
@@ -42,4 +47,4 @@ echo "== The same service as a nested jar"
 ./serve.sh shopping 500 "$java" -XX:AOTCacheOutput=target/nested.aot -jar target/shop.jar
 "$AOTSCOPE" summary target/nested.aot --limit 3 | tee target/nested.txt
 
-echo "== Open $PWD/target/report.html"
+echo "== Open $PWD/target/report.html and measure.html"

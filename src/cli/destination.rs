@@ -32,10 +32,7 @@ impl<'a> Destination<'a> {
     /// Call it after all reading, since only then is it known which files were read.
     pub fn write(&self, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<Status> {
         let Some(path) = self.0 else { return to_stdout(write).map(|()| Status::Done) };
-        if was_read(path) {
-            let message = "this is an input of the command. Choose another file for -o";
-            return Err(Error::invalid(message).at(path.display()));
-        }
+        require_unread(path)?;
         // `-o /dev/stdout >>file` names the file that the shell opened, and must not replace it.
         if plain_file(path).is_some_and(|file| Handle::stdout().is_ok_and(|it| it == file)) {
             return to_stdout(write).map(|()| Status::Done);
@@ -50,6 +47,23 @@ impl<'a> Destination<'a> {
             prepare(path, write).and_then(PendingFile::commit)
         };
         written.map(|()| Status::Done).map_err(|error| unwritable(path, error))
+    }
+
+    /// For a command that prints a result too, and that takes too long to fail only at its end.
+    pub fn require_writable_file(&self) -> Result<()> {
+        let path = self
+            .0
+            .ok_or_else(|| Error::invalid("standard output has the result, so -o needs a file"))?;
+        require_unread(path)?;
+        if path.exists() && !path.is_dir() {
+            return Ok(());
+        }
+        let file = if path.is_dir() {
+            Err(io::ErrorKind::IsADirectory.into())
+        } else {
+            PendingFile::for_path(path)
+        };
+        file.map(drop).map_err(|error| unwritable(path, error))
     }
 
     pub fn write_text(&self, text: &str) -> Result<Status> {
@@ -99,6 +113,11 @@ fn prepare(
 
 fn ends_in(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+}
+
+fn require_unread(path: &Path) -> Result<()> {
+    let message = "this is an input of the command. Choose another file for -o";
+    if was_read(path) { Err(Error::invalid(message).at(path.display())) } else { Ok(()) }
 }
 
 /// Under whatever link or spelling. A file in a folder that was read, such as an image, is a part of that input.

@@ -140,7 +140,7 @@ fn the_result_of_every_command_is_exercised() {
     let mut missed: Vec<_> = names.filter(|&name| !is_printed(name)).collect();
     missed.sort_unstable();
     // `Results` is printed through `Worded`, and `TestedCases` needs files. The others hold nothing from a cache.
-    assert_eq!(missed, ["BuiltInRules", "TestedCases", "Worded", "Written"]);
+    assert_eq!(missed, ["BuiltInRules", "Measurement", "TestedCases", "Worded", "Written"]);
 }
 
 proptest! {

@@ -26,7 +26,7 @@ pub(crate) fn in_production(prediction: Prediction, policy: Policy) -> String {
         (true, _) => ", then early by C2 from its stored profile, without tier 3",
         (false, true) => "; if it gets hot, C2 compiles it by its stored profile, without tier 3",
         (false, false) if prediction.has_profile => {
-            "; if it gets hot, tier 3 adds to its stored profile, which has too few counts for C2"
+            "; its stored profile has too few counts for C2, so if it gets hot, it may go through tier 3"
         }
         (false, false) => "; it has no stored profile",
     };

@@ -81,7 +81,7 @@ pub fn assert_lukewarm_goes_through_tier_3(cache: &str, log: &str) {
         |name| json(&["replay", cache, "--only", name])["methods"][0]["skips_tier_3"].take();
     assert_eq!((tiers("lukewarm"), skips("*::lukewarm")), ("234".into(), json!(false)));
     assert_eq!((&tiers("book")[..2], skips("*::book")), ("24", json!(true)));
-    assert_has(&text(&["explain", cache, "*::lukewarm"]), &["tier 3 adds to its stored profile"]);
+    assert_has(&text(&["explain", cache, "*::lukewarm"]), &["it may go through tier 3"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::imports::{Module, graph, module, on_circles, sources};
 
 /// The modules of `src/`, as docs/architecture.md lists them.
 const SUBJECTS: &str = "output error files training methods cache own expression production select system deployment inputs \
-    cases contents findings directives replay coverage explain summary doctor check page cli exercise";
+    cases contents findings directives replay coverage explain summary doctor measure check page cli exercise";
 
 /// The modules of `src/cache/`. The same rule holds among them.
 const OF_CACHE: &str =

@@ -119,7 +119,17 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     let others: Vec<_> = commands().into_iter().filter(|name| !same.0.contains(name)).collect();
     assert_eq!(
         others,
-        ["classes", "size", "methods", "inline-sizes", "rules", "test", "layout", "completions"]
+        [
+            "measure",
+            "classes",
+            "size",
+            "methods",
+            "inline-sizes",
+            "rules",
+            "test",
+            "layout",
+            "completions"
+        ]
     );
     Ok(())
 }

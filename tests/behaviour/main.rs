@@ -33,6 +33,7 @@ mod live_inference;
 mod live_jvm;
 mod live_launches;
 mod live_manual;
+mod live_measure;
 mod live_own_code;
 mod live_score;
 mod live_strings;

@@ -7,7 +7,8 @@ use crate::support::*;
 #[test]
 fn every_command_works_where_no_thread_can_be_made() {
     let (path, log) = (cache(25), "tests/fixtures/release/every-line.log");
-    for name in commands() {
+    // `measure` starts a JVM, which needs threads itself.
+    for name in commands().into_iter().filter(|name| name != "measure") {
         let rest: &[&str] = match &*name {
             "rules" => &[],
             "test" => &["examples/rules"],

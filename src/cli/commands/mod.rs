@@ -13,6 +13,7 @@ mod findings;
 mod info;
 mod inline_sizes;
 mod layout;
+mod measure;
 mod methods;
 mod replay;
 mod report;
@@ -35,8 +36,9 @@ macro_rules! example {
 }
 
 /// Each question, and the first of the commands that answer it.
-const QUESTIONS: [(&str, &str); 6] = [
+const QUESTIONS: [(&str, &str); 7] = [
     ("Will it be used?", "doctor"),
+    ("Is it faster?", "measure"),
     ("What is in it?", "classes"),
     ("Was the training good?", "summary"),
     ("What would the precompiler select?", "select"),
@@ -72,6 +74,9 @@ pub(super) enum Command {
     /// Describe the file: its kind, JVM, flags, regions and class path
     #[command(after_help = example!("info app.aot --verify"))]
     Info(info::Args),
+    /// Time a launch with the cache, without it, and without its profiles
+    #[command(after_help = example!("measure app.aot -- java -jar app.jar", "measure app.aot --round '^round' -o times.html -- java -jar app.jar", "measure app.aot --ready Started --load ./requests.sh -- java -jar app.jar"))]
+    Measure(measure::Args),
     /// List every class, with its jar, its bytes and its trained methods
     #[command(after_help = example!("classes app.aot --source 'jackson-*.jar'"))]
     Classes(classes::Args),
@@ -144,6 +149,7 @@ impl Command {
             Self::Summary(args) => summary::run(args, context),
             Self::Info(args) => info::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
+            Self::Measure(args) => measure::run(args, context),
             Self::Layout(args) => layout::run(args, context),
             Self::Classes(args) => classes::run(args, context),
             Self::Size(args) => size::run(args, context),

@@ -1,4 +1,4 @@
-//! Asks the JVM itself, with a dry run. This is the only place that starts a program.
+//! Asks the JVM itself, with a dry run.
 
 use std::fs::File;
 use std::io::Read;
@@ -48,6 +48,14 @@ impl Examination {
 }
 
 impl Launch {
+    /// An option with which the JVM writes a cache or a list.
+    pub(crate) fn writing_option(&self) -> Option<&Word> {
+        self.options
+            .typed
+            .iter()
+            .find(|it| WRITING.iter().any(|start| it.shown().starts_with(start)))
+    }
+
     /// Starts the launch with `--dry-run`, and keeps what the JVM did for the diagnosis.
     ///
     /// The program's main method does not run, but its agents do. If the launch names no cache, it is given `cache_path`,
@@ -58,12 +66,7 @@ impl Launch {
     /// If the launch is inside a root, would write a cache, cannot be started, or takes over a minute.
     pub fn confirm(&mut self, cache_path: Option<&Path>) -> Result<()> {
         let workdir = self.start.workdir.as_ref().ok_or(BadLaunch::ConfirmInRoot)?;
-        if let Some(option) = self
-            .options
-            .typed
-            .iter()
-            .find(|it| WRITING.iter().any(|start| it.shown().starts_with(start)))
-        {
+        if let Some(option) = self.writing_option() {
             return Err(BadLaunch::ConfirmWouldWrite(option.to_string()).into());
         }
         let mut command = Command::new(&self.runtime.java);

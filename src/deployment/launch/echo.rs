@@ -9,7 +9,7 @@ use crate::files::MASK;
 /// A shorter text is masked only as a whole word, or it would be found everywhere.
 const TELLING_BYTES: usize = 4;
 
-pub(super) struct Secrets(Option<AhoCorasick>);
+pub(crate) struct Secrets(Option<AhoCorasick>);
 
 impl Secrets {
     pub fn of(start: &Start) -> Self {

@@ -2,7 +2,7 @@
 
 mod command;
 mod confirm;
-mod echo;
+pub(crate) mod echo;
 mod follow;
 mod jars;
 pub(crate) mod jimage;
@@ -16,6 +16,8 @@ mod shell;
 mod site;
 mod sources;
 mod trials;
+#[cfg(feature = "cli")]
+mod without_cache;
 pub(crate) mod words;
 
 pub(crate) use self::follow::Followed;

@@ -25,6 +25,8 @@ pub(super) struct Line {
     pub remark: String,
     pub points: Vec<(f64, f64)>,
     pub dot: Option<(f64, f64)>,
+    /// The corners of an area that is shaded around it.
+    pub band: Vec<(f64, f64)>,
 }
 
 /// Maps values to a range of the picture, and has round values for the labels.
@@ -57,7 +59,7 @@ impl Scale {
 }
 
 pub(super) fn chart(across: &Axis, up: &Axis, lines: &[Line]) -> Markup {
-    let all = || lines.iter().flat_map(|it| it.points.iter().chain(&it.dot));
+    let all = || lines.iter().flat_map(|it| it.points.iter().chain(&it.dot).chain(&it.band));
     let x = Scale::up_to(all().map(|it| it.0), (LEFT, RIGHT));
     let y = Scale::up_to(all().map(|it| it.1), (BOTTOM, TOP));
     let path = |points: &[(f64, f64)]| -> String {
@@ -78,6 +80,7 @@ pub(super) fn chart(across: &Axis, up: &Axis, lines: &[Line]) -> Markup {
                 text x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 4.0) text-anchor="middle" { (across.title) }
                 @for (index, line) in lines.iter().enumerate() {
                     g.(style(index)) {
+                        @if !line.band.is_empty() { polygon points=(path(&line.band)) {} }
                         polyline points=(path(&line.points)) {}
                         @if let Some(dot) = line.dot { circle cx=(x.place(dot.0)) cy=(y.place(dot.1)) r="5" {} }
                     }

@@ -19,6 +19,7 @@ pub(crate) fn picture(curves: &[Curve]) -> Markup {
         ),
         points: it.points.iter().map(place).collect(),
         dot: Some(place(&it.as_written)),
+        band: Vec::new(),
     });
     let size = Axis { title: "code stored", label: |it| bytes(it as u64) };
     let time =

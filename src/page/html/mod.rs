@@ -10,8 +10,11 @@ pub(super) mod curves;
 mod data;
 mod empty;
 mod explorer;
+mod frame;
 mod launch;
 mod links;
+#[cfg(feature = "cli")]
+mod measurement;
 mod needs;
 mod own;
 mod parts;
@@ -20,15 +23,12 @@ mod selection;
 mod training;
 mod verdict;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::overview::Overview;
 use crate::files::side_by_side;
 use crate::output::Printable;
 use crate::training::Training;
-
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// Each after those that it imports.
 const MODULES: [&str; 13] = [
@@ -105,29 +105,17 @@ fn sections(overview: &Overview<'_>) -> Vec<(&'static str, &'static str, Markup)
 fn page(overview: &Overview<'_>) -> Markup {
     let name = Printable(overview.name.as_deref().unwrap_or("An AOT cache"));
     let (data, sections) = side_by_side(|| data::json(overview), || sections(overview));
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (name) " · aotscope" }
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("base.css"))) (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                header {
-                    h1 { span.brand { "aotscope" } " " (name) }
-                    nav aria-label="Sections" { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } }
-                    button #theme type="button" hidden { "Light / dark" }
-                }
-                main { @for (id, title, content) in sections { section id=(id) tabindex="-1" aria-label=(title) { (content) } } }
-                script #data type="application/json" { (data) }
-                script type="module" { (PreEscaped(script())) }
-            }
+    let body = html! {
+        header {
+            h1 { span.brand { "aotscope" } " " (name) }
+            nav aria-label="Sections" { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } }
+            button #theme type="button" hidden { "Light / dark" }
         }
-    }
+        main { @for (id, title, content) in sections { section id=(id) tabindex="-1" aria-label=(title) { (content) } } }
+        script #data type="application/json" { (data) }
+        script type="module" { (PreEscaped(script())) }
+    };
+    frame::document(&name, &body)
 }
 
 /// A page in one file can import nothing, so the modules become one. Each import takes one line.

@@ -5,16 +5,15 @@
 //! events, so a constant is decoded only when a sample needs it.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::samples::{MethodIndex, SampleKind};
 use super::schema::{Schema, Type, TypeId};
 use super::tally::{MAX_NAME_BYTES, OVERHEAD_PER_NAME, Tally};
 use super::values::{Fault, Parsed, Values};
 
-const METADATA_EVENT: TypeId = 0;
 const CONSTANTS_EVENT: TypeId = 1;
 /// async-profiler gives these to a frame of native code or of the kernel.
 const NOT_JAVA: [&str; 2] = ["()L;", "()Lk;"];
@@ -35,11 +34,14 @@ struct Stack<'a> {
 
 struct Symbol<'a> {
     values: Values<'a>,
-    text: OnceCell<Option<Cow<'a, str>>>,
+    text: OnceLock<Option<Cow<'a, str>>>,
 }
 
+/// The samples of a chunk, and where the constants are that they need.
 #[derive(Default)]
-struct Constants<'a> {
+pub(super) struct Index<'a> {
+    kind: Option<SampleKind>,
+    total: u64,
     samples: HashMap<Key, u64>,
     stacks: Vec<Stack<'a>>,
     /// Its class, name, descriptor and modifiers.
@@ -48,48 +50,50 @@ struct Constants<'a> {
     symbols: HashMap<Key, Symbol<'a>>,
 }
 
-/// `metadata` starts with the event that declares the types.
-pub(super) fn read(events: &[u8], metadata: &[u8], tally: &mut Tally) -> Parsed<()> {
-    let (METADATA_EVENT, mut types) = Values(metadata).event()? else { return Err(Fault::Damaged) };
-    let schema = &Schema::read(&mut types)?;
-    let mut sample_events = Vec::new();
-    for kind in SampleKind::ALL {
-        if let Some(id) = schema.id_of(kind.event()) {
-            sample_events.push((
-                id,
-                kind,
-                schema.reader(schema.get(id)?, ["stackTrace", "samples"]),
-            ));
+impl<'a> Index<'a> {
+    pub fn of(events: &'a [u8], schema: &'a Schema) -> Parsed<Self> {
+        let mut index = Self::default();
+        index.count_samples(Values(events), schema)?;
+        let mut rest = Values(events);
+        while !rest.0.is_empty() {
+            if let (CONSTANTS_EVENT, mut pools) = rest.event()? {
+                index.read_pools(&mut pools, schema)?;
+            }
         }
+        Ok(index)
     }
 
-    let (mut constants, mut rest) = (Constants::default(), Values(events));
-    while !rest.0.is_empty() {
-        let (id, mut fields) = rest.event()?;
-        if let Some((_, kind, reader)) = sample_events.iter().find(|it| it.0 == id) {
-            if tally.prefer(*kind) {
-                constants.samples.clear();
+    fn count_samples(&mut self, mut events: Values<'a>, schema: &Schema) -> Parsed<()> {
+        let mut sample_events = Vec::new();
+        for kind in SampleKind::ALL {
+            if let Some(id) = schema.id_of(kind.event()) {
+                sample_events.push((
+                    id,
+                    kind,
+                    schema.reader(schema.get(id)?, ["stackTrace", "samples"]),
+                ));
             }
-            if tally.takes(*kind) {
+        }
+        while !events.0.is_empty() {
+            let (id, mut fields) = events.event()?;
+            let Some((_, kind, reader)) = sample_events.iter().find(|it| it.0 == id) else {
+                continue;
+            };
+            if kind.is_better_than(self.kind) {
+                *self = Self { kind: Some(*kind), ..Self::default() };
+            }
+            if self.kind == Some(*kind) {
                 // One wall-clock event stands for all the samples of a thread that has not moved.
                 let [stack, samples] = reader.read(&mut fields)?;
                 let samples = samples.clamp(1, u16::MAX.into());
-                *constants.samples.entry(stack).or_default() += samples;
-                constants.require_room()?;
-                tally.count_samples(samples);
+                *self.samples.entry(stack).or_default() += samples;
+                self.total += samples;
+                self.require_room()?;
             }
         }
+        Ok(())
     }
-    let mut rest = Values(events);
-    while !rest.0.is_empty() {
-        if let (CONSTANTS_EVENT, mut pools) = rest.event()? {
-            constants.read_pools(&mut pools, schema)?;
-        }
-    }
-    constants.add_stacks(schema, tally)
-}
 
-impl<'a> Constants<'a> {
     fn require_room(&self) -> Parsed<()> {
         let entries = self.samples.len() + self.stacks.len() + self.methods.len();
         let entries = entries + self.classes.len() + self.symbols.len();
@@ -121,6 +125,13 @@ impl<'a> Constants<'a> {
         of_type: &'a Type,
         count: u64,
     ) -> Parsed<()> {
+        /// A damaged count must not make a table large.
+        const MAX_RESERVED: u64 = 1 << 15;
+        match &*of_type.name {
+            "jdk.types.Method" => self.methods.reserve(count.min(MAX_RESERVED) as usize),
+            "jdk.types.Symbol" => self.symbols.reserve(count.min(MAX_RESERVED) as usize),
+            _ => {}
+        }
         // A class has a `name` too.
         let parts = schema.reader(of_type, ["type", "name", "descriptor", "modifiers"]);
         let mut each = |take: &mut dyn FnMut(&mut Self, Key, &mut Values<'a>) -> Parsed<()>| {
@@ -136,7 +147,7 @@ impl<'a> Constants<'a> {
                 parts.read(values).map(|[_, name, ..]| _ = all.classes.insert(key, name))
             }),
             "jdk.types.Symbol" => each(&mut |all, key, values| {
-                all.symbols.insert(key, Symbol { values: *values, text: OnceCell::new() });
+                all.symbols.insert(key, Symbol { values: *values, text: OnceLock::new() });
                 values.skip_text()
             }),
             "jdk.types.StackTrace" => each(&mut |all, key, values| {
@@ -151,8 +162,11 @@ impl<'a> Constants<'a> {
         }
     }
 
-    fn add_stacks(&self, schema: &Schema, tally: &mut Tally) -> Parsed<()> {
-        let mut known = HashMap::<Key, Option<MethodIndex>>::default();
+    pub fn add_to(&self, tally: &mut Tally, schema: &Schema) -> Parsed<()> {
+        if !self.kind.is_some_and(|kind| tally.count_samples(kind, self.total)) {
+            return Ok(());
+        }
+        let mut known = HashMap::<Key, Option<MethodIndex>>::with_capacity(self.methods.len());
         let (mut keys, mut frames) = (Vec::new(), Vec::new());
         for &Stack { of_type, samples, mut values } in &self.stacks {
             let is_truncated = read_stack(&mut values, schema, of_type, &mut keys)?;

@@ -3,16 +3,18 @@
 use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use binrw::BinRead;
 use foldhash::HashSet;
 
-use super::chunk;
+use super::chunk::Index;
 use super::samples::Recording;
+use super::schema::Schema;
 use super::tally::{MAX_NAME_BYTES, Tally};
-use super::values::Fault;
+use super::values::{Fault, Parsed};
 use crate::error::{Error, Result};
-use crate::files::{BUFFER_BYTES, Bytes, Extent, Packing, Source, Stream};
+use crate::files::{BUFFER_BYTES, Bytes, Extent, Packing, Source, Stream, side_by_side};
 use crate::production::error::BadRecording;
 use crate::training::RepeatedNames;
 
@@ -21,6 +23,7 @@ const HEADER_BYTES: u64 = 68;
 const COMPRESSED_NUMBERS: u8 = 1;
 /// A JDK starts a new chunk at 12 MB. A much larger one is read from a temporary file, which a browser lacks.
 const CHUNK_BYTES_IN_MEMORY: u64 = if cfg!(target_family = "wasm") { u64::MAX } else { 32 << 20 };
+const USUAL_CHUNK_BYTES: u64 = 16 << 20;
 const MAX_CHUNK_BYTES: u64 = 4 << 30;
 
 #[derive(BinRead)]
@@ -98,51 +101,103 @@ fn read_file(file: impl Read, name: String, seen: &mut SeenChunks) -> Result<Rec
 fn read(file: impl Read, tally: &mut Tally, seen: &mut SeenChunks) -> Result<()> {
     let mut file = BufReader::new(file);
     let packing = Packing::of(file.fill_buf().map_err(Error::unreadable)?);
-    let mut file = packing.unpack(file)?;
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => BadRecording::Cut.into(),
-        _ => packing.error(error),
-    };
-    let mut in_memory = Vec::new();
-    for number in 1.. {
-        let mut head = Vec::new();
-        file.by_ref().take(HEADER_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-        if head.is_empty() && number > 1 {
-            break;
+    let mut chunks =
+        Chunks { file: packing.unpack(file)?, packing, seen, count: 0, last_schema: None };
+    // Finding the constants is half of the work, and needs nothing of another chunk.
+    while let Some(first) = chunks.next(tally)? {
+        let second = chunks.next(tally)?;
+        let (first_index, second_index) =
+            side_by_side(|| first.index(), || second.as_ref().map(Chunk::index));
+        for (chunk, index) in
+            [(&first, first_index)].into_iter().chain(second.iter().zip(second_index))
+        {
+            tally.start_chunk(chunk.events.len() as u64);
+            index
+                .and_then(|it| it.add_to(tally, &chunk.schema))
+                .map_err(|fault| refusal(fault, chunk.number))?;
         }
-        let header = ChunkHeader::of(&head, number)?;
-        let mut body = file.by_ref().take(header.size - HEADER_BYTES);
-        let in_file;
-        let events: &[u8] = if header.size <= CHUNK_BYTES_IN_MEMORY {
-            in_memory.clear();
-            body.read_to_end(&mut in_memory).map_err(unreadable)?;
-            &in_memory
-        } else {
-            in_file = through_a_file(&mut body, unreadable)?;
-            &in_file
-        };
-        if body.limit() > 0 {
-            return Err(BadRecording::Cut.into());
-        }
-        if !seen.insert(head) {
-            tally.count_repeated_chunk();
-            continue;
-        }
-        tally.start_chunk(header.size);
-        let metadata =
-            header.metadata.checked_sub(HEADER_BYTES).and_then(|it| usize::try_from(it).ok());
-        let read = chunk::read(
-            events,
-            metadata.and_then(|at| events.get(at..)).unwrap_or_default(),
-            tally,
-        );
-        read.map_err(|fault| match fault {
-            Fault::Damaged => Error::new(BadRecording::Damaged(number)),
-            Fault::TooManyNames => BadRecording::TooManyNames(MAX_NAME_BYTES).into(),
-            Fault::RepeatedNames => RepeatedNames.into(),
-        })?;
     }
     Ok(())
+}
+
+struct Chunk {
+    /// From 1.
+    number: usize,
+    events: Bytes,
+    schema: Arc<Schema>,
+}
+
+impl Chunk {
+    fn index(&self) -> Parsed<Index<'_>> {
+        Index::of(&self.events, &self.schema)
+    }
+}
+
+struct Chunks<'a> {
+    file: Box<dyn Read + 'a>,
+    packing: Packing,
+    seen: &'a mut SeenChunks,
+    count: usize,
+    /// With the bytes that declare it.
+    last_schema: Option<(Vec<u8>, Arc<Schema>)>,
+}
+
+impl Chunks<'_> {
+    /// One that was seen before is only counted.
+    fn next(&mut self, tally: &mut Tally) -> Result<Option<Chunk>> {
+        let packing = self.packing;
+        let unreadable = |error: io::Error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => BadRecording::Cut.into(),
+            _ => packing.error(error),
+        };
+        loop {
+            let mut head = Vec::new();
+            self.file.by_ref().take(HEADER_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+            if head.is_empty() && self.count > 0 {
+                return Ok(None);
+            }
+            self.count += 1;
+            let header = ChunkHeader::of(&head, self.count)?;
+            let mut body = self.file.by_ref().take(header.size - HEADER_BYTES);
+            let events = if header.size <= CHUNK_BYTES_IN_MEMORY {
+                let mut bytes = Vec::with_capacity(header.size.min(USUAL_CHUNK_BYTES) as usize);
+                body.read_to_end(&mut bytes).map_err(unreadable)?;
+                Bytes::Owned(bytes)
+            } else {
+                through_a_file(&mut body, unreadable)?
+            };
+            if body.limit() > 0 {
+                return Err(BadRecording::Cut.into());
+            }
+            if self.seen.insert(head) {
+                let schema = self
+                    .schema(&events, header.metadata)
+                    .map_err(|fault| refusal(fault, self.count))?;
+                return Ok(Some(Chunk { number: self.count, events, schema }));
+            }
+            tally.count_repeated_chunk();
+        }
+    }
+
+    /// `metadata` is the offset in the chunk of the event that declares its types.
+    fn schema(&mut self, events: &[u8], metadata: u64) -> Parsed<Arc<Schema>> {
+        let start = metadata.checked_sub(HEADER_BYTES).and_then(|it| usize::try_from(it).ok());
+        let declarations =
+            Schema::declarations_in(start.and_then(|at| events.get(at..)).unwrap_or_default())?;
+        let known = match self.last_schema.take().filter(|(bytes, _)| bytes == declarations) {
+            Some(known) => known,
+            None => (declarations.into(), Arc::new(Schema::read(declarations)?)),
+        };
+        Ok(self.last_schema.insert(known).1.clone())
+    }
+}
+
+fn refusal(fault: Fault, chunk: usize) -> Error {
+    match fault {
+        Fault::Damaged => BadRecording::Damaged(chunk).into(),
+        Fault::TooManyNames => BadRecording::TooManyNames(MAX_NAME_BYTES).into(),
+        Fault::RepeatedNames => RepeatedNames.into(),
+    }
 }
 
 fn through_a_file(chunk: &mut impl Read, unreadable: impl Fn(io::Error) -> Error) -> Result<Bytes> {

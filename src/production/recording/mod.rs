@@ -1,4 +1,4 @@
-//! Reads the samples of a flight recording, one chunk at a time.
+//! Reads the samples of a flight recording, two chunks at a time.
 //!
 //! The `jfrs` crate keeps every constant of a chunk in memory, and can abort on a damaged size.
 

@@ -34,6 +34,10 @@ pub(super) enum SampleKind {
 impl SampleKind {
     pub const ALL: [Self; 3] = [Self::Execution, Self::CpuTime, Self::WallClock];
 
+    pub fn is_better_than(self, other: Option<Self>) -> bool {
+        other.is_none_or(|other| self < other)
+    }
+
     pub fn event(self) -> &'static str {
         match self {
             Self::Execution => "jdk.ExecutionSample",

@@ -53,12 +53,18 @@ enum Encoding {
 }
 
 impl Schema {
-    /// Reads the rest of a metadata event.
-    pub fn read(values: &mut Values<'_>) -> Parsed<Self> {
-        if values.0.len() > MAX_BYTES {
-            return Err(Fault::TooManyNames);
-        }
+    /// The part of a metadata event that declares the types. It is mostly the same in each chunk.
+    pub fn declarations_in(event: &[u8]) -> Parsed<&[u8]> {
+        const METADATA_EVENT: TypeId = 0;
+        let (METADATA_EVENT, mut values) = Values(event).event()? else {
+            return Err(Fault::Damaged);
+        };
         let [_start, _duration, _id] = [values.number()?, values.number()?, values.number()?];
+        if values.0.len() > MAX_BYTES { Err(Fault::TooManyNames) } else { Ok(values.0) }
+    }
+
+    pub fn read(declarations: &[u8]) -> Parsed<Self> {
+        let values = &mut Values(declarations);
         let strings = (0..values.number()?).map(|_| Ok(values.text()?.unwrap_or_default()));
         let strings: Vec<_> = strings.collect::<Parsed<_>>()?;
         let mut schema = Self::default();

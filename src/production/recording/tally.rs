@@ -23,6 +23,8 @@ const LONG_NAME_BYTES_PER_CHUNK_BYTE: u64 = 64;
 pub(super) struct Tally {
     recording: Recording,
     indices: HashMap<MethodName, MethodIndex>,
+    /// Each chunk names its methods again, and this spares spelling them anew.
+    as_recorded: HashMap<String, MethodIndex>,
     kind: Option<SampleKind>,
     /// For each method, whether it tells anything as a caller.
     is_telling: Vec<bool>,
@@ -45,10 +47,9 @@ impl Tally {
         self.allowance += size * LONG_NAME_BYTES_PER_CHUNK_BYTE;
     }
 
-    /// Starts anew if this kind is more telling than the samples so far, and says whether it is.
-    pub fn prefer(&mut self, kind: SampleKind) -> bool {
-        let is_better = self.kind.is_none_or(|known| kind < known);
-        if is_better {
+    /// Starts anew if this kind is more telling than the samples so far. Returns whether such samples count.
+    pub fn count_samples(&mut self, kind: SampleKind, samples: u64) -> bool {
+        if kind.is_better_than(self.kind) {
             let recording = Recording {
                 repeated_chunks: self.recording.repeated_chunks,
                 ..Recording::default()
@@ -56,22 +57,21 @@ impl Tally {
             *self =
                 Self { recording, kind: Some(kind), allowance: self.allowance, ..Self::default() };
         }
-        is_better
-    }
-
-    pub fn takes(&self, kind: SampleKind) -> bool {
+        self.recording.samples += if self.kind == Some(kind) { samples } else { 0 };
         self.kind == Some(kind)
-    }
-
-    pub fn count_samples(&mut self, samples: u64) {
-        self.recording.samples += samples;
     }
 
     pub fn method(&mut self, [class, name, descriptor]: [&str; 3]) -> Parsed<MethodIndex> {
         spend(&mut self.allowance, class.len() + name.len() + descriptor.len())?;
-        let class = class_name(class);
-        let name = MethodName::spelled(&[&class, "::", name, descriptor].concat());
-        self.index_of(name)
+        let recorded = [class, "::", name, descriptor].concat();
+        if let Some(&index) = self.as_recorded.get(&recorded) {
+            return Ok(index);
+        }
+        self.name_bytes += recorded.len() + OVERHEAD_PER_NAME;
+        let index = self.index_of(MethodName::spelled(
+            &[&class_name(class), "::", name, descriptor].concat(),
+        ))?;
+        Ok(*self.as_recorded.entry(recorded).or_insert(index))
     }
 
     pub fn count_repeated_chunk(&mut self) {

@@ -14,7 +14,7 @@ const UTF_16: u8 = 4;
 const LATIN_1: u8 = 5;
 
 /// Why a chunk was not read to its end.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub(super) enum Fault {
     Damaged,
     TooManyNames,
