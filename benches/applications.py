@@ -19,6 +19,7 @@ EXAMPLE = jvm.ROOT / "examples/spring-boot"
 PROGRAMS = jvm.ROOT / "benches/programs"
 MODULES = ("java.net.http", "jdk.httpserver", "java.logging", "java.prefs")
 FULL = "full"
+COPY_JARS = ("dependency:copy-dependencies", "-DincludeScope=runtime")
 LOG_OPTION = ("-Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug"
               ":file={}:uptimenanos,tid,tags:filecount=0")
 
@@ -136,11 +137,12 @@ def quarkus(machine: jvm.Jvm, packaging: str) -> Application:
 
 def libraries(machine: jvm.Jvm) -> list[Application]:
     """Thin drivers, whose work is all in a library. Each prints a line for each round."""
-    target = built(machine, PROGRAMS / "libraries", "compile", "jar:jar", "dependency:copy-dependencies", "-DincludeScope=runtime")
+    target = built(machine, PROGRAMS / "libraries", "compile", "jar:jar", *COPY_JARS)
     class_path = [target / "drivers.jar", *sorted((target / "dependency").glob("*.jar"))]
     trainings = {"start only": Load(["0"]), "1 round": Load(["1"]), FULL: Load(["60"])}
     drivers = {"Trino's parser": "Sql", "Lucene": "Search"}
-    return [Application(name, class_path, f"com.example.drivers.{main}", trainings, Load(["60"])) for name, main in drivers.items()]
+    return [Application(name, class_path, f"com.example.drivers.{main}", trainings, Load(["60"]))
+            for name, main in drivers.items()]
 
 
 def train_with_compilation_log(machine: jvm.Jvm, name: str) -> None:
@@ -182,9 +184,8 @@ def all_of_them(machine: jvm.Jvm) -> list[Application]:
     def jars(folder: Path) -> list[Path]:
         return sorted((folder / "dependency").glob("*.jar"))
 
-    copy_jars = ("dependency:copy-dependencies", "-DincludeScope=runtime")
-    micronaut = built(machine, PROGRAMS / "micronaut", "compile", "jar:jar", *copy_jars)
-    checkstyle = built(machine, PROGRAMS / "checkstyle", *copy_jars)
+    micronaut = built(machine, PROGRAMS / "micronaut", "compile", "jar:jar", *COPY_JARS)
+    checkstyle = built(machine, PROGRAMS / "checkstyle", *COPY_JARS)
 
     def checking(name: str, rules: str) -> Application:
         return tool(name, jars(checkstyle), "com.puppycrawl.tools.checkstyle.Main", ["-c", rules, "Empty.java"],

@@ -13,7 +13,8 @@ import jvm
 
 FITTED_ON = ("javac", "Spring Boot")
 # With -Xbatch no compile is left waiting when the run ends. The other two runs make code that a run with profiles seldom has.
-RUNS = {"replay": ["-Xbatch"], "tier-1": ["-XX:TieredStopAtLevel=1"], "tier-3": ["-XX:-AOTReplayTraining", "-XX:TieredStopAtLevel=3"]}
+RUNS = {"replay": ["-Xbatch"], "tier-1": ["-XX:TieredStopAtLevel=1"],
+        "tier-3": ["-XX:-AOTReplayTraining", "-XX:TieredStopAtLevel=3"]}
 ATTRIBUTE = re.compile(r"(\w+)='([^']*)'")
 
 

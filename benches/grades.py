@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Grades trainings of every quality: by the file, by a log of real work, and by a flight recording of it. Needs Maven and curl."""
+"""Grades trainings of every quality: by the file, by a log of real work, and by a recording. Needs Maven and curl."""
 
 import re
 from pathlib import Path

@@ -37,10 +37,11 @@ def time_recording(machine: jvm.Jvm, tool: str) -> None:
         for number in range(RECORDING_BYTES // len(chunk) + 1):
             long.write(chunk[:32] + number.to_bytes(8, "big") + chunk[40:])
     commands = [f"{tool} coverage javac.aot --jfr {name}.jfr" for name in ("short", "long")]
-    cat, read, view = medians("cat long.jfr", commands[1], f"{shlex.quote(str(machine.home / 'bin/jfr'))} view hot-methods long.jfr")
+    jfr = shlex.quote(str(machine.home / "bin/jfr"))
+    cat, read, view = medians("cat long.jfr", commands[1], f"{jfr} view hot-methods long.jfr")
     short_peak, long_peak = map(peak_megabytes, commands)
-    print(f"100 MB recording: {read / cat:.0f} x cat, {view / read:.1f} times as fast as jfr view, {long_peak:.0f} MB at the peak; "
-          f"{short_peak:.0f} MB for one chunk of {len(chunk) / 1e6:.1f} MB")
+    print(f"100 MB recording: {read / cat:.0f} x cat, {view / read:.1f} times as fast as jfr view, "
+          f"{long_peak:.0f} MB at the peak; {short_peak:.0f} MB for one chunk of {len(chunk) / 1e6:.1f} MB")
     Path("long.jfr").unlink()
 
 

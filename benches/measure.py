@@ -15,7 +15,7 @@ def main() -> None:
     for program in (lambdas, named):
         cache = Bench(machine, program).train(FULL, program.work)
         warm = measure(machine, cache, ["-Xbatch", *program.launch(program.work)], "--round", "^round")["comparisons"][-1]
-        print(f"{program.name}, warm: {warm['outcome']}, {warm['ratio']:.2f} ({warm['low']:.2f} to {warm['high']:.2f})", flush=True)
+        print(f"{program.name}, warm: {warm['outcome']}, {warm['ratio']:.2f} ({warm['low']:.2f} to {warm['high']:.2f})")
 
     # This cache has no profiles, so turning them off changes nothing.
     cache = Bench(machine, named).train("no profiles", named.work, "-XX:-AOTRecordTraining")

@@ -46,20 +46,21 @@ def count_named(bench: Bench, cache: Path) -> None:
     lost = [call for call, reasons in with_profiles.items()
             if "failed to inline: low call site frequency" in reasons and "inline (hot)" in without.get(call, ())]
     kinds = {}
-    for finding in jvm.aotscope("findings", cache, "--log", logs[0])["findings"]:
+    findings = jvm.aotscope("findings", cache, "--log", logs[0])["findings"]
+    for finding in findings:
         for call in finding["evidence"].get("calls_lost", [finding["site"]]):
             if call and finding["confirmed"] and finding["kind"] not in ("megamorphic", "polluted-bimorphic", "inlining-budget"):
                 kinds[lasting(call.get("caller", finding["method"])), call["bci"]] = finding["kind"]
     named = [kinds[call[:2]] for call in lost if call[:2] in kinds]
     by_kind = ", ".join(f"{named.count(kind)} {kind}" for kind in sorted(set(named)))
-    erased = [it["confirmed"] for it in jvm.aotscope("findings", cache, "--log", logs[0], "--kind", "erased-receivers")["findings"]]
+    erased = [it["confirmed"] for it in findings if it["kind"] == "erased-receivers"]
     print(f"{bench.application.name}: {len(named)} of {len(lost)} lost calls are named ({by_kind}). "
           f"Of {len(erased)} erased sites, {erased.count(True)} are confirmed and {erased.count(False)} cleared.", flush=True)
 
 
 def time_remedies(machine: jvm.Jvm, program: Application, cache: Path) -> None:
     usual, cured = (measure(machine, cache, [*flags, *program.launch(program.work)], "--round", "^round", "--runs", RUNS)
-                    for flags in ([], [ANY_FREQUENCY]))
+                    for flags in ([], ["-XX:+UnlockDiagnosticVMOptions", ANY_FREQUENCY]))
     columns = [*(rounds_of(usual, it) for it in ("no-cache", "cache", "no-profiles")), rounds_of(cured, "cache")]
     first = (spread([run[0] for run in runs]) for runs in columns)
     warm = (spread([statistics.median(run[-len(run) // 3:]) for run in runs]) for runs in columns)

@@ -51,9 +51,10 @@ def main() -> None:
     for rule in RULES:
         cells = []
         for name, (cache, log) in runs.items():
-            ours, theirs = spared_and_bytes(jvm.aotscope("select", cache, "--log", log, "--rule", rule)), spared_and_bytes(current[name])
+            ours = spared_and_bytes(jvm.aotscope("select", cache, "--log", log, "--rule", rule))
+            theirs = spared_and_bytes(current[name])
             cells.append(f"{ours[0] / theirs[0]:.0%}, {ours[1] / theirs[1]:.0%}")
-        print(f"| `{Path(rule).stem}` | {' | '.join(cells)} |")
+        print(f"| `{Path(str(rule)).stem}` | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ def main() -> None:
     cache, log = machine.train("javac", machine.javac()), machine.work / "javac-eager.log"
     if not log.exists():
         machine.java(f"-XX:AOTCache={cache}", applications.LOG_OPTION.format(log), *EAGER, *machine.javac())
-    old, new = (jvm.aotscope("select", cache, "--rule", rule, "--log", log)["production"] for rule in ("highest-level", "top-level"))
+    old, new = (jvm.aotscope("select", cache, "--rule", rule, "--log", log)["production"]
+                for rule in ("highest-level", "top-level"))
     for tier in (0, 1):
-        print(f"Tier {tier + 1}: {new[tier]['requested']:,} requested; left: {old[tier]['left']:,} old, {new[tier]['left']:,} new")
+        print(f"Tier {tier + 1}: {new[tier]['requested']:,} requested; "
+              f"left: {old[tier]['left']:,} old, {new[tier]['left']:,} new")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ mvn --batch-mode --quiet jib:buildTar -Djib.disableUpdateChecks
 
 echo "== Is it faster with the cache?"
 "$AOTSCOPE" measure $cache --runs "${RUNS:-5}" --ready 'started on port (\d+)' --load './load.sh shopping 400 $AOTSCOPE_READY' --rounds 12 \
-  -o target/measure.html -- "$java" -jar target/app/shop.jar | tee target/measure.txt
+  -o target/measure.html -- java -jar target/app/shop.jar | tee target/measure.txt
 
 echo "== Production, where a tenth of the requests go to an endpoint that training left out"
 ./serve.sh everything 4000 "$java" -XX:AOTCache=$cache \

@@ -266,7 +266,7 @@ fn a_file_whose_records_are_all_gone_has_no_training_data() {
         .filter(|word| **word == vtable)
         .for_each(|word| word.fill(0));
     let error = read(&bytes).unwrap_err().to_string();
-    for cause in ["has linked classes", "-Xint", "-XX:-AOTRecordTraining", "-XX:AOTCacheOutput"] {
+    for cause in ["with linked classes", "-Xint", "-XX:-AOTRecordTraining", "-XX:AOTCacheOutput"] {
         assert!(error.contains(cause), "{error}");
     }
 }

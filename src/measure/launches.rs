@@ -77,5 +77,6 @@ impl Launches {
 
 fn not_used(examination: &Examination) -> Error {
     let reasons = Diagnosis::of_examination(examination).to_text();
-    Error::new(NotMeasured::NotUsed).with_details(reasons.lines().map(String::from).collect())
+    Error::new(NotMeasured::NotUsed)
+        .with_details(reasons.lines().filter(|line| !line.is_empty()).map(String::from).collect())
 }

@@ -9,6 +9,7 @@ use super::model::{Comparison, Outcome, Phase, Series, Variant};
 const FALSE_ALARM: f64 = 0.05;
 /// Warm rounds that still gain less than this are taken as settled.
 const SETTLED_WITHIN: f64 = 1.05;
+const FEW_ROUNDS: usize = 4;
 
 /// The median and the range of some times.
 #[derive(Debug, Clone, Copy)]
@@ -63,10 +64,12 @@ pub(super) fn comparisons(variants: &[Series; 3]) -> Vec<Comparison> {
     compared.collect()
 }
 
-/// Whether no variant was still getting faster in its warm rounds.
+/// Whether no variant was still getting faster in its last rounds.
 pub(super) fn is_settled(variants: &[Series; 3]) -> Option<bool> {
     let rounds = common_rounds(variants);
-    let half = (Phase::Warm.of(rounds).len() / 2).max(1);
+    // The halves of a short warm phase would be too noisy, so it is compared with as many rounds before it.
+    let warm = Phase::Warm.of(rounds).len();
+    let half = (warm / 2).max(warm.min(FEW_ROUNDS));
     let still_gains = |series: &Series| {
         let gains = Vec::from_iter(series.runs.iter().map(|run| {
             let (earlier, later) = run.rounds_ms[rounds - 2 * half..rounds].split_at(half);

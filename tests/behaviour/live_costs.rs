@@ -27,6 +27,13 @@ fn the_jvm_does_what_findings_and_traps_say() {
         assert_traps(&cache, &log);
         assert_lukewarm_goes_through_tier_3(&cache, &fs::read_to_string(&log).unwrap());
 
+        // The JVM starts with the options of the advice, as they are printed.
+        let advice = json(&["findings", &cache])["findings"][0]["advice"].take();
+        let options = advice.as_str().unwrap().split(' ').filter(|it| it.starts_with("-XX:"));
+        let options = Vec::from_iter(options.map(|it| it.trim_end_matches('.')));
+        assert_eq!(options.len(), 3);
+        jvm.tool("java", &[&options[..], &["-version"]].concat());
+
         let cured = produce(&jvm, &["-XX:MinInlineFrequencyRatio=0"], &["training"]);
         let answers = in_calls(&cache, "erased-receivers", &["--log", &cured]);
         assert!(answers.contains(&("Costs$Calls::erased".into(), json!(false))), "{answers:?}");

@@ -332,7 +332,7 @@ fn launches_that_use_the_cache_are_not_blamed() {
         lab.shows(&with("--add-modules jdk.incubator.vector"), "used", "no-linked-classes", "");
         assert_has(
             &text(&["info", &lab.jvm.work.path("app/app.aot")]),
-            &["may have been an incubator module, module options that differed"],
+            &["An incubator module causes that, and training had jdk.incubator.vector"],
         );
 
         for (name, compression) in [("plain", "--compress=zip-0"), ("packed", "--compress=zip-6")]

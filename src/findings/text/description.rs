@@ -5,8 +5,8 @@ use crate::findings::kind::Kind;
 /// It is a macro so that `concat!` can take it.
 macro_rules! options_to_time {
     () => {
-        "Time the program with each of these options. -XX:MinInlineFrequencyRatio=0 lets C2 inline calls that seem rare. \
-         -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining keeps the cached classes, and drops all profiles and all code of JEP 544."
+        "Try each of these options, after -XX:+UnlockDiagnosticVMOptions. -XX:MinInlineFrequencyRatio=0 cured a small loop, and no real program. \
+         -XX:-AOTReplayTraining keeps the cached classes, and drops all profiles and all code of JEP 544. `aotscope measure` shows what they gain."
     };
 }
 

@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 
 use super::links::Rows;
-use super::parts::{counted_tile, long_table, name, not_shown, tile, titles};
+use super::parts::{amount, counted_tile, long_table, name, not_shown, tile, titles};
 use crate::coverage::{
     CALLERS_ADVICE, CALLERS_TITLE, COST_OF_UNUSED, Cause, Coverage, Deoptimization, Gap,
     NOTHING_TO_DO, Samples, Step, TRAPS_TITLE, UNKNOWN_SOURCE, advice_on_traps,
 };
 use crate::error::Result;
-use crate::output::{Printable, or_dash};
+use crate::output::{Printable, counted, or_dash};
 use crate::page::overview::Overview;
 use crate::production::{CUT_LOG, PROFILES_OFF, dropped_lines};
 use crate::training::{Group, file_name, without_folder};
@@ -77,12 +77,12 @@ fn sampled(samples: &Samples<'_>) -> Markup {
 
 fn traps(all: &[Deoptimization<'_>]) -> Markup {
     html! {
-        (long_table(&titles(TRAPS_TITLE, &["Traps"]), all, GAPS_SHOWN, "All other places", |it| html! {
+        (long_table(&titles(TRAPS_TITLE, &["Trapped"]), all, GAPS_SHOWN, "All other places", |it| html! {
             th scope="row" {
                 (name(it.place())) br;
                 span.note { b { (or_dash(it.cause)) } ": " (Printable(&it.trap.reason)) ". In the stored profile: " (it.stored) }
             }
-            td.amount { (it.count) }
+            (amount(counted(it.count as usize, "time"), it.count))
         }))
         @for advice in advice_on_traps(all) { p.note { (advice) } }
     }

@@ -21,8 +21,8 @@ impl Measurement {
                 div.card {
                     h2 { "Is it faster with the cache?" }
                     @for warning in self.warnings() { p.why { (with_code(warning)) } }
-                    (self.table())
-                    p.note { code { (Printable(&self.shown_launch())) } br; (self.method()) " Times are medians with their range." }
+                    (self.tables())
+                    p.note { code { (Printable(&self.shown_launch())) } br; (self.method()) }
                 }
                 div.pair {
                     @if rounds == 1 {
@@ -40,16 +40,27 @@ impl Measurement {
         document(&name, &body).into_string()
     }
 
-    fn table(&self) -> Markup {
-        let others = [&COMPARISON_TITLES[1..], &Variant::ALL.map(Variant::title)].concat();
+    fn tables(&self) -> Markup {
         html! {
-            table.rows.measured {
-                tr { (titles(COMPARISON_TITLES[0], &others)) }
-                @for (title, pair) in self.phases() {
-                    tr {
-                        th scope="row" { (title) }
-                        @for it in pair { td.loss[it.outcome == Outcome::Slower].gain[it.outcome == Outcome::Faster] { (it) } }
-                        @for spread in self.spreads(pair[0].phase) { td { (spread) } }
+            div.pair {
+                table.rows.measured {
+                    tr { (titles(COMPARISON_TITLES[0], &COMPARISON_TITLES[1..])) }
+                    @for (title, pair) in self.phases() {
+                        tr {
+                            th scope="row" { (title) }
+                            @for it in pair { td.loss[it.outcome == Outcome::Slower].gain[it.outcome == Outcome::Faster] { (it) } }
+                        }
+                    }
+                }
+                table.rows.measured {
+                    tr { (titles("median (range)", &Variant::ALL.map(Variant::title))) }
+                    @for (title, pair) in self.phases() {
+                        tr {
+                            th scope="row" { (title) }
+                            @for it in self.spreads(pair[0].phase) {
+                                td { (millis(it.median)) br; span.note { (millis(it.least)) " to " (millis(it.most)) } }
+                            }
+                        }
                     }
                 }
             }

@@ -22,7 +22,7 @@ pub(crate) const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: u64 = 68;
 const COMPRESSED_NUMBERS: u8 = 1;
 /// A JDK starts a new chunk at 12 MB. A much larger one is read from a temporary file, which a browser lacks.
-const CHUNK_BYTES_IN_MEMORY: u64 = if cfg!(target_family = "wasm") { u64::MAX } else { 32 << 20 };
+const CHUNK_BYTES_IN_MEMORY: u64 = 32 << 20;
 const USUAL_CHUNK_BYTES: u64 = 16 << 20;
 const MAX_CHUNK_BYTES: u64 = 4 << 30;
 
@@ -159,7 +159,7 @@ impl Chunks<'_> {
             self.count += 1;
             let header = ChunkHeader::of(&head, self.count)?;
             let mut body = self.file.by_ref().take(header.size - HEADER_BYTES);
-            let events = if header.size <= CHUNK_BYTES_IN_MEMORY {
+            let events = if header.size <= CHUNK_BYTES_IN_MEMORY || cfg!(target_family = "wasm") {
                 let mut bytes = Vec::with_capacity(header.size.min(USUAL_CHUNK_BYTES) as usize);
                 body.read_to_end(&mut bytes).map_err(unreadable)?;
                 Bytes::Owned(bytes)

@@ -14,13 +14,13 @@ export function followLinks() {
     return said === found && location.hash.length > 1 ? [] : [`${link.hash}: ${said}, and the table has ${found}`];
   });
 
-  // A whole number that stands alone is a count. The plain table has tiers, and the explorer each row's own facts.
+  // A whole number that stands alone is a count. The plain table has tiers, the explorer each row's own facts, and a chart its axes.
   /** @type {Set<string>} */
   const unlinked = new Set();
   const texts = document.createTreeWalker(/** @type {Node} */ (document.querySelector("main")), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const parent = texts.currentNode.parentElement;
-    if (!/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") || !parent || parent.closest("a, #explore")) continue;
+    if (!/^\d+$/.test(texts.currentNode.textContent?.trim() ?? "") || !parent || parent.closest("a, #explore, svg")) continue;
     const cell = parent.closest("td");
     const title = cell?.closest("table")?.rows[0].cells[cell.cellIndex]?.textContent;
     unlinked.add(title ?? parent.outerHTML);

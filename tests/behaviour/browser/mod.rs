@@ -71,7 +71,8 @@ fn every_number_is_a_link_to_exactly_its_rows() {
         assert_every_count_leads_to_its_rows(
             &Browser::open(fs::canonicalize(page).unwrap().to_str().unwrap()),
             500,
-            &[OF_JARS, OF_OWN_CODE, OF_COMPILES],
+            // Its log has compile times, and no stored code spares a running loop: that time is a plain 0.
+            &[OF_JARS, OF_OWN_CODE, &["Spared"], OF_COMPILES],
         );
     }
 }
@@ -355,7 +356,7 @@ fn the_page_stays_where_it_is() {
     browser.click(".finding a.name");
     assert_has(
         &browser.visible_text(".explanation"),
-        &["Planted$Bloat::big", "order-dependent-inlining"],
+        &["Planted$Lambdas::call", "erased-receivers"],
     );
     browser.go_back();
     assert_eq!(browser.number("scrollY"), before);

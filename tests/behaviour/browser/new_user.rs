@@ -27,8 +27,14 @@ fn each_finding_says_what_to_change_or_that_nothing_is_known_to_help() {
     let scratch = Scratch::new();
     let browser = Browser::on_report(&[cache(25)], &scratch);
     let (remedies, findings) = (browser.texts(".remedy"), json(&["findings", cache(25)]));
-    let starts =
-        ["To stop the copies, run", "Nothing is known", "If only a stub", "If some of", "Split"];
+    let starts = [
+        "In your own code",
+        "If only a stub",
+        "Split",
+        "To stop the copies, run",
+        "Try each of",
+        "If some of",
+    ];
     assert_eq!(remedies.len(), starts.len());
     for (remedy, start) in remedies.iter().zip(starts) {
         assert!(remedy.starts_with(&format!("What to do: {start}")) && !remedy.contains("explain"));
@@ -198,12 +204,15 @@ fn counts_under_one_word_add_up_and_agree_with_their_nouns() {
 fn the_verdict_gives_its_bound_and_what_that_rests_on() {
     let scratch = Scratch::new();
     let by_file = Browser::on_report(&[cache(25)], &scratch);
-    assert_has(&by_file.visible_text("#bound"), &["starts at 4%", "measured warm-up"]);
+    assert_has(&by_file.visible_text("#bound"), &["never that it was good", "promises no speed"]);
     let by_log = Browser::on_report(
         &[cache(25), "--log", "tests/fixtures/jdk25/compilations.txt.gz"],
         &scratch,
     );
-    assert_has(&by_log.visible_text("#bound"), &["starts at 85%", "below 20%", "measured warm-up"]);
+    assert_has(
+        &by_log.visible_text("#bound"),
+        &["starts at 97%", "below 50%", "promises no speed"],
+    );
 }
 
 /// Whether the JVM takes the main class from the cache, with options put before those of the launch.

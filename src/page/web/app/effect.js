@@ -12,7 +12,8 @@ import { element } from "../../html/script/dom.js";
 function tableOf(id, titles, rows) {
   const row = (/** @type {(string | number)[]} */ [first, ...cells]) =>
     element("tr", {}, element("th", { scope: "row" }, String(first)), ...cells.map((cell) => element("td", {}, String(cell))));
-  return element("table", { id }, element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, title))), ...rows.map(row));
+  const head = element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, title)));
+  return element("div", { className: "scrolls" }, element("table", { id }, head, ...rows.map(row)));
 }
 
 /**
