@@ -71,6 +71,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                 b { "Next: " }
                 @match summary.concern() {
                     Concern::Gaps(_) | Concern::Traps(_) => (see_coverage),
+                    _ if overview.coverage.is_some() => { (Printable(&next_step(summary))) " " (see_coverage) },
                     _ => (Printable(&next_step(summary))),
                 }
             }
