@@ -68,7 +68,14 @@ impl TestedCases {
     pub fn to_junit(&self) -> String {
         let details = Vec::from_iter(self.cases.iter().map(Tested::details));
         let cases = self.cases.iter().zip(&details).map(|(it, details)| TestCase {
-            name: it.case.display().to_string(),
+            // An absolute path differs from build to build.
+            name: if it.case.is_absolute() {
+                it.case.file_name().unwrap_or_default()
+            } else {
+                it.case.as_os_str()
+            }
+            .display()
+            .to_string(),
             passed: it.passed(),
             message: it.message(),
             details,

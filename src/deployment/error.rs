@@ -118,6 +118,14 @@ pub(crate) enum BadImage {
     HardLink,
     #[error("it is stored as a sparse file, which is not supported")]
     Sparse,
+    #[error(
+        "this layer is packed with {0}, and only gzip and zstd are read. Save the image with one of those"
+    )]
+    OtherPacking(&'static str),
+    #[error(
+        "it is in skopeo's `dir:` format, which is not read. Copy it to `oci:` or `docker-archive:`"
+    )]
+    SkopeoFolder,
     #[error("it is a Windows image, and only Linux images are supported")]
     Windows,
     /// The platform and the name of each image that the archive has.
@@ -138,7 +146,11 @@ impl Cause for BadImage {
             Self::NoSuchImage(_) | Self::SeveralImages(_) | Self::SeveralCaches(_) => {
                 ErrorKind::Invalid
             }
-            Self::UnknownDigest(_) | Self::Sparse | Self::Windows => ErrorKind::Unavailable,
+            Self::UnknownDigest(_)
+            | Self::Sparse
+            | Self::OtherPacking(_)
+            | Self::SkopeoFolder
+            | Self::Windows => ErrorKind::Unavailable,
             _ => ErrorKind::Damaged,
         }
     }

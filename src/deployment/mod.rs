@@ -19,7 +19,7 @@ pub use self::image::options::ImageOptions;
 pub(crate) use self::image::tree::{Content, Tree};
 pub(crate) use self::launch::Followed;
 pub use self::model::examination::Examination;
-pub(crate) use self::model::examination::{Found, ShownLaunch};
+pub(crate) use self::model::examination::{Found, Memory, ShownLaunch};
 pub(crate) use self::model::jars::{ManifestEntry, ModuleEntry, Uncached};
 pub use self::model::launch::Launch;
 #[cfg(any(test, fuzzing))]

@@ -1,6 +1,6 @@
 //! A cache where it lives, with the launch that is to use it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::image::Image;
 use super::image::options::ImageOptions;
 use super::launch::{Followed, jpackage, named_cache, search};
 use super::model::examination::{Examination, Found};
-use super::process::Process;
+use super::process::{MappedFile, Process};
 use crate::cache::{Cache, Content, FileKind, Input, Layout};
 use crate::error::{Error, Result};
 use crate::files::{BadFile, Bytes, Opened, Source, opened};
@@ -43,7 +43,7 @@ enum Holder {
         chosen: Option<String>,
     },
     /// Perhaps among the files that a process has mapped.
-    Memory(BTreeSet<PathBuf>),
+    Memory(BTreeMap<PathBuf, MappedFile>),
 }
 
 impl Deployment {
@@ -201,7 +201,8 @@ impl Deployment {
             Holder::Memory(files) => {
                 let examination =
                     self.examine_own_files().unwrap_or_else(|error| Found::NotRead(error).into());
-                Examination { mapped: Some(self.has_mapped_cache(files)), ..examination }
+                let memory = self.mapped_cache(files).map(|it| it.memory);
+                Examination { mapped: Some(memory.is_some()), memory, ..examination }
             }
         };
         Ok(Examination { is_whole_launch: !is_typed, ..examination })
@@ -267,7 +268,7 @@ impl Deployment {
             (_, Some(named)) => vec![text(&named)],
             (Holder::Files { top, .. }, None) => search::caches_below(top, site),
             (Holder::Memory(files), None) => {
-                files.iter().filter(|it| self.is_cache(it)).map(text).collect()
+                files.keys().filter(|it| self.is_cache(it)).map(text).collect()
             }
             (Holder::Loose(_), None) => Vec::new(),
         })
@@ -277,13 +278,15 @@ impl Deployment {
         search::kind_at(path, &self.site) == Some(FileKind::Cache)
     }
 
-    /// A cache that was deleted after the start is known only by its name.
-    fn has_mapped_cache(&self, files: &BTreeSet<PathBuf>) -> bool {
-        let named = || {
-            let path = PathBuf::from(named_cache(&self.follow().ok()??).ok()??);
-            Some(self.site.real_path(path.parent()?.join(".")).ok()?.join(path.file_name()?))
+    /// A cache that was deleted after the start is known only by its name. A link to its folder may lead elsewhere by now.
+    fn mapped_cache(&self, files: &BTreeMap<PathBuf, MappedFile>) -> Option<MappedFile> {
+        let deleted = || {
+            let named = PathBuf::from(named_cache(&self.follow().ok()??).ok()??);
+            files
+                .iter()
+                .find(|(path, file)| file.is_deleted && path.file_name() == named.file_name())
         };
-        files.iter().any(|it| self.is_cache(it)) || named().is_some_and(|it| files.contains(&it))
+        files.iter().find(|(path, _)| self.is_cache(path)).or_else(deleted).map(|(_, file)| *file)
     }
 
     fn open_inside(&self, path: &str) -> Result<Arc<Input>> {

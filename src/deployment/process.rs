@@ -1,10 +1,11 @@
 //! A running process, as Linux shows it in `/proc`. Nothing is sent to the process.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::deployment::error::BadProcess;
+use crate::deployment::model::examination::Memory;
 use crate::error::{Error, Result};
 use crate::system::Root;
 
@@ -17,7 +18,14 @@ pub(crate) struct Process {
     /// Its first word is the program's real path, whatever name it was started by.
     pub command: Vec<String>,
     pub workdir: PathBuf,
-    pub mapped_files: BTreeSet<PathBuf>,
+    pub mapped_files: BTreeMap<PathBuf, MappedFile>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct MappedFile {
+    pub is_deleted: bool,
+    /// Of all its mappings together.
+    pub memory: Memory,
 }
 
 impl Process {
@@ -32,7 +40,7 @@ impl Process {
             io::ErrorKind::PermissionDenied => BadProcess::Denied.into(),
             _ => Error::unreadable(error),
         })?;
-        if process.mapped_files.iter().any(|path| path.ends_with("libjvm.so")) {
+        if process.mapped_files.keys().any(|path| path.ends_with("libjvm.so")) {
             return Ok(process);
         }
         let children = fs::read_to_string(folder.join(format!("task/{pid}/children")));
@@ -51,7 +59,7 @@ impl Process {
         let link =
             |name| fs::read_link(folder.join(name)).map(|it| own_path(&it.to_string_lossy()));
 
-        let (environment, words, maps) = (text("environ")?, text("cmdline")?, text("maps")?);
+        let (environment, words, maps) = (text("environ")?, text("cmdline")?, text("smaps")?);
         let variables = environment.split('\0').filter_map(|it| it.split_once('='));
         // Of a variable that is there twice, a program gets the first.
         let variables = variables.rev().map(|(name, value)| (name.into(), value.into())).collect();
@@ -60,11 +68,30 @@ impl Process {
             files: Root::new(folder.join("root"), variables),
             command: [link("exe")?.display().to_string()].into_iter().chain(arguments).collect(),
             workdir: link("cwd")?,
-            mapped_files: (maps.lines().filter_map(|line| Some(&line[line.find('/')?..])))
-                .map(own_path)
-                .collect(),
+            mapped_files: mapped_files(&maps, own_path),
         })
     }
+}
+
+/// A mapping has a line that starts with its addresses, and then lines such as `Rss:  12 kB`.
+fn mapped_files(smaps: &str, own_path: impl Fn(&str) -> PathBuf) -> BTreeMap<PathBuf, MappedFile> {
+    let mut files = BTreeMap::<_, MappedFile>::new();
+    let mut current = None;
+    for line in smaps.lines() {
+        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let bytes = || rest.trim().trim_end_matches(" kB").parse::<u64>().unwrap_or(0) * 1024;
+        match (first, &mut current) {
+            _ if !first.ends_with(':') => {
+                current = line.find('/').map(|at| files.entry(own_path(&line[at..])).or_default());
+                current.iter_mut().for_each(|file| file.is_deleted |= line.ends_with(DELETED));
+            }
+            ("Rss:", Some(file)) => file.memory.resident_bytes += bytes(),
+            // These are the pages that it has written to, and so has its own copy of.
+            ("Anonymous:", Some(file)) => file.memory.private_bytes += bytes(),
+            _ => {}
+        }
+    }
+    files
 }
 
 fn lossy(bytes: &[u8]) -> String {

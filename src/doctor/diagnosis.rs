@@ -44,7 +44,13 @@ impl<'a> Diagnosis<'a> {
         not_judged.extend(launch.runtime.linked_options.is_none().then_some("lib/modules"));
         let unordered = launch.wildcards.iter().filter(|_| !launch.folders_have_order);
         not_judged.extend(unordered.chain(&launch.missing_programs).map(String::as_str));
-        match &launch.fitting_workdir {
+        let of_paths = paths::compare(cache, launch);
+        // The JVM can find jars that have moved together, so a folder is to blame only if it does not.
+        let workdir = launch
+            .fitting_workdir
+            .as_ref()
+            .filter(|_| of_paths.iter().any(|it| it.effect == Effect::Rejected));
+        match workdir {
             Some(folder) => {
                 // Every path is then wrong, and only for that reason.
                 problems.retain(|it| {
@@ -57,7 +63,7 @@ impl<'a> Diagnosis<'a> {
                 });
                 problems.push(Cause::OtherWorkdir(folder).with(Effect::Rejected));
             }
-            None => problems.extend(paths::compare(cache, launch)),
+            None => problems.extend(of_paths),
         }
         // A JVM that does not notice the change of a class path takes the main class from the cache.
         if problems.iter().any(|it| it.effect == Effect::Stale) {
@@ -68,9 +74,7 @@ impl<'a> Diagnosis<'a> {
         problems.extend(by_trials);
         problems.extend(hazards::of(cache, launch));
         problems.extend(settings::risks(cache, options));
-        problems.extend(
-            paths::missing_entries(launch).into_iter().filter(|_| launch.fitting_workdir.is_none()),
-        );
+        problems.extend(paths::missing_entries(launch).into_iter().filter(|_| workdir.is_none()));
         let drops_code = problems.iter().any(|it| {
             it.effect == Effect::CodeDropped && !matches!(it.cause, Cause::AsSharedArchive)
         });

@@ -29,7 +29,13 @@ impl Packing {
             Self::Plain => Box::new(packed),
             Self::Gzip => Box::new(MultiGzDecoder::new(packed)),
             #[cfg(feature = "zstd")]
-            Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed).map_err(Error::unreadable)?),
+            Self::Zstd => {
+                /// As much as `zstd --long=30` asks for. Memory is only taken as the data fills it.
+                const MAX_WINDOW_LOG: u32 = 30;
+                let mut decoder = zstd::Decoder::with_buffer(packed).map_err(Error::unreadable)?;
+                decoder.window_log_max(MAX_WINDOW_LOG).map_err(Error::unreadable)?;
+                Box::new(decoder)
+            }
             #[cfg(not(feature = "zstd"))]
             Self::Zstd => return Err(BadFile::Zstd.into()),
         })

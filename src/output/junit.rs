@@ -1,5 +1,7 @@
 //! Results as JUnit XML, which CI systems show as they do other tests.
 
+use foldhash::HashMap;
+
 use super::printable::Printable;
 
 pub(crate) struct TestCase<'a> {
@@ -13,19 +15,28 @@ pub(crate) struct TestCase<'a> {
 pub(crate) fn junit(suite: &str, cases: &[TestCase<'_>]) -> String {
     let (suite, tests) = (text(suite), cases.len());
     let failures = cases.iter().filter(|case| !case.passed).count();
-    let counts = format!(r#"tests="{tests}" failures="{failures}""#);
+    // Some readers insist on a time. None is measured, so that equal results give equal files.
+    let counts = format!(r#"tests="{tests}" failures="{failures}" time="0""#);
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml += &format!(
         r#"<testsuites {counts}><testsuite name="{suite}" {counts} errors="0" skipped="0">"#
     );
+    let mut uses = HashMap::<_, usize>::default();
     for case in cases {
-        let (name, message) = (text(&case.name), text(&case.message));
+        // A CI system takes two cases of one name for one.
+        let name = match uses.entry(&case.name).and_modify(|it| *it += 1).or_insert(1) {
+            1 => text(&case.name),
+            number => format!("{} ({number})", text(&case.name)),
+        };
+        let message = text(&case.message);
         let details: String = case.details.iter().map(|line| text(line) + "\n").collect();
         let result = match case.passed {
             true => format!("<system-out>{message}</system-out>"),
             false => format!(r#"<failure message="{message}">{details}</failure>"#),
         };
-        xml += &format!("\n<testcase classname=\"{suite}\" name=\"{name}\">{result}</testcase>");
+        xml += &format!(
+            "\n<testcase classname=\"{suite}\" name=\"{name}\" time=\"0\">{result}</testcase>"
+        );
     }
     xml + "\n</testsuite></testsuites>\n"
 }

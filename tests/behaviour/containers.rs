@@ -352,3 +352,99 @@ fn a_process_that_is_no_jvm_or_has_ended_is_named_as_such() {
     assert_has(&error(&["doctor", "--pid", &std::process::id().to_string()]), &["it is no JVM"]);
     assert_has(&error(&["doctor", "--pid", "4294967295"]), &["no such process"]);
 }
+
+#[test]
+fn the_usual_wrappers_are_followed_with_their_options() {
+    let programs = ["tini", "dumb-init", "bash", "__cacert_entrypoint.sh"];
+    let wrappers = programs
+        .iter()
+        .fold(Layer::new(), |layer, name| layer.file(&format!("bin/{name}"), "never run"));
+    let image = good().with_layer(wrappers).with("Cmd", LAUNCH);
+    for entry_point in [
+        &["tini", "-e", "143", "--"][..],
+        &["tini", "-p", "SIGTERM", "-g"],
+        &["dumb-init", "--rewrite", "15:2", "-r", "1:0"],
+        &[""],
+        &["bash", "-o", "pipefail", "-c", "set -euo pipefail; exec \"$0\" \"$@\""],
+        &["__cacert_entrypoint.sh"],
+    ] {
+        let image = image.clone().with("Entrypoint", entry_point);
+        assert_eq!(answer(&image, &["--env", "USE_SYSTEM_CA_CERTS=1"]), "used", "{entry_point:?}");
+    }
+    assert_eq!(doctor(&shell("set -o pipefail; exec java"), &[]).code, 2);
+}
+
+#[test]
+fn a_script_finds_the_home_of_the_images_user() {
+    let accounts = Layer::new().file("etc/passwd", "shop:x:1000:1000::/app:/bin/sh");
+    let image = shell("exec java -XX:AOTCache=$HOME/app.aot -jar planted.jar").with_layer(accounts);
+    assert_eq!(
+        [answer(&image, &[]), answer(&image.with("User", "shop"), &[])],
+        ["rejected cache-path", "used"]
+    );
+}
+
+#[test]
+fn an_index_may_have_what_cannot_be_read() {
+    let arm = Container { architecture: "arm", ..good() };
+    let mut parts = oci_layout(&[("shop:1", &good()), ("shop:1", &arm)], PLAIN);
+    parts.retain(|(_, bytes)| !bytes.starts_with(br#"{"architecture":"amd64""#));
+    let layer = parts[0].0.replace("blobs/sha256/", "sha256:");
+    let (_, index) = parts.last_mut().unwrap();
+    let mut edited: Value = serde_json::from_slice(index).unwrap();
+    edited["manifests"][1]["platform"] =
+        json!({"os": "linux", "architecture": "arm", "variant": "v7"});
+    edited["manifests"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"mediaType": "application/x-other", "digest": layer}));
+    *index = edited.to_string().into();
+    let by_platform =
+        |platform| run_with_input(&["doctor", "-", "--platform", platform], &archive(&parts));
+    assert_eq!(by_platform("linux/arm/v7").code, 0);
+    assert_has(
+        &by_platform("linux/amd64").stderr,
+        &["no such image, only shop:1 for linux/arm/v7"],
+    );
+}
+
+#[test]
+fn an_unusual_layer_is_read_or_gets_its_true_reason() {
+    let by_packing = |pack: Pack| run_with_input(&["doctor", "-"], &archive(&good().oci(pack)));
+    let long_window: Pack = |bytes| {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.window_log(28).unwrap();
+        std::io::Write::write_all(&mut encoder, bytes).unwrap();
+        encoder.finish().unwrap()
+    };
+    assert_eq!(by_packing(long_window).code, 0);
+    assert_has(&by_packing(|it| [b"\xfd7zXZ\0", it].concat()).stderr, &["packed with xz"]);
+    assert_has(&by_packing(|it| [b"BZh91AY&SY", it].concat()).stderr, &["packed with bzip2"]);
+
+    let of_kind =
+        |kind| Layer::new().file_with("run/special", "", |header| header.set_entry_type(kind));
+    let linked_pipe = of_kind(EntryType::Fifo).link(EntryType::Link, "run/again", "run/special");
+    assert_eq!(answer(&good().with_layer(linked_pipe), &[]), "used");
+    let sparse = Layer::new().file_with("x", "22 GNU.sparse.major=1\n", |header| {
+        header.set_entry_type(EntryType::XHeader)
+    });
+    assert_has(
+        &doctor(&good().with_layer(sparse.file("var/lastlog", "")), &[]).stderr,
+        &["sparse file"],
+    );
+
+    let scratch = Scratch::new();
+    scratch.file("manifest.json", "{}");
+    scratch.file("version", "Directory Transport Version: 1.1\n");
+    assert_has(&error(&["doctor", &scratch.path("")]), &["skopeo's `dir:` format"]);
+}
+
+#[test]
+fn a_launch_from_a_subfolder_is_told_the_folder() {
+    for launch in ["-jar ../planted.jar", "-cp planted.jar Planted"] {
+        let image = shell(&format!("exec java -XX:AOTCache=../app.aot {launch}"))
+            .with("WorkingDir", "/app/sub");
+        assert_eq!(answer(&image, &[]), "rejected workdir", "{launch}");
+        assert_has(&doctor(&image, &[]).stdout, &["Launch from /app,"]);
+    }
+}

@@ -254,7 +254,10 @@ fn a_wrong_working_folder_is_one_problem_that_names_the_right_one() {
         "planted.jar",
     ]);
     let answer: Value = serde_json::from_str(&answer.stdout).unwrap();
-    assert_eq!(strings(&answer["problems"], "fix"), ["Launch from /app."]);
+    assert_eq!(
+        strings(&answer["problems"], "fix"),
+        ["Launch from /app, with the paths of training."]
+    );
 }
 
 #[test]

@@ -235,7 +235,7 @@ fn junit_has_a_case_for_each_expectation_and_names_stay_text() {
     let name = "A::<b>&\"]]>\u{1b}\u{ffff}()V";
     let snapshot =
         json!({"format_version": 1, "methods": [{"method": name, "highest_top_level": 3}]});
-    let expectations = "[[selected]]\nmethods = 'A::<b>*'\nlevel = 4\n[[selected]]\nmethods = 'A'";
+    let expectations = "[[selected]]\nmethods = 'A::<b>*'\nlevel = 4\n[[selected]]\nmethods = 'A'\n[[selected]]\nmethods = 'A'";
     let run =
         check(&scratch.file("run", snapshot.to_string()), expectations, &["--format", "junit"]);
     assert_eq!(run.code, 1);
@@ -243,13 +243,16 @@ fn junit_has_a_case_for_each_expectation_and_names_stay_text() {
     let xml = roxmltree::Document::parse(&run.stdout).unwrap();
     let named = |tag: &'static str| xml.descendants().filter(move |node| node.has_tag_name(tag));
     let suite = named("testsuite").next().unwrap();
-    assert_eq!([suite.attribute("tests"), suite.attribute("failures")], [Some("2"), Some("1")]);
+    assert_eq!([suite.attribute("tests"), suite.attribute("failures")], [Some("3"), Some("1")]);
+    assert!(!suite.attribute("name").unwrap().contains(['/', '\\']));
+    assert!(named("testcase").all(|case| case.has_attribute("time")));
     let cases: Vec<_> = named("testcase").map(|case| case.attribute("name").unwrap()).collect();
     assert_eq!(
         cases,
         [
-            "line 1: every method matching `A::<b>*` is selected at level 4",
-            "line 4: every method matching `A` is selected"
+            "every method matching `A::<b>*` is selected at level 4",
+            "every method matching `A` is selected",
+            "every method matching `A` is selected (2)"
         ]
     );
     assert_has(

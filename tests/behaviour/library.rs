@@ -107,7 +107,7 @@ fn each_command_prints_what_the_library_gives() -> Result<(), Box<dyn std::error
     let expectations = Expectations::open(expect, &CheckOptions::default())?;
     let results = expectations.check(&whole, &limits)?;
     same.output(
-        &results.to_junit(expect),
+        &results.to_junit("expectations.toml"),
         &["check", path, "--expect", expect, "--format", "junit"],
     );
     same.result(results, &["check", path, "--expect", expect]);

@@ -219,6 +219,12 @@ fn doctor_agrees_with_a_running_jvm_both_ways() {
             assert!(child.wait().unwrap().success());
             assert_eq!(is_used, problem.is_none(), "{options}");
             assert_eq!(answer["mapped"], is_used, "{options}");
+            let [resident, private] =
+                ["resident_bytes", "private_bytes"].map(|it| answer["memory"][it].as_u64());
+            assert!(
+                if is_used { resident >= private && private > Some(0) } else { resident.is_none() },
+                "{answer:#}"
+            );
             assert_eq!(answer["outcome"] == "used", is_used, "{answer:#}");
             let rejections =
                 items(&answer["problems"]).iter().filter(|it| it["effect"] == "rejected");
@@ -264,5 +270,39 @@ fn doctor_agrees_with_a_launcher_that_jpackage_made() {
             assert!(started.status.success(), "{}", printed(&started));
             assert_agrees(&doctor(&[&jvm.work.path("Probe")]), &started, is_meant_to_work, change);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn a_process_keeps_its_cache_when_its_release_is_replaced() {
+    for jvm in each_jdk("Timed") {
+        let cache = jvm.train(&[], &["say"]);
+        let release = |name: &str| {
+            fs::create_dir(jvm.work.path(name)).unwrap();
+            fs::copy(&cache, jvm.work.path(&format!("{name}/app.aot"))).unwrap();
+            let _ = fs::remove_file(jvm.work.path("current"));
+            std::os::unix::fs::symlink(name, jvm.work.path("current")).unwrap();
+        };
+        release("old");
+        let mut java = Command::new(jvm.home.join("bin/java"));
+        java.args([
+            "-XX:AOTMode=on",
+            "-XX:AOTCache=current/app.aot",
+            "-jar",
+            "app.jar",
+            "say",
+            "hang",
+        ]);
+        let mut child = java.current_dir(jvm.work.path("")).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        release("new");
+        fs::remove_dir_all(jvm.work.path("old")).unwrap();
+        let answer = run(&["doctor", "--pid", &child.id().to_string()]);
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert_has(
+            &answer.stdout,
+            &["Used: this process has the cache mapped", "of resident memory"],
+        );
     }
 }

@@ -5,7 +5,7 @@ use crate::check::Results;
 use crate::output::{TestCase, junit};
 
 impl Results<'_> {
-    /// The XML of `--format junit`. `suite` names the tests, as the expectations file's path does for the command.
+    /// The XML of `--format junit`. `suite` names the tests, as the expectations file's name does for the command.
     pub fn to_junit(&self, suite: &str) -> String {
         Worded::from(self).to_junit(suite)
     }
@@ -14,9 +14,9 @@ impl Results<'_> {
 impl Worded {
     pub fn to_junit(&self, suite: &str) -> String {
         let cases = self.expectations.iter().map(|it| TestCase {
-            name: format!("{}: {}", it.line, it.expected),
+            name: it.expected.clone(),
             passed: it.passed,
-            message: format!("found: {}", it.found),
+            message: format!("{}, found: {}", it.line, it.found),
             details: &it.why,
         });
         junit(suite, &Vec::from_iter(cases))

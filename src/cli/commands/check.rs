@@ -108,7 +108,9 @@ fn check(source: &Source, expect: &Path, args: &Args, context: &Context) -> Resu
     let mut worded = Worded::from(&results);
     if context.format == Format::Junit {
         args.rows.limit.into_iter().for_each(|limit| worded.truncate(limit));
-        output::text_to_stdout(&worded.to_junit(&expect.display().to_string()))?;
+        output::text_to_stdout(
+            &worded.to_junit(&expect.file_name().unwrap_or_default().to_string_lossy()),
+        )?;
     } else {
         context.print(worded, args.rows)?;
     }

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use tar::{Archive, Entries, Entry, EntryType};
 
 use super::access::Permissions;
@@ -72,6 +74,7 @@ fn put_entries<R: Read>(
     mut keep: impl FnMut(&mut Entry<'_, R>) -> Result<Extent>,
 ) -> Result<()> {
     allowance.set(MAX_HEADER_BYTES);
+    let mut special_files = HashSet::default();
     for entry in entries {
         let mut entry = entry.map_err(|error| match allowance.get() {
             0 => Limit::EntryHeader(MAX_HEADER_BYTES).into(),
@@ -83,7 +86,7 @@ fn put_entries<R: Read>(
         allowance.set(MAX_HEADER_BYTES.saturating_add(if is_file { entry.size() } else { 0 }));
         let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let bytes = is_file.then(|| keep(&mut entry)).transpose();
-        let put = bytes.and_then(|bytes| put(tree, &path, &mut entry, bytes));
+        let put = bytes.and_then(|bytes| put(tree, &path, &mut entry, bytes, &mut special_files));
         put.map_err(|error| error.at(path.chars().take(200).collect::<String>()))?;
     }
     Ok(())
@@ -94,10 +97,16 @@ fn put<R: Read>(
     path: &str,
     entry: &mut Entry<'_, R>,
     bytes: Option<Extent>,
+    special_files: &mut HashSet<PathBuf>,
 ) -> Result<()> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     if let Some(hidden) = name.strip_prefix(WHITEOUT) {
         return tree.hide_lower(folder, Some(hidden).filter(|&it| it != OPAQUE));
+    }
+    // In the POSIX format, a sparse file looks like a plain one with other bytes.
+    let mut extended = entry.pax_extensions().map_err(damaged)?.into_iter().flatten().flatten();
+    if extended.any(|it| it.key_bytes().starts_with(b"GNU.sparse.")) {
+        return Err(BadImage::Sparse.into());
     }
     let target = String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()).into_owned();
     let content = match (entry.header().entry_type(), bytes) {
@@ -105,10 +114,19 @@ fn put<R: Read>(
         (_, Some(bytes)) => Content::File(bytes, modified(entry).map_err(damaged)?),
         (EntryType::Directory, _) => Content::Folder,
         (EntryType::Symlink, _) => Content::Link(target.into()),
+        (EntryType::Link, _)
+            if special_files.contains(Path::new(target.trim_start_matches("./"))) =>
+        {
+            return tree.hide_lower(folder, Some(name));
+        }
         (EntryType::Link, _) => return tree.put_hard_link(path, &target),
         (EntryType::GNUSparse, _) => return Err(BadImage::Sparse.into()),
         // No launch reads a device or a pipe, but it still replaces what was there.
-        _ => return tree.hide_lower(folder, Some(name)),
+        _ => {
+            tree.count_name(path.len())?;
+            special_files.insert(path.trim_start_matches("./").into());
+            return tree.hide_lower(folder, Some(name));
+        }
     };
     // Some tools leave the owner blank, which stands for root.
     let header = entry.header();

@@ -105,7 +105,13 @@ impl<'a> Unpacker<'a> {
 }
 
 fn packing_of(layer: &Layer) -> Result<Packing> {
-    Ok(Packing::of(&layer.bytes.head(4).map_err(Error::unreadable)?))
+    match &layer.bytes.head(10).map_err(Error::unreadable)?[..] {
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Err(BadImage::OtherPacking("xz").into()),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y'] => {
+            Err(BadImage::OtherPacking("bzip2").into())
+        }
+        head => Ok(Packing::of(head)),
+    }
 }
 
 /// Of a plain layer, whose two digests are the same.

@@ -17,6 +17,12 @@ use crate::system::{Entry, System};
 const OCI_INDEX: &str = "index.json";
 const DOCKER_INDEX: &str = "manifest.json";
 const NAME_KEYS: [&str; 2] = ["io.containerd.image.name", "org.opencontainers.image.ref.name"];
+const MANIFEST_TYPES: [&str; 4] = [
+    "application/vnd.oci.image.index.v1+json",
+    "application/vnd.oci.image.manifest.v1+json",
+    "application/vnd.docker.distribution.manifest.list.v2+json",
+    "application/vnd.docker.distribution.manifest.v2+json",
+];
 const MAX_JSON_BYTES: u64 = 4 << 20;
 const MAX_MANIFESTS: usize = 256;
 /// Docker allows 127.
@@ -71,9 +77,17 @@ struct OciFile {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Descriptor {
     digest: Digest,
+    media_type: Option<String>,
+    platform: Option<Platform>,
     annotations: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Deserialize)]
+struct Platform {
+    variant: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +115,7 @@ pub(super) fn has_index(store: &dyn System) -> bool {
 pub(super) fn choose(store: &dyn System, options: &ImageOptions) -> Result<(Start, Vec<Layer>)> {
     let all = match open(store, OCI_INDEX) {
         Ok(_) => of_oci_layout(store)?,
+        Err(_) if is_skopeos_folder(store) => return Err(BadImage::SkopeoFolder.into()),
         Err(_) if has_index(store) => of_docker_archive(store)?,
         Err(_) => return Err(BadImage::NoIndex.into()),
     };
@@ -132,6 +147,11 @@ pub(super) fn choose(store: &dyn System, options: &ImageOptions) -> Result<(Star
     Ok((config.unwrap_or_default(), layers))
 }
 
+fn is_skopeos_folder(store: &dyn System) -> bool {
+    open(store, "version")
+        .is_ok_and(|file| file.head(32).is_ok_and(|it| it.starts_with(b"Directory Transport")))
+}
+
 /// A layer is read again each time that it is listed. Real images repeat only small ones, such as the empty layer.
 fn require_few_repeats(store: &dyn System, layers: &[Layer]) -> Result<()> {
     let identity = |layer: &Layer| match store
@@ -149,8 +169,10 @@ fn require_few_repeats(store: &dyn System, layers: &[Layer]) -> Result<()> {
 
 fn of_oci_layout(store: &dyn System) -> Result<Vec<Candidate>> {
     let (mut found, mut seen, mut first_missing) = (Vec::new(), BTreeSet::new(), None);
-    let mut waiting: Vec<(Option<Digest>, Vec<String>)> = vec![(None, Vec::new())];
-    while let Some((digest, tags)) = waiting.pop() {
+    // Each file to read, with the names and the variant of its CPU that an index gave it.
+    let mut waiting: Vec<(Option<Digest>, Vec<String>, Option<String>)> =
+        vec![(None, Vec::new(), None)];
+    while let Some((digest, tags, variant)) = waiting.pop() {
         let path = digest.as_ref().map_or(OCI_INDEX.into(), Digest::path);
         // `docker save` lists every platform of an image, and holds only those that were pulled.
         if let Err(missing) = open(store, &path) {
@@ -158,21 +180,43 @@ fn of_oci_layout(store: &dyn System) -> Result<Vec<Candidate>> {
             continue;
         }
         let file: OciFile = json(store, &path, digest.as_ref())?;
-        for Descriptor { digest, annotations } in file.manifests.into_iter().flatten().rev() {
+        // The specification demands that an entry of an unknown type is ignored.
+        let is_manifest = |it: &Descriptor| {
+            it.media_type.as_deref().is_none_or(|it| MANIFEST_TYPES.contains(&it))
+        };
+        for Descriptor { digest, annotations, platform, .. } in
+            file.manifests.into_iter().flatten().rev().filter(is_manifest)
+        {
             let own = NAME_KEYS.iter().filter_map(|key| annotations.as_ref()?.get(*key));
             let tags: Vec<_> =
                 tags.iter().chain(own).take(NAME_KEYS.len()).map(|it| shortened(it)).collect();
             if seen.insert((digest.clone(), tags.clone())) {
-                waiting.push((Some(digest), tags));
+                waiting.push((
+                    Some(digest),
+                    tags,
+                    platform.and_then(|it| it.variant).map(|it| shortened(&it)),
+                ));
             }
             if seen.len() > MAX_MANIFESTS {
                 return Err(Limit::Manifests(MAX_MANIFESTS).into());
             }
         }
         if let Some(Descriptor { digest, .. }) = file.config {
+            // containerd can keep the manifest of another platform, and nothing else of it.
+            if let Err(missing) = open(store, &digest.path()) {
+                first_missing.get_or_insert(missing);
+                continue;
+            }
             let layers = file.layers.into_iter().flatten();
             let layers = layers.map(|it| (it.digest.path(), Some(it.digest))).collect();
-            found.extend(Candidate::new(store, digest.path(), Some(&digest), tags, layers)?);
+            found.extend(Candidate::new(
+                store,
+                digest.path(),
+                Some(&digest),
+                tags,
+                variant,
+                layers,
+            )?);
         }
     }
     first_missing.filter(|_| found.is_empty()).map_or(Ok(found), Err)
@@ -186,7 +230,7 @@ fn of_docker_archive(store: &dyn System) -> Result<Vec<Candidate>> {
     let candidates = manifests.into_iter().map(|DockerManifest { config, repo_tags, layers }| {
         let layers = layers.into_iter().map(|path| (path, None)).collect();
         let digest = Digest::in_file_name(&config);
-        Candidate::new(store, config, digest.as_ref(), repo_tags.unwrap_or_default(), layers)
+        Candidate::new(store, config, digest.as_ref(), repo_tags.unwrap_or_default(), None, layers)
     });
     candidates.filter_map(Result::transpose).collect()
 }
@@ -198,6 +242,7 @@ impl Candidate {
         configuration_path: String,
         digest: Option<&Digest>,
         tags: Vec<String>,
+        variant_in_index: Option<String>,
         layers: Vec<(String, Option<Digest>)>,
     ) -> Result<Option<Self>> {
         if layers.len() > MAX_LAYERS {
@@ -206,7 +251,8 @@ impl Candidate {
         let Configuration { os, architecture, variant, .. } =
             json(store, &configuration_path, digest)?;
         let runs = !matches!(&*os, "" | "unknown");
-        let parts: Vec<_> = [os, architecture].into_iter().chain(variant).collect();
+        let parts: Vec<_> =
+            [os, architecture].into_iter().chain(variant.or(variant_in_index)).collect();
         let platform = shortened(&parts.join("/"));
         Ok(runs.then_some(Self { platform, tags, configuration_path, layers }))
     }

@@ -45,7 +45,9 @@ impl Image {
         let workdir = start.working_dir.unwrap_or_default();
         files.ensure_folder(&workdir)?;
         files.run_as(&start.user.unwrap_or_default());
-        let command = [start.entrypoint, start.cmd].into_iter().flatten().flatten().collect();
+        // Docker takes this for "no entry point".
+        let entrypoint = start.entrypoint.filter(|words| *words != [""]);
+        let command = [entrypoint, start.cmd].into_iter().flatten().flatten().collect();
         Ok(Self { files, command, workdir: Path::new("/").join(workdir) })
     }
 }

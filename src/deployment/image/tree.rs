@@ -224,7 +224,7 @@ impl Tree {
         self.count_name(name_bytes)
     }
 
-    fn count_name(&mut self, bytes: usize) -> Result<()> {
+    pub(super) fn count_name(&mut self, bytes: usize) -> Result<()> {
         self.name_bytes += bytes as u64;
         match self.name_bytes {
             _ if bytes > MAX_PATH_BYTES => Err(Limit::PathLength(MAX_PATH_BYTES).into()),

@@ -13,8 +13,10 @@ use crate::system::Site;
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
 /// Each starts the rest of its command line as it is.
 const INITS: [&str; 5] = ["tini", "tini-static", "dumb-init", "docker-init", "catatonit"];
-/// The entry point of Eclipse Temurin's images does so too, unless this variable is set.
-const TEMURIN: (&str, &str) = ("__cacert_entrypoint.sh", "USE_SYSTEM_CA_CERTS");
+/// Their options that take the next word as a value.
+const OF_INITS_WITH_VALUE: [&str; 4] = ["-e", "-p", "-r", "--rewrite"];
+/// The entry point of Eclipse Temurin's images does so too. It may name a trust store first, which no cache depends on.
+const TEMURIN: &str = "__cacert_entrypoint.sh";
 const MAX_WRAPPERS: usize = 8;
 
 /// The command that starts the JVM in the end.
@@ -85,22 +87,23 @@ impl Followed {
     fn pass_wrapper(&mut self, command: &mut VecDeque<String>) -> Result<bool> {
         let name = self.program.rsplit('/').next().unwrap_or_default();
         let is_missing = name != "env" && self.site.find_program(&self.program).is_none();
-        let is_temurin =
-            name == TEMURIN.0 && self.site.variable(TEMURIN.1).is_none_or(str::is_empty);
         if SHELLS.contains(&name) {
             let run = shell::run(&self.program, command.make_contiguous(), self.site.clone())?;
             (self.site, *command) = (run.site, run.command.into());
             self.read_variables.extend(run.read_variables);
             self.unset_variables.extend(run.unset_variables);
         } else if INITS.contains(&name) {
-            let own = command.iter().position(|word| word == "--" || !word.starts_with('-'));
-            command.drain(..own.unwrap_or(command.len()));
+            while let Some(option) =
+                command.pop_front_if(|word| word != "--" && word.starts_with('-'))
+            {
+                command.pop_front_if(|_| OF_INITS_WITH_VALUE.contains(&&*option));
+            }
             command.pop_front_if(|word| word == "--");
         } else if name == "env" && command.front().is_some_and(|word| word.starts_with('-')) {
             return Err(BadLaunch::NotAJdk.into());
         } else if name == "env" {
             self.site = with_leading_variables(self.site.clone(), command);
-        } else if !is_temurin {
+        } else if name != TEMURIN {
             return Ok(false);
         }
         self.missing_programs.extend(is_missing.then(|| self.shown_program().to_string()));

@@ -90,7 +90,7 @@ fn with_option_files(given: Vec<Word>, site: &Site, direct: &mut Direct<'_>) -> 
     let Some(path) = all.iter().rev().find_map(|it| it.shown().strip_prefix("-XX:Flags=")) else {
         return Ok(all);
     };
-    let flags = words::of_argument_file(&site.options_in(path)?, true);
+    let flags = words::of_flags_file(&site.options_in(path)?);
     require_few(&flags)?;
     Ok(flags.iter().map(|flag| Word::option(format!("-XX:{flag}"))).chain(all).collect())
 }

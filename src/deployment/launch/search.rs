@@ -108,10 +108,7 @@ pub(super) fn fitting_workdir(
     let recorded = cache.locations.all().filter(|it| !Path::new(&it.path).has_root());
     let recorded: Vec<_> =
         recorded.filter(|it| matches!(it.state, FileState::File { .. })).collect();
-    let typed = || options.class_path.iter().chain(&options.module_path);
-    if recorded.is_empty()
-        || typed().chain(recorded.iter().map(|it| &it.path)).any(|path| site.has(path))
-    {
+    if recorded.is_empty() || recorded.iter().any(|it| site.has(&it.path)) {
         return None;
     }
     let inside = |folder: &String| {
@@ -134,5 +131,10 @@ pub(super) fn fitting_workdir(
             .iter()
             .all(|it| there.look_at(&it.path).is_ok_and(|file| it.state.admits(file.state)))
     };
-    folders.take(MAX_FOLDERS).find(fits)
+    let folder = folders.take(MAX_FOLDERS).find(fits)?;
+    // `..` is no name to put into a sentence.
+    match folder.ends_with('.') {
+        true => site.real_path(&folder).ok().map(|it| it.display().to_string()),
+        false => Some(folder),
+    }
 }

@@ -56,6 +56,25 @@ fn unescaped(c: char) -> char {
     }
 }
 
+/// For `-XX:Flags`. Quotes group up to a line's end, nothing escapes, and only a `#` between words starts a comment.
+pub(crate) fn of_flags_file(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for line in text.split('\n') {
+        let (mut word, mut quote) = (None::<String>, None);
+        for c in line.chars() {
+            match (quote, &mut word) {
+                (None, _) if BLANKS.contains(&c) => words.extend(word.take()),
+                (None, None) if c == '#' => break,
+                (Some(open), _) if c == open => quote = None,
+                (None, Some(_)) if matches!(c, '"' | '\'') => quote = Some(c),
+                _ => word.get_or_insert_default().push(c),
+            }
+        }
+        words.extend(word);
+    }
+    words
+}
+
 /// Quotes group, and nothing escapes.
 pub(crate) fn of_variable(text: &str) -> Result<Vec<String>> {
     let mut words = Vec::new();
@@ -103,6 +122,13 @@ mod tests {
         let text = "-Db=\"2\"# c\n-Dc=3\n-Dd=4#x\n-De=\"5\"6#y\n-Df=7\n";
         assert_eq!(of_argument_file(text, false), ["-Db=2-Dc=3", "-De=5-Df=7"]);
         assert_eq!(of_argument_file(text, true), ["-Db=2-Dc=3", "-Dd=4", "-De=56", "-Df=7"]);
+    }
+
+    /// JDK 25 prints these values under -XX:+PrintFlagsFinal.
+    #[test]
+    fn in_a_flags_file_a_comment_starts_only_between_words() {
+        let text = "ErrorFile=a#b\n+UseSerialGC # c\n#x\nHeapDumpPath=\"q r\"s\\t\n";
+        assert_eq!(of_flags_file(text), ["ErrorFile=a#b", "+UseSerialGC", "HeapDumpPath=q rs\\t"]);
     }
 
     #[test]

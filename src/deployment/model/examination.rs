@@ -21,6 +21,15 @@ pub struct Examination {
     pub(crate) is_whole_launch: bool,
     /// For a running process: whether it has a cache mapped.
     pub(crate) mapped: Option<bool>,
+    /// What that mapping takes.
+    pub(crate) memory: Option<Memory>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub(crate) struct Memory {
+    pub resident_bytes: u64,
+    /// The part of those that no other JVM can share.
+    pub private_bytes: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +64,13 @@ pub(crate) struct ShownLaunch {
 
 impl From<Found> for Examination {
     fn from(found: Found) -> Self {
-        Self { found, cache_path: None, launch: None, is_whole_launch: false, mapped: None }
+        Self {
+            found,
+            cache_path: None,
+            launch: None,
+            is_whole_launch: false,
+            mapped: None,
+            memory: None,
+        }
     }
 }

@@ -1,16 +1,23 @@
 //! The launch that was read from an image or a process, and what only such a launch can get wrong.
 
 use super::worded::{Worded, entries};
-use crate::deployment::Found;
+use crate::deployment::{Found, Memory};
 use crate::doctor::diagnosis::Diagnosis;
 use crate::doctor::outcome::Outcome;
 use crate::doctor::problem::Effect;
 use crate::error::Error;
-use crate::output::{DOUBTFUL, Page, shell_word};
+use crate::output::{DOUBTFUL, Page, bytes, shell_word};
 
 pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
     let Some(examination) = diagnosis.examination else { return };
     examination.cache_path.iter().for_each(|path| page.note(format_args!("Cache: {path}")));
+    if let Some(Memory { resident_bytes, private_bytes }) = examination.memory {
+        page.line(format_args!(
+            "The cache takes {} of resident memory. Of that, {} are private, and the rest can be shared with other JVMs.",
+            bytes(resident_bytes),
+            bytes(private_bytes)
+        ));
+    }
     // A launch that was typed for a cache on its own has nothing that the user does not know.
     let is_news = examination.is_whole_launch || examination.cache_path.is_some();
     if let Some(launch) = examination.launch.as_ref().filter(|_| is_news) {

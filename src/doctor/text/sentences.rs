@@ -56,7 +56,7 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
             &format!(
                 "The paths of training lead nowhere from this working folder. They all fit from {folder}."
             ),
-            &format!("Launch from {folder}."),
+            &format!("Launch from {folder}, with the paths of training."),
         ),
         Cause::OnModulePath(entry) => says(
             "module-path",

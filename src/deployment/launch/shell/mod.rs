@@ -38,15 +38,24 @@ pub(crate) struct Run {
 
 /// Takes the shell as it was called, and its own arguments, such as `-c SCRIPT`.
 pub(crate) fn run(program: &str, arguments: &[String], site: Site) -> Result<Run> {
-    let (switches, rest) =
-        arguments.split_at(arguments.iter().take_while(|it| is_switches(it, "ceux")).count());
+    let is_bash = program.ends_with("bash");
+    let mut rest = arguments;
+    loop {
+        rest = match rest {
+            [word, name, rest @ ..] if is_bash && is_pipefail(word, name) => rest,
+            [word, rest @ ..] if is_switches(word, "ceux") => rest,
+            _ => break,
+        };
+    }
+    let switches = Vec::from_iter(
+        arguments[..arguments.len() - rest.len()].iter().filter(|it| it.starts_with('-')),
+    );
     let has = |letter| switches.iter().any(|it| it.contains(letter));
     let (script, parameters) = rest
         .split_first()
         .filter(|(script, _)| has('c') && !script.starts_with(['-', '+']))
         .ok_or(BadLaunch::NotAJdk)?;
-    let mut changing =
-        READ_BY_BASH.into_iter().filter(|_| program.ends_with("bash")).chain(["IFS"]);
+    let mut changing = READ_BY_BASH.into_iter().filter(|_| is_bash).chain(["IFS"]);
     if let Some(name) = changing.find(|name| site.variable(name).is_some()) {
         return Err(not_followed(format!("${name}")));
     }
@@ -55,6 +64,7 @@ pub(crate) fn run(program: &str, arguments: &[String], site: Site) -> Result<Run
         parameters: parameters.get(1..).unwrap_or_default(),
         own: Variables::new(),
         exported: BTreeSet::new(),
+        is_bash,
         stops_at_unset: has('u'),
         spent: 0,
         run: Run {
@@ -77,6 +87,12 @@ pub(crate) fn run(program: &str, arguments: &[String], site: Site) -> Result<Run
 fn is_switches(word: &str, known: &str) -> bool {
     let letters = word.strip_prefix('-').filter(|letters| !letters.is_empty());
     letters.is_some_and(|letters| letters.chars().all(|it| known.contains(it)))
+}
+
+/// Such as `-euo pipefail`. No script with a pipe is followed, so that option changes nothing. Older dashes refuse it.
+fn is_pipefail(switches: &str, name: &str) -> bool {
+    name == "pipefail"
+        && switches.strip_suffix('o').is_some_and(|it| it == "-" || is_switches(it, "eux"))
 }
 
 fn is_of_the_shell(name: &str) -> bool {
@@ -117,6 +133,7 @@ struct Shell<'a> {
     own: Variables,
     /// Those that were exported before they had a value.
     exported: BTreeSet<String>,
+    is_bash: bool,
     /// `set -u`
     stops_at_unset: bool,
     spent: usize,
@@ -154,6 +171,10 @@ impl Shell<'_> {
             }
             ["cd", folder] => self.change_folder(folder).map(|()| true)?,
             ["set", switches] if is_switches(switches, "eux") => {
+                self.stops_at_unset |= switches.contains('u');
+                true
+            }
+            ["set", switches, name] if self.is_bash && is_pipefail(switches, name) => {
                 self.stops_at_unset |= switches.contains('u');
                 true
             }
