@@ -91,7 +91,7 @@ pub(crate) struct Compiles<'a> {
     pub trained: usize,
     /// The compilers' work on those, and how it is measured.
     pub trained_work: u64,
-    pub trained_work_in_own_code: u64,
+    pub trained_in_own_code: usize,
     pub measure: Measure,
     pub untrained: Vec<Missed<'a>>,
     /// The methods that C2 compiled on their own in training, hottest first.
@@ -298,7 +298,7 @@ fn compiles<'a>(
     };
     Compiles {
         trained: trained.len(),
-        trained_work_in_own_code: trained.iter().filter(is_own).map(work).sum(),
+        trained_in_own_code: trained.iter().filter(is_own).count(),
         trained_work: trained.iter().map(work).sum(),
         measure: if run.shows_compile_time() {
             Measure::CompileTime

@@ -12,6 +12,8 @@ use crate::training::MethodName;
 
 /// With so many unused classes for each needed one, the cache was trained on other work.
 const UNUSED_PER_NEEDED: usize = 2;
+/// Of the methods of own code that production compiled.
+const UNTRAINED_OWN_PERCENT: f64 = 10.0;
 /// Of all samples.
 const BUSY_CALLER_PERCENT: f64 = 2.0;
 
@@ -134,15 +136,13 @@ impl Coverage<'_> {
 
     /// Own code is a small part of a service, so a whole request can be untrained while nearly all work is covered.
     fn gap_in_own_code(&self, weighed: &[Covered]) -> Option<Measure> {
-        let by_log = self.compiles.as_ref().and_then(|compiles| {
-            let missed = never_trained(&compiles.untrained).filter(|it| it.is_own);
-            Covered::of(
-                compiles.measure,
-                compiles.trained_work_in_own_code,
-                missed.map(|it| (Cure::Train, it.weight)),
-            )
+        // Its methods are counted, since a few that C2 compiles would outweigh a whole request.
+        let by_log = self.compiles.as_ref().filter(|compiles| {
+            let missed = never_trained(&compiles.untrained).filter(|it| it.is_own).count();
+            percent(missed as u64, (missed + compiles.trained_in_own_code) as u64)
+                > UNTRAINED_OWN_PERCENT
         });
-        let by_log = by_log.filter(Covered::is_surely_incomplete).map(|it| it.measure);
+        let by_log = by_log.map(|it| it.measure);
         let by_samples = self.samples.as_ref().filter(|all| {
             // The samples of `main` are a service's start-up, which runs once and so leaves few records.
             let unrecorded = all
