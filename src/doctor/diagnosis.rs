@@ -46,22 +46,21 @@ impl<'a> Diagnosis<'a> {
         not_judged.extend(unordered.chain(&launch.missing_programs).map(String::as_str));
         let of_paths = paths::compare(cache, launch);
         // The JVM can find jars that have moved together, so a folder is to blame only if it does not.
-        let workdir = launch
-            .fitting_workdir
-            .as_ref()
-            .filter(|_| of_paths.iter().any(|it| it.effect == Effect::Rejected));
+        let gravest = of_paths.iter().map(Problem::effect).min().filter(|&it| it <= Effect::Stale);
+        let workdir = launch.fitting_workdir.as_ref().zip(gravest);
         match workdir {
-            Some(folder) => {
+            Some((folder, gravest)) => {
                 // Every path is then wrong, and only for that reason.
-                problems.retain(|it| {
-                    !matches!(
+                let explained = problems.extract_if(.., |it| {
+                    matches!(
                         it.cause,
                         Cause::NoJar(_)
                             | Cause::OtherCache { now: FileState::Missing, .. }
                             | Cause::Obstacle(Obstacle::NoMainClass(_))
                     )
                 });
-                problems.push(Cause::OtherWorkdir(folder).with(Effect::Rejected));
+                let effect = explained.map(|it| it.effect).fold(gravest, Effect::min);
+                problems.push(Cause::OtherWorkdir(folder).with(effect));
             }
             None => problems.extend(of_paths),
         }

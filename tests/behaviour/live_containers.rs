@@ -306,3 +306,20 @@ fn a_process_keeps_its_cache_when_its_release_is_replaced() {
         );
     }
 }
+
+/// Some builds reject the cache here, and others do not notice that the jar of training is missing.
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS"]
+fn a_launch_from_a_subfolder_is_never_told_to_put_a_jar_back() {
+    for jvm in each_jdk("Timed") {
+        let (cache, folder) = (jvm.train(&[], &["say"]), jvm.work.path("classes"));
+        let java = jvm.home.join("bin/java").display().to_string();
+        for launch in [&["-jar", "../app.jar"][..], &["-cp", "app.jar", "Timed"]] {
+            let doctor =
+                ["doctor", &cache, "--workdir", &folder, "--", &java, "-XX:AOTCache=../app.aot"];
+            let answer = run(&[&doctor, launch].concat());
+            assert_has(&answer.stdout, &["lead nowhere from this working folder"]);
+            assert!(answer.code == 1 && !answer.stdout.contains("Put it back"), "{answer:?}");
+        }
+    }
+}
