@@ -25,6 +25,18 @@ pub(crate) enum BadLaunch {
     UnsetVariable(String),
     #[error("this shell command reads ${0}, which gets its value only when the command starts")]
     FilledInVariable(String),
+    /// With the variable or the setting that has the options.
+    #[error(
+        "what the start script makes of {0} cannot be told without running it. Close each quote there, and keep to one line"
+    )]
+    UnclearQuoting(String),
+    /// With the folder that it looks in.
+    #[error("run-java.sh finds no application in {0}")]
+    NoApplication(String),
+    #[error("Paketo's memory calculator stops, because {0} is no whole number")]
+    NotANumber(&'static str),
+    #[error("it is not the metadata of a buildpack image")]
+    BuildpackMetadata,
     #[error("it has several launchers: {}", .0.join(", "))]
     SeveralLaunchers(Vec<String>),
     #[error("it has files of its own, so it takes no root")]
@@ -38,7 +50,7 @@ pub(crate) enum BadLaunch {
     )]
     JavaNotFound,
     #[error(
-        "it is not the `java` of a JDK with lib/modules and a server JVM. A script or a native launcher is not followed, so give the command that it runs"
+        "it is not the `java` of a JDK with lib/modules and a server JVM. This script or launcher is not known, so give the command that it runs"
     )]
     NotAJdk,
     #[error("its JVM does not name its build")]
@@ -175,6 +187,10 @@ pub(crate) enum Limit {
     Options(usize),
     #[error("its variables and wildcards expand to more than the limit of {} MiB", .0 >> 20)]
     Expansion(usize),
+    #[error(
+        "its buildpacks have more than the limit of {0} layers, helpers and files for variables"
+    )]
+    LayerFiles(usize),
     #[error("the image has more than the limit of {0} entries")]
     Entries(u64),
     #[error("the names in the image take more than the limit of {} MiB", .0 >> 20)]

@@ -25,8 +25,9 @@ pub use self::model::launch::Launch;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::model::launch::Runtime;
 pub(crate) use self::model::launch::{Confirmation, JvmOptions, Misplaced, Obstacle};
+pub(crate) use self::model::launchers::{Controls, LauncherKind, Launchers, Origin};
 pub(crate) use self::model::option::{
-    LogOption, STACK_BYTES, Setting, option_name, parse_number, stem,
+    LogOption, STACK_BYTES, Setting, TEMPORARY_FOLDER, option_name, parse_number, stem,
 };
 pub(crate) use self::model::trials::{Trial, Tried};
 pub(crate) use self::model::word::Word;

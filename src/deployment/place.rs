@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::error::{BadImage, BadLaunch};
 use super::image::Image;
 use super::image::options::ImageOptions;
-use super::launch::{Followed, jpackage, named_cache, search};
+use super::launch::launchers::{gradle, jpackage};
+use super::launch::{Followed, named_cache, search};
 use super::model::examination::{Examination, Found};
 use super::process::{MappedFile, Process};
 use crate::cache::{Cache, Content, FileKind, Input, Layout};
@@ -16,7 +17,7 @@ use crate::files::{BadFile, Bytes, Opened, Source, opened};
 use crate::system::{ShippedCache, Site, add_jars};
 use crate::training::{Training, Wanted};
 
-/// A container image, an application that jpackage made, a running JVM, or a cache on its own.
+/// A container image, an application that jpackage or Gradle made, a running JVM, or a cache on its own.
 pub struct Deployment {
     source: Source,
     layout: Option<Layout>,
@@ -47,7 +48,7 @@ enum Holder {
 }
 
 impl Deployment {
-    /// Opens a Docker or OCI archive, an OCI folder, a jpackage folder, or a cache.
+    /// Opens a Docker or OCI archive, an OCI folder, a folder that jpackage or Gradle made, or a cache.
     ///
     /// # Errors
     ///
@@ -202,7 +203,7 @@ impl Deployment {
                 let examination =
                     self.examine_own_files().unwrap_or_else(|error| Found::NotRead(error).into());
                 let memory = self.mapped_cache(files).map(|it| it.memory);
-                Examination { mapped: Some(memory.is_some()), memory, ..examination }
+                Examination { is_process: true, memory, ..examination }
             }
         };
         Ok(Examination { is_whole_launch: !is_typed, ..examination })
@@ -318,7 +319,8 @@ fn in_folder(folder: &Path, options: &ImageOptions) -> Result<Parts> {
     opened::note(folder);
     let site = Site::of_this_process();
     let top = site.real_path(folder).map_err(Error::unreadable)?;
-    let command = match jpackage::launchers_in(&top, &site) {
+    let launchers = [jpackage::launchers_in(&top, &site), gradle::start_scripts_in(&top, &site)];
+    let command = match launchers.concat() {
         none if none.is_empty() => {
             return Ok(in_image(
                 Image::in_folder(folder, options)?.ok_or(BadFile::Folder)?,

@@ -5,13 +5,14 @@ use super::judge::Judge;
 use super::problem::{Assumption, Cause, Effect, Problem};
 use super::{code, hazards, paths, profiles, settings};
 use crate::cache::{FileState, Files, Requirements};
-use crate::deployment::{Examination, Found, Launch, Obstacle};
+use crate::deployment::{Examination, Found, Launch, Launchers, Obstacle};
 
 /// An outcome with all its reasons. It serializes as `aotscope doctor` prints it.
 #[derive(Debug)]
 pub struct Diagnosis<'a> {
     pub(crate) cache: Option<&'a Requirements>,
     pub(crate) launch: Option<&'a Launch>,
+    pub(crate) launchers: Option<&'a Launchers>,
     pub(crate) examination: Option<&'a Examination>,
     pub(crate) problems: Vec<Problem<'a>>,
     pub(crate) assumptions: Vec<Assumption<'a>>,
@@ -28,7 +29,8 @@ impl<'a> Diagnosis<'a> {
         let options = &launch.options;
         let jvm = Ergonomics { options, checks: &cache.checks };
         let mut assumptions = vec![Assumption::Variables(&launch.variables)];
-        assumptions.extend(jvm.memory_limit().map(Assumption::MemoryBelow));
+        let memory_limit = jvm.memory_limit().filter(|_| cache.has_compressed_oops());
+        assumptions.extend(memory_limit.map(Assumption::MemoryAtMost));
         assumptions.extend(launch.wildcards.iter().map(|it| match launch.folders_have_order {
             true => Assumption::WildcardOrder(it),
             false => Assumption::WildcardOrderOfTraining(it),
@@ -81,10 +83,26 @@ impl<'a> Diagnosis<'a> {
             problems.push(Cause::CodeRequired.with(Effect::Rejected));
         }
         problems.sort_by_key(Problem::effect);
+        problems.iter_mut().for_each(|it| it.options = Some(options));
         Self { launch: Some(launch), not_judged, ..Self::new(Some(cache), problems, assumptions) }
+            .through(&launch.launchers)
     }
 
-    /// Of an image, an installed application or a running process. What a process has mapped wins over the prediction.
+    fn through(mut self, launchers: &'a Launchers) -> Self {
+        self.problems.iter_mut().for_each(|it| it.launchers = Some(launchers));
+        self.not_judged.splice(..0, launchers.unknown_parts.iter().map(String::as_str));
+        Self { launchers: Some(launchers), ..self }
+    }
+
+    /// The memory of a container, in bytes, above which the heap is too large for the cache.
+    pub(crate) fn memory_limit(&self) -> Option<u64> {
+        self.assumptions.iter().find_map(|it| match it {
+            Assumption::MemoryAtMost(limit) => Some(*limit),
+            _ => None,
+        })
+    }
+
+    /// Judges an image, an installed application or a running process. What a process has mapped wins over the prediction.
     pub fn of_examination(examination: &'a Examination) -> Self {
         let rejected =
             |cause: Cause<'a>| Self::new(None, vec![cause.with(Effect::Rejected)], Vec::new());
@@ -95,10 +113,14 @@ impl<'a> Diagnosis<'a> {
             Found::WithLaunch(cache, launch) => Self::of(cache, launch),
             Found::NoCache { named, others } => {
                 let others = others.iter().map(String::as_str).collect();
-                rejected(match named {
+                let diagnosis = rejected(match named {
                     Some(path) => Cause::NoCacheAt(path, others),
                     None => Cause::NotNamed(others),
-                })
+                });
+                examination
+                    .launch
+                    .iter()
+                    .fold(diagnosis, |it, launch| it.through(&launch.launchers))
             }
             Found::NoStart(error) => rejected(Cause::Stopped(error)),
             Found::NotRead(_) => Self::new(None, Vec::new(), Vec::new()),
@@ -109,7 +131,7 @@ impl<'a> Diagnosis<'a> {
                 *assumption = Assumption::NothingAdded;
             }
         }
-        if let Some(is_mapped) = examination.mapped {
+        if let Some(is_mapped) = examination.mapped() {
             diagnosis
                 .assumptions
                 .retain(|it| !is_mapped && !matches!(it, Assumption::NothingAdded));
@@ -144,6 +166,7 @@ impl<'a> Diagnosis<'a> {
         Self {
             cache,
             launch: None,
+            launchers: None,
             examination: None,
             problems,
             assumptions,
@@ -176,13 +199,13 @@ impl<'a> Diagnosis<'a> {
         Self::new(Some(cache), problems, assumptions)
     }
 
-    /// Of a file that has `size` bytes, where its header states `needed`.
+    /// For a file that has `size` bytes, where its header states `needed`.
     pub(crate) fn of_cut_file(size: u64, needed: u64) -> Self {
         let problems = vec![Cause::Cut { size, needed }.with(Effect::Rejected)];
         Self::new(None, problems, Vec::new())
     }
 
-    /// Of a file in which these parts do not match their CRCs.
+    /// For a file in which these parts do not match their CRCs.
     pub(crate) fn of_damaged_file(parts: Vec<String>) -> Self {
         Self::new(None, vec![Cause::Damaged(parts).with(Effect::Rejected)], Vec::new())
     }

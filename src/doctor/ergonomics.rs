@@ -53,14 +53,21 @@ impl Ergonomics<'_> {
         let most =
             self.options.number("ErgoHeapSizeLimit").filter(|&it| it > 0).unwrap_or(u64::MAX);
         let share = || Some(most.min((self.max_ram()? as f64 * self.share_of_memory()) as u64));
-        let heap = self.options.number("MaxHeapSize").or_else(share);
+        let heap = self
+            .options
+            .number("MaxHeapSize")
+            .or_else(share)
+            .filter(|_| self.options.calculated_heap.is_none());
         let least = ["InitialHeapSize", "MinHeapSize"].map(|flag| self.options.number(flag));
         let least = least.into_iter().flatten().max();
         heap.max(least.filter(|&least| heap.is_some() || least > self.oop_limit()))
     }
 
-    /// For a heap that is sized as a share of memory: the machine's memory at which it outgrows compressed oops.
+    /// If the heap follows the machine's memory: the memory at which it outgrows compressed oops.
     pub fn memory_limit(&self) -> Option<u64> {
+        if let Some(heap) = self.options.calculated_heap {
+            return self.wide_oops().is_none().then(|| heap.memory_for(self.oop_limit()));
+        }
         let shares = ["MaxRAMPercentage", "MinRAMPercentage", "InitialRAMPercentage"];
         let is_a_share = shares.iter().any(|flag| self.options.value(flag).is_some());
         let is_open = self.heap().is_none() && self.options.switch("UseCompressedOops").is_none();

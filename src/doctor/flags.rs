@@ -3,7 +3,7 @@
 use super::judge::{Judge, Judgement};
 use super::problem::NoStart;
 use crate::cache::Collector;
-use crate::deployment::{Trial, Tried, parse_number};
+use crate::deployment::{TEMPORARY_FOLDER, Trial, Tried, parse_number};
 use crate::training::jvm;
 
 /// Another check tells what these do to the cache, so the trials only say whether the JVM starts.
@@ -67,8 +67,9 @@ impl Judge<'_> {
             };
         };
         if FILES.contains(&name) && switch.is_none() {
-            // A recording has settings of its own, which were not tried.
-            return if name == "StartFlightRecording" && value.is_some() {
+            return if name == "StartFlightRecording"
+                && value.is_some_and(|it| !self.are_tried_settings(it))
+            {
                 Judgement::NotJudged
             } else {
                 Judgement::Fine
@@ -104,6 +105,20 @@ impl Judge<'_> {
         }
     }
 
+    /// A recording has many settings of its own. Only a dump into the temporary folder was tried.
+    fn are_tried_settings(&self, settings: &str) -> bool {
+        let is_in_temporary_folder = |path: &str| {
+            let name = path
+                .strip_prefix(TEMPORARY_FOLDER)
+                .filter(|it| !it.is_empty() && !it.contains('/'));
+            name.is_some() && self.launch.files.has(TEMPORARY_FOLDER)
+        };
+        settings.split(',').all(|it| {
+            it == "dumponexit=true"
+                || it.strip_prefix("filename=").is_some_and(is_in_temporary_folder)
+        })
+    }
+
     fn must_match(&self, name: &str) -> bool {
         let checks = &self.cache.checks;
         [&checks.flags, &checks.profile_flags, &checks.preview_flags]
@@ -113,7 +128,8 @@ impl Judge<'_> {
 
     fn is_compared(&self, name: &str) -> bool {
         let is_heap_known =
-            ["MaxHeapSize", "MaxRAM"].iter().any(|it| self.launch.options.value(it).is_some());
+            ["MaxHeapSize", "MaxRAM"].iter().any(|it| self.launch.options.value(it).is_some())
+                || self.launch.options.calculated_heap.is_some();
         COMPARED.contains(&name)
             || is_heap_known && HEAP_SHARES.contains(&name)
             || self.must_match(name)

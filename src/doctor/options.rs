@@ -46,6 +46,7 @@ const COMPARED_WITH_TRIED_VALUE: [&str; 7] = [
     "-esa",
     "-enable",
 ];
+const JMX: &str = "com.sun.management.jmxremote.";
 /// Valid options that load something whose effect no file shows.
 const OPAQUE: [&str; 4] = ["-agentlib:", "-agentpath:", "-Xrun", "-splash:"];
 /// The JDK's own classes read properties of these names. Any other is the application's.
@@ -139,6 +140,7 @@ impl<'a> Judge<'a> {
                     _ => Judgement::NotJudged,
                 }
             }
+            Setting::Property(name, value) if self.is_of_open_jmx(name, value) => Judgement::Fine,
             Setting::Property(name, _) if PROPERTIES.contains(&name) => Judgement::Fine,
             Setting::Property(name, value)
                 if options.properties.get(name).is_some_and(|last| last.exposed() != value) =>
@@ -160,6 +162,23 @@ impl<'a> Judge<'a> {
             },
             Setting::Other => self.other(word.shown()),
         }
+    }
+
+    /// Remote JMX starts without further files only if it has neither passwords nor TLS.
+    fn is_of_open_jmx(&self, property: &str, value: &str) -> bool {
+        let is_off = |setting: &str| {
+            self.launch
+                .options
+                .properties
+                .get(&format!("{JMX}{setting}"))
+                .is_some_and(|it| it.exposed() == "false")
+        };
+        let is_tried = match property.strip_prefix(JMX) {
+            Some("authenticate" | "ssl") => true,
+            Some("port" | "rmi.port") => value.parse::<u16>().is_ok(),
+            _ => false,
+        };
+        is_tried && is_off("authenticate") && is_off("ssl")
     }
 
     fn other(&self, word: &str) -> Judgement {

@@ -40,6 +40,8 @@ impl<'a> Diagnosis<'a> {
             {
                 Outcome::Used
             }
+            // A dry run starts `java` itself, so it tells nothing about the launcher.
+            _ if self.has_unknown_launcher() => Outcome::Unknown,
             // The dry run was given the flag that the launch lacks.
             Outcome::Rejected if self.lacks_flag() => Outcome::Rejected,
             predicted => self.confirmed().unwrap_or(predicted),
@@ -49,7 +51,7 @@ impl<'a> Diagnosis<'a> {
     /// For a launch that names no cache: what the JVM would do if it named this one.
     pub(crate) fn outcome_with_flag(&self) -> Option<Outcome> {
         let others = self.problems.iter().filter(|it| !matches!(it.cause, Cause::NotNamed(_)));
-        (self.lacks_flag() && self.launch.is_some())
+        (self.lacks_flag() && self.launch.is_some() && !self.has_unknown_launcher())
             .then(|| self.confirmed().unwrap_or(self.by(others)))
     }
 
@@ -60,12 +62,19 @@ impl<'a> Diagnosis<'a> {
     /// The gravest problem comes first.
     fn by<'p>(&self, mut problems: impl Iterator<Item = &'p Problem<'p>>) -> Outcome {
         match problems.next().map(Problem::effect) {
+            _ if self.has_unknown_launcher() => Outcome::Unknown,
             Some(Effect::Rejected) => Outcome::Rejected,
             Some(Effect::Stale) => Outcome::Stale,
             _ if self.launch.is_none() || !self.not_judged.is_empty() => Outcome::Unknown,
             _ if self.cache.is_some_and(|it| it.is_untried) => Outcome::Unknown,
             _ => Outcome::Used,
         }
+    }
+
+    /// Whether a part of a launcher is neither known nor accepted. The real launch may then be any other.
+    pub(crate) fn has_unknown_launcher(&self) -> bool {
+        let mut parts = self.launchers.iter().flat_map(|it| &it.unknown_parts);
+        parts.any(|part| self.not_judged.contains(&part.as_str()))
     }
 
     /// Whether only a JVM can settle it, because not all checks of its build are known.
@@ -75,7 +84,7 @@ impl<'a> Diagnosis<'a> {
 
     /// `None` if the cache holds no compiled method.
     pub(crate) fn code_outcome(&self) -> Option<CodeOutcome> {
-        self.cache?.code.as_ref().filter(|it| it.methods != Some(0))?;
+        self.cache.filter(|it| it.has_compiled_methods())?;
         let is_predicted_dropped = self.problems.iter().any(|it| it.effect == Effect::CodeDropped);
         Some(match self.confirmation() {
             _ if self.outcome() == Outcome::Rejected => CodeOutcome::Dropped,
@@ -112,7 +121,7 @@ impl<'a> Diagnosis<'a> {
 
     /// For a running process: whether it has a cache mapped.
     pub fn mapped(&self) -> Option<bool> {
-        self.examination?.mapped
+        self.examination?.mapped()
     }
 
     pub(crate) fn confirmation(&self) -> Option<&'a Confirmation> {
@@ -121,7 +130,14 @@ impl<'a> Diagnosis<'a> {
 
     /// Whether some option is neither judged nor confirmed.
     pub(crate) fn is_in_doubt(&self) -> bool {
-        !self.not_judged.is_empty() && self.confirmation().is_none() && self.mapped().is_none()
+        self.has_unknown_launcher()
+            || !self.not_judged.is_empty()
+                && self.confirmation().is_none()
+                && self.mapped().is_none()
+    }
+
+    pub(crate) fn lacks_launch(&self) -> bool {
+        self.launch.is_none() && self.launchers.is_none()
     }
 
     pub(crate) fn is_damaged(&self) -> bool {

@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::ergonomics::WideOops;
 use crate::cache::{Assertions, Collector, Compiler, FileState, FlagValue, ModuleOption};
-use crate::deployment::{ManifestEntry, Misplaced, ModuleEntry, Obstacle, Uncached, Word};
+use crate::deployment::{
+    JvmOptions, Launchers, ManifestEntry, Misplaced, ModuleEntry, Obstacle, Uncached, Word,
+};
 use crate::error::Error;
 
 /// What a problem leads to, the gravest first.
@@ -29,6 +31,9 @@ pub enum Effect {
 pub struct Problem<'a> {
     pub(crate) effect: Effect,
     pub(crate) cause: Cause<'a>,
+    /// With them, the fix names the variable to change.
+    pub(crate) launchers: Option<&'a Launchers>,
+    pub(crate) options: Option<&'a JvmOptions>,
 }
 
 impl Problem<'_> {
@@ -194,7 +199,7 @@ pub(crate) enum Which {
 
 impl<'a> Cause<'a> {
     pub fn with(self, effect: Effect) -> Problem<'a> {
-        Problem { effect, cause: self }
+        Problem { effect, cause: self, launchers: None, options: None }
     }
 }
 
@@ -204,8 +209,8 @@ pub(crate) enum Assumption<'a> {
     NotFound(Vec<&'a str>),
     Variables(&'a [&'static str]),
     LargeEnoughForG1,
-    /// In bytes.
-    MemoryBelow(u64),
+    /// With more bytes of memory than this, the heap is too large for compressed oops.
+    MemoryAtMost(u64),
     HeapAsInTraining,
     CpuHasFeatures,
     CodeSettingsUnknown,

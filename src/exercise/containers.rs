@@ -7,7 +7,29 @@ use crate::deployment::{Content, Followed, Image, ImageOptions, Permissions, Tre
 use crate::files::Extent;
 use crate::system::{Site, Variables};
 
-/// Takes the input as an archive, a list of layers, a script and a jpackage launcher's file. All files are in memory.
+const PAKETO: &str = "/cnb/lifecycle/launcher";
+const RED_HAT: &str = "/container/java/run/run-java.sh";
+const FILES: [&str; 17] = [
+    "bin/sh",
+    "bin/java",
+    "bin/App",
+    "lib/app/App.cfg",
+    "lib/runtime/release",
+    "bin/start",
+    RED_HAT,
+    "java-default-options",
+    "deployments/a.jar",
+    "deployments/classpath",
+    PAKETO,
+    "layers/config/metadata.toml",
+    "layers/a/b/env/JAVA_TOOL_OPTIONS.append",
+    "layers/a/b/exec.d/java-opts",
+    "layers/a/b/exec.d/memory-calculator",
+    "layers/a/b/exec.d/performance",
+    "workspace/a.jar",
+];
+
+/// Takes the input as an archive, a list of layers, a script and each file that a launcher reads. All files are in memory.
 pub fn container(input: &[u8]) {
     let bytes = Extent::from(input.to_vec());
     if let Ok(image) = Image::in_archive(&bytes, &ImageOptions::default()) {
@@ -15,7 +37,7 @@ pub fn container(input: &[u8]) {
     }
 
     let mut files = Tree::new([("PATH".into(), "/bin".into())].into_iter().collect::<Variables>());
-    for path in ["bin/sh", "bin/java", "bin/App", "lib/app/App.cfg", "lib/runtime/release"] {
+    for path in FILES {
         files.put(path, Content::File(bytes.clone(), 0), Permissions::IMPLIED).unwrap();
     }
     let script = String::from_utf8_lossy(input).into_owned();
@@ -25,7 +47,10 @@ pub fn container(input: &[u8]) {
     files.run_as("app");
     let site = Site::of(files).with_workdir("/");
     search::caches_below(Path::new("/"), &site);
-    for command in [vec!["sh".into(), "-c".into(), script], vec!["App".into()]] {
+    let variables = script.lines().filter_map(|line| line.trim_start_matches('#').split_once('='));
+    let site = variables.fold(site, |site, (name, value)| site.with_variable(name, value));
+    let launchers = ["App", "start", RED_HAT, PAKETO].map(|it| vec![it.into(), "java".into()]);
+    for command in launchers.into_iter().chain([vec!["sh".into(), "-c".into(), script.clone()]]) {
         _ = Followed::from(command, &site);
     }
 }

@@ -28,6 +28,9 @@ impl Launches {
     ) -> Result<Self> {
         let given = deployment()?.with_command(command).examine()?;
         let Found::WithLaunch(cache, launch) = &given.found else { return Err(not_used(&given)) };
+        if Diagnosis::of_examination(&given).has_unknown_launcher() {
+            return Err(not_used(&given));
+        }
         let workdir = launch.start.workdir.as_ref().ok_or(NotMeasured::NotHere)?;
         if let Some(option) = launch.writing_option() {
             return Err(NotMeasured::WouldWrite(option.to_string()).into());
@@ -66,7 +69,7 @@ impl Launches {
         Ok(Self {
             launches,
             shown: given.launch.iter().flat_map(|it| it.words.clone()).collect(),
-            has_stored_code: cache.code.as_ref().is_some_and(|code| code.methods != Some(0)),
+            has_stored_code: cache.has_compiled_methods(),
         })
     }
 

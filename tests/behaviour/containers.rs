@@ -58,7 +58,7 @@ pub fn doctor(image: &Container, options: &[&str]) -> Run {
 }
 
 #[track_caller]
-fn diagnosis(image: &Container, options: &[&str]) -> Value {
+pub fn diagnosis(image: &Container, options: &[&str]) -> Value {
     let run = doctor(image, &[&["--format", "json"], options].concat());
     let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
     assert_eq!(run.code, i32::from(answer["outcome"] != "used"));
@@ -67,7 +67,7 @@ fn diagnosis(image: &Container, options: &[&str]) -> Value {
 
 /// The outcome, and the kind of each problem. The fixture always has the risk of CPU-specific code.
 #[track_caller]
-fn answer(image: &Container, options: &[&str]) -> String {
+pub fn answer(image: &Container, options: &[&str]) -> String {
     let answer = diagnosis(image, options);
     let mut words = strings(&answer["problems"], "kind");
     words.retain(|&kind| kind != "cpu-specific-code");

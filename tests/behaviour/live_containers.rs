@@ -67,22 +67,22 @@ const VARIANTS: [(&str, &str, bool); 9] = [
 ];
 
 #[track_caller]
-fn sh(jvm: &Jvm, script: &str) {
+pub fn sh(jvm: &Jvm, script: &str) {
     let mut command = Command::new("sh");
     command.args(["-ec", script]).current_dir(jvm.work.path("")).env("JAVA_HOME", &jvm.home);
     let output = command.output().unwrap();
     assert!(output.status.success(), "{script}: {}", printed(&output));
 }
 
-fn printed(output: &Output) -> String {
+pub fn printed(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
 }
 
-fn used_its_cache(output: &Output) -> bool {
+pub fn used_its_cache(output: &Output) -> bool {
     printed(output).contains("Probe source: shared objects file")
 }
 
-fn doctor(args: &[&str]) -> Value {
+pub fn doctor(args: &[&str]) -> Value {
     let run = run(&[&["doctor", "--format", "json"], args].concat());
     serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{args:?}: {run:?}"))
 }
@@ -100,7 +100,7 @@ fn assert_agrees(answer: &Value, started: &Output, is_meant_to_work: bool, case:
 }
 
 /// Starts the entry point of an image that umoci has unpacked, with its own folder and variables.
-fn start(bundle: &str) -> Output {
+pub fn start(bundle: &str) -> Output {
     let configuration = fs::read(format!("{bundle}/config.json")).unwrap();
     let process = &serde_json::from_slice::<Value>(&configuration).unwrap()["process"];
     let words = |key: &str| items(&process[key]).iter().map(|it| it.as_str().unwrap());

@@ -52,6 +52,7 @@ fn an_image_shows_its_launch_with_the_values_masked() {
     let launch = serde_json::json!({
         "words": ["java", "-XX:AOTCache=app.aot", "-Xmx1g", "-Ddb.password=***", "-jar", "planted.jar", "***", "***"],
         "folder": "/app",
+        "launchers": [],
         "variables": {"DB_PASSWORD": "***", "JAVA_TOOL_OPTIONS": "-Dstore=*** -Xss1m"},
     });
     assert_eq!((&answer["outcome"], &answer["launch"]), (&"used".into(), &launch));

@@ -46,6 +46,11 @@ impl Requirements {
         self.code.as_ref().is_none_or(|code| code.cpu != super::code::Cpu::NotRecorded)
     }
 
+    /// Only a JDK with the precompiler stores any.
+    pub(crate) fn has_compiled_methods(&self) -> bool {
+        self.code.as_ref().is_some_and(|code| code.methods != Some(0))
+    }
+
     pub(crate) fn has_compressed_oops(&self) -> bool {
         self.flags.get("UseCompressedOops") == Some(&FlagValue::Switch(true))
     }

@@ -13,7 +13,7 @@ use crate::files::Source;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A container image, a jpackage folder or an .aot file; - for standard input
+    /// A container image, a folder from jpackage or Gradle, or an .aot file; - for standard input
     #[arg(value_name = "CACHE", value_hint = ValueHint::AnyPath, required_unless_present = "pid")]
     source: Option<Source>,
     /// Judge this running JVM instead. It only reads /proc, so it needs Linux
@@ -69,7 +69,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
     let diagnosis = Diagnosis::of_examination(&examination).accepting(&args.accept);
     let passes = match diagnosis.outcome() {
         // Without a launch, it was only asked what the cache needs.
-        Outcome::Unknown => diagnosis.launch.is_none() && !args.require_launch,
+        Outcome::Unknown => diagnosis.lacks_launch() && !args.require_launch,
         outcome => outcome == Outcome::Used,
     };
     context.print(diagnosis, args.rows).map(|_| Status::failed_if(!passes))

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::follow::Followed;
-use super::launcher::{Launcher, Main};
+use super::java::{JavaCommand, Main};
 use super::sources::{Gathered, Jdk, VARIABLES, gather, gather_without_cache};
 use super::{jars, obstacles, runtime, search, trials, words};
 use crate::cache::Requirements;
 use crate::deployment::error::BadLaunch;
 use crate::deployment::model::examination::{Examination, Found, ShownLaunch};
 use crate::deployment::model::launch::{Launch, Obstacle, Runtime};
-use crate::deployment::model::option::LogOption;
+use crate::deployment::model::option::{LogOption, TEMPORARY_FOLDER};
 use crate::deployment::model::word::Word;
 use crate::error::{Error, Result};
 use crate::system::{Place, Site};
@@ -37,6 +37,7 @@ impl Followed {
             words: [self.shown_program()].into_iter().chain(arguments).collect(),
             folder: self.site.real_path(".").unwrap_or_default().display().to_string(),
             variables: names.filter_map(value).collect(),
+            launchers: self.launchers.clone(),
         })
     }
 
@@ -57,7 +58,7 @@ impl Examination {
             Some(JavaNotFound) if !is_typed => Ok(Found::NoStart(error).into()),
             Some(
                 NoJar | NoValue(_) | NoOptionsFile | OptionsFileDenied(_) | OpenQuote
-                | UnsetVariable(_),
+                | UnsetVariable(_) | NoApplication(_) | NotANumber(_),
             ) => Ok(Found::NoStart(error).into()),
             _ => Err(error),
         }
@@ -87,7 +88,17 @@ impl Launch {
         let mut launch = Self::of(runtime, &library, arguments, &site, cache)?;
         launch.start.workdir.take_if(|_| followed.is_embedded);
         launch.obstacles.extend(followed.blocked_programs.into_iter().map(Obstacle::NotExecutable));
+        if let Some(heap) = followed.launchers.calculated_heap {
+            // The calculator's own -Xmx comes last in that variable, so only a later source overrides it.
+            let overridden = words::of_variable(site.variable(VARIABLES[0]).unwrap_or_default())?;
+            let size = launch.options.flags.get("MaxHeapSize");
+            if size.is_none_or(|size| overridden.iter().any(|it| it == size.exposed())) {
+                launch.options.flags.remove("MaxHeapSize");
+                launch.options.calculated_heap = Some(heap);
+            }
+        }
         Ok(Self {
+            launchers: followed.launchers,
             missing_programs: followed.missing_programs,
             unset_variables: followed.unset_variables,
             ..launch
@@ -109,7 +120,7 @@ impl Launch {
         };
         let Gathered { options, launcher, misplaced, has_second_options_file } =
             gather(&arguments, site, &jdk, Some(cache))?;
-        let Launcher { main, wildcards, program_arguments, typed, .. } = launcher;
+        let JavaCommand { main, wildcards, program_arguments, typed, .. } = launcher;
         let jar = if let Main::Jar(path) = &main { Some(path.clone()) } else { None };
         let every_word = (typed.into_iter().chain(options.typed.clone()))
             .chain(misplaced.iter().map(|it| it.word.clone()))
@@ -137,6 +148,8 @@ impl Launch {
             .chain(&jar);
         let log_folders =
             options.others.iter().filter_map(|it| LogOption::of(it.shown())?.folder());
+        let log_folders =
+            log_folders.chain(options.value("StartFlightRecording").map(|_| TEMPORARY_FOLDER));
         let files =
             site.survey(paths.map(String::as_str).chain(options.cache()).chain(log_folders))?;
         let start = site.start(arguments, every_word.collect());
@@ -158,6 +171,7 @@ impl Launch {
                 has_second_options_file.then_some(Obstacle::SecondOptionsFile),
             ),
             folders_have_order: site.system().place() != Place::Packed,
+            launchers: Default::default(),
             missing_programs: Vec::new(),
             unset_variables: Default::default(),
             runtime,

@@ -1,17 +1,20 @@
 //! Follows a command through the programs that only pass it on, as far as `java`.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::mem;
 use std::path::{Path, PathBuf};
 
-use super::{jpackage, shell, words};
+use super::launchers::{self, jpackage};
+use super::{shell, words};
 use crate::deployment::error::BadLaunch;
+use crate::deployment::model::launchers::Launchers;
 use crate::deployment::model::word::Word;
 use crate::error::{Error, Result};
 use crate::files::MASK;
 use crate::system::Site;
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
-/// Each starts the rest of its command line as it is.
+/// Each of these starts the rest of its command line as it is.
 const INITS: [&str; 5] = ["tini", "tini-static", "dumb-init", "docker-init", "catatonit"];
 /// Their options that take the next word as a value.
 const OF_INITS_WITH_VALUE: [&str; 4] = ["-e", "-p", "-r", "--rewrite"];
@@ -25,7 +28,7 @@ pub(crate) struct Followed {
     pub site: Site,
     pub(super) program: String,
     pub(super) arguments: Vec<String>,
-    /// Its real path, if it exists.
+    /// The real path of `java`, if it exists.
     pub(super) java: Option<PathBuf>,
     /// The JVM runs inside another program's process.
     pub(super) is_embedded: bool,
@@ -35,6 +38,7 @@ pub(crate) struct Followed {
     pub(super) missing_programs: Vec<String>,
     /// The real paths of programs on the way that may not be run.
     pub(super) blocked_programs: Vec<String>,
+    pub(super) launchers: Launchers,
 }
 
 impl Followed {
@@ -57,6 +61,7 @@ impl Followed {
             unset_variables: BTreeSet::new(),
             missing_programs: Vec::new(),
             blocked_programs: Vec::new(),
+            launchers: Launchers::default(),
         };
         let mut command = VecDeque::from(command);
         for _ in 0..MAX_WRAPPERS {
@@ -87,11 +92,19 @@ impl Followed {
     fn pass_wrapper(&mut self, command: &mut VecDeque<String>) -> Result<bool> {
         let name = self.program.rsplit('/').next().unwrap_or_default();
         let is_missing = name != "env" && self.site.find_program(&self.program).is_none();
-        if SHELLS.contains(&name) {
-            let run = shell::run(&self.program, command.make_contiguous(), self.site.clone())?;
-            (self.site, *command) = (run.site, run.command.into());
-            self.read_variables.extend(run.read_variables);
-            self.unset_variables.extend(run.unset_variables);
+        let is_shell = SHELLS.contains(&name);
+        // A shell that is given a script's path runs that script, which then need not be executable.
+        let script =
+            command.front().filter(|_| is_shell).and_then(|it| self.site.real_path(it).ok());
+        let real = script.clone().or_else(|| self.site.find_program(&self.program));
+        if let Some((kind, real)) =
+            real.and_then(|it| Some((launchers::recognise(&it, &self.site)?, it)))
+        {
+            command.pop_front_if(|_| script.is_some());
+            let arguments = mem::take(command).into();
+            *command = self.pass_launcher(kind, &real.to_string_lossy(), arguments)?.into();
+        } else if is_shell {
+            *command = self.pass_shell(&self.program.clone(), command.make_contiguous())?.into();
         } else if INITS.contains(&name) {
             while let Some(option) =
                 command.pop_front_if(|word| word != "--" && word.starts_with('-'))
@@ -108,6 +121,15 @@ impl Followed {
         }
         self.missing_programs.extend(is_missing.then(|| self.shown_program().to_string()));
         Ok(true)
+    }
+
+    /// The command that a shell starts, with arguments such as `-c SCRIPT`.
+    pub(super) fn pass_shell(&mut self, shell: &str, arguments: &[String]) -> Result<Vec<String>> {
+        let run = shell::run(shell, arguments, self.site.clone())?;
+        self.site = run.site;
+        self.read_variables.extend(run.read_variables);
+        self.unset_variables.extend(run.unset_variables);
+        Ok(run.command)
     }
 
     fn find_java(&mut self) -> Result<()> {

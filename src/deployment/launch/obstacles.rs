@@ -3,8 +3,8 @@
 use std::io::BufReader;
 use std::path::Path;
 
+use super::java::Main;
 use super::jimage;
-use super::launcher::Main;
 use crate::cache::Requirements;
 use crate::deployment::model::launch::{Launch, Obstacle};
 use crate::deployment::model::word::Word;

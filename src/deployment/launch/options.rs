@@ -1,6 +1,6 @@
 //! What the JVM makes of its options.
 
-use super::launcher::is_for_launcher;
+use super::java::is_for_launcher;
 use super::words;
 use crate::cache::ModuleOption;
 use crate::deployment::error::Limit;

@@ -27,8 +27,8 @@ pub(crate) fn kind_at(path: &Path, site: &Site) -> Option<FileKind> {
     kind_of(&site.open(path).ok().filter(|_| !is_of_jdk(path))?.head(4).ok()?)
 }
 
-/// Each file once, however many names it has.
-fn files_below(top: &Path, site: &Site) -> Vec<PathBuf> {
+/// Each file of at least that size once, however many names it has.
+pub(super) fn files_below(top: &Path, least_bytes: u64, site: &Site) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut waiting = vec![(PathBuf::from(top), 0)];
     while let Some((folder, depth)) = waiting.pop() {
@@ -38,7 +38,7 @@ fn files_below(top: &Path, site: &Site) -> Vec<PathBuf> {
             };
             match state {
                 FileState::Folder { .. } if depth < MAX_DEPTH => waiting.push((path, depth + 1)),
-                FileState::File { size: MIN_CACHE_BYTES.., .. } if seen.insert(identity) => {
+                FileState::File { size, .. } if size >= least_bytes && seen.insert(identity) => {
                     found.push(path)
                 }
                 _ => {}
@@ -52,7 +52,8 @@ fn files_below(top: &Path, site: &Site) -> Vec<PathBuf> {
 pub(crate) fn caches_below(top: &Path, site: &Site) -> Vec<String> {
     let with_kind =
         |path: PathBuf| Some((kind_at(&path, site)?, site.system().place().text_of(&path)));
-    let mut found = Vec::from_iter(files_below(top, site).into_iter().filter_map(with_kind));
+    let mut found =
+        Vec::from_iter(files_below(top, MIN_CACHE_BYTES, site).into_iter().filter_map(with_kind));
     let has_cache = found.iter().any(|it| it.0 == FileKind::Cache);
     found.retain(|it| it.0 == FileKind::Cache || !has_cache);
     BTreeSet::from_iter(found.into_iter().map(|it| it.1)).into_iter().collect()
@@ -70,7 +71,7 @@ pub(crate) fn shipped_caches(top: &Path, site: &Site) -> Vec<(ShippedCache, Resu
         Some(files) => Vec::from_iter(files.into_iter().map(|(shipped, file)| (shipped, Ok(file)))),
         None => {
             // A file that cannot be opened may be a cache, so its error is kept.
-            let opened = files_below(top, site).into_iter().map(|path| {
+            let opened = files_below(top, MIN_CACHE_BYTES, site).into_iter().map(|path| {
                 let shipped =
                     ShippedCache { path: path.display().to_string(), covered_layer: None };
                 (shipped, site.open(path))

@@ -1,7 +1,7 @@
 //! Gathers the options of a launch from all their sources, in the order in which the JVM reads them.
 
 use super::follow::Followed;
-use super::launcher::Launcher;
+use super::java::JavaCommand;
 use super::options::{self, Direct};
 use super::{runtime, words};
 use crate::cache::Requirements;
@@ -17,7 +17,7 @@ pub(super) const VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"
 
 pub(super) struct Gathered {
     pub options: JvmOptions,
-    pub launcher: Launcher,
+    pub launcher: JavaCommand,
     pub misplaced: Vec<Misplaced>,
     pub has_second_options_file: bool,
 }
@@ -40,7 +40,7 @@ pub(super) fn gather(
         Direct { trials: jdk.trials, misplaced: Vec::new(), has_second_options_file: false };
     let [tool, early, last] = VARIABLES.map(|name| site.variable(name).unwrap_or_default());
     let early = words::of_variable(early).map_err(|error| error.at(VARIABLES[1]))?;
-    let launcher = Launcher::run(early, arguments.to_vec(), site, separator, cache)?;
+    let launcher = JavaCommand::run(early, arguments.to_vec(), site, separator, cache)?;
     let options = [
         direct.words(jdk.linked_options.map_or("", Word::exposed), "lib/modules")?,
         direct.words(tool, VARIABLES[0])?,

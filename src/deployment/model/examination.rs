@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::launch::Launch;
+use super::launchers::Launchers;
 use super::word::Word;
 use crate::cache::{Files, Requirements};
 use crate::error::Error;
@@ -19,10 +20,16 @@ pub struct Examination {
     pub(crate) launch: Option<ShownLaunch>,
     /// The launch was not typed, so it has no flag that is not seen.
     pub(crate) is_whole_launch: bool,
-    /// For a running process: whether it has a cache mapped.
-    pub(crate) mapped: Option<bool>,
-    /// What that mapping takes.
+    pub(crate) is_process: bool,
+    /// What the cache takes of a process's memory, if the process has it mapped.
     pub(crate) memory: Option<Memory>,
+}
+
+impl Examination {
+    /// For a running process: whether it has a cache mapped.
+    pub(crate) fn mapped(&self) -> Option<bool> {
+        self.is_process.then_some(self.memory.is_some())
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
@@ -60,6 +67,7 @@ pub(crate) struct ShownLaunch {
     pub folder: String,
     /// Those that have a part in it, with their values masked as words are.
     pub variables: BTreeMap<String, String>,
+    pub launchers: Launchers,
 }
 
 impl From<Found> for Examination {
@@ -69,7 +77,7 @@ impl From<Found> for Examination {
             cache_path: None,
             launch: None,
             is_whole_launch: false,
-            mapped: None,
+            is_process: false,
             memory: None,
         }
     }

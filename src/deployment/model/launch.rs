@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::jars::{Agent, JarFacts, ManifestEntry, ModuleEntry};
+use super::launchers::{CalculatedHeap, Launchers};
 use super::option::{Setting, parse_number};
 use super::trials::Trials;
 use super::word::Word;
@@ -44,6 +45,7 @@ pub struct Launch {
     /// Whether it is settled in which order a folder lists its files. In an image it is not.
     pub(crate) folders_have_order: bool,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) launchers: Launchers,
     /// Programs on the way to `java` that are not among the files.
     pub(crate) missing_programs: Vec<String>,
     /// Variables that a shell read on the way, and that have no value.
@@ -135,6 +137,8 @@ pub(crate) struct JvmOptions {
     /// Each module that an option adds in passing, and that option.
     pub implied_modules: Vec<(&'static str, Word)>,
     pub assertions: Assertions,
+    /// A launcher adds an `-Xmx` whose size follows from the container's memory.
+    pub calculated_heap: Option<CalculatedHeap>,
     /// All the rest, as typed.
     pub others: Vec<Word>,
 }

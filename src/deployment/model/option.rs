@@ -13,6 +13,9 @@ const SHORTHANDS: [(&str, &str); 7] = [
 /// `-Xss` takes bytes, where the flag `ThreadStackSize` takes kilobytes.
 pub(crate) const STACK_BYTES: &str = "-Xss";
 
+/// Where a flight recording is often dumped. The JVM does not start if the folder of that file is missing.
+pub(crate) const TEMPORARY_FOLDER: &str = "/tmp/";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Setting<'a> {
     Switch(&'a str, bool),

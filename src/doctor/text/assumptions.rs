@@ -19,8 +19,8 @@ pub(super) fn in_words(assumption: &Assumption<'_>) -> String {
         Assumption::LargeEnoughForG1 => {
             "The machine has two CPUs and 1792 MB or more. On a smaller one the JVM picks Serial, not G1.".into()
         }
-        Assumption::MemoryBelow(limit) => format!(
-            "The machine or container has less than {} MB. With more, the heap is too large for compressed oops.",
+        Assumption::MemoryAtMost(limit) => format!(
+            "The container has at most {} MiB of memory. Above that limit the heap is too large for compressed oops, and the cache is rejected.",
             limit >> 20
         ),
         Assumption::HeapAsInTraining => {

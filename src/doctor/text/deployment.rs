@@ -1,5 +1,6 @@
 //! The launch that was read from an image or a process, and what only such a launch can get wrong.
 
+use super::launchers;
 use super::worded::{Worded, entries};
 use crate::deployment::{Found, Memory};
 use crate::doctor::diagnosis::Diagnosis;
@@ -19,9 +20,17 @@ pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
         ));
     }
     // A launch that was typed for a cache on its own has nothing that the user does not know.
-    let is_news = examination.is_whole_launch || examination.cache_path.is_some();
+    let is_news = examination.is_whole_launch
+        || examination.cache_path.is_some()
+        || diagnosis.launchers.is_some_and(|it| !it.kinds.is_empty());
     if let Some(launch) = examination.launch.as_ref().filter(|_| is_news) {
-        page.heading(format_args!("The launch, from {}", launch.folder));
+        let maker =
+            launch.launchers.kinds.last().map(|it| format!(" that {} makes", launchers::name(*it)));
+        page.heading(format_args!(
+            "The launch{}, from {}",
+            maker.unwrap_or_default(),
+            launch.folder
+        ));
         page.indented(|page| {
             for (name, value) in &launch.variables {
                 page.line(format_args!("{name}={}", shell_word(value)));
@@ -36,7 +45,7 @@ pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
             );
         });
     }
-    if examination.mapped != Some(true) {
+    if examination.mapped() != Some(true) {
         return;
     }
     if let Found::NotRead(error) = &examination.found {

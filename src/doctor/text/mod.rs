@@ -3,6 +3,7 @@
 mod assumptions;
 mod deployment;
 mod hazards;
+mod launchers;
 mod sentences;
 mod start;
 mod worded;
@@ -38,7 +39,11 @@ impl Report for Diagnosis<'_> {
             }
             (Outcome::Used, None) => (GOOD, "Used: this launch will use the cache."),
             (Outcome::Used, Some(_)) => (GOOD, "Used: this process has the cache mapped."),
-            (Outcome::Unknown, _) if self.launch.is_none() => {
+            (Outcome::Unknown, _) if self.has_unknown_launcher() => (
+                DOUBTFUL,
+                "Unknown: a part of the launcher is not known, so the real launch may differ from the one below.",
+            ),
+            (Outcome::Unknown, _) if self.lacks_launch() => {
                 (DOUBTFUL, "Unknown: there is no launch to judge.")
             }
             (Outcome::Unknown, _) if self.is_of_untried_build() => (
@@ -141,19 +146,20 @@ impl Diagnosis<'_> {
         if self.outcome() != Outcome::Unknown {
             return None;
         }
-        let Some(launch) = self.launch else {
+        if self.lacks_launch() {
             return Some("To settle it, give production's launch after `--`, or an image, or a running JVM with --pid.".into());
-        };
-        let ask = match launch.start.workdir {
-            Some(_) => "ask the JVM with --confirm",
-            None => "start it and ask with --pid",
+        }
+        let ask = match self.launch.and_then(|it| it.start.workdir.as_ref()) {
+            Some(_) if !self.has_unknown_launcher() => "ask the JVM with --confirm",
+            _ => "start it and ask with --pid",
         };
         let Some(option) = self.not_judged.first().filter(|_| !self.is_of_untried_build()) else {
             return Some(format!("To settle it, {ask}."));
         };
         let name = shell_word(option.split('=').next().unwrap_or(option));
+        let what = if self.has_unknown_launcher() { "a part" } else { "an option" };
         Some(format!(
-            "To settle it, {ask}. If you know an option to be harmless, name it: --accept={name}"
+            "To settle it, {ask}. If you know {what} to be harmless, name it: --accept={name}"
         ))
     }
 
@@ -214,6 +220,7 @@ impl Serialize for Diagnosis<'_> {
             cache_path: Option<&'a str>,
             mapped: Option<bool>,
             memory: Option<crate::deployment::Memory>,
+            memory_limit: Option<u64>,
             problems: Vec<Worded>,
             not_judged: &'a [&'a str],
             accepted: &'a [&'a str],
@@ -248,6 +255,7 @@ impl Serialize for Diagnosis<'_> {
             cache_path: self.examination.and_then(|it| it.cache_path.as_deref()),
             mapped: self.mapped(),
             memory: self.examination.and_then(|it| it.memory),
+            memory_limit: self.memory_limit(),
             problems: self.worded().collect(),
             assumptions: self.assumed(),
             requirements: self.cache.map(requirements::Json::from),

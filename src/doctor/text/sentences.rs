@@ -1,15 +1,23 @@
 //! Each difference between training and the launch, in words.
 
 use super::worded::{RETRAIN, Worded, entries};
-use super::{deployment, hazards, start};
+use super::{deployment, hazards, launchers, start};
 use crate::cache::{Assertions, Compiler, FileState, file_state, flag};
 use crate::doctor::ergonomics::WideOops;
 use crate::doctor::problem::{Cause, Effect, Problem, Which};
 use crate::output::{joined, listed};
 
-const NO_ADAPTERS: &str = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
+pub(super) const NO_ADAPTERS: &str = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
 
 pub(super) fn problem(problem: &Problem<'_>) -> Worded {
+    let worded = for_a_command_line(problem);
+    match problem.launchers {
+        Some(it) => launchers::reworded(worded, &problem.cause, it, problem.options),
+        None => worded,
+    }
+}
+
+fn for_a_command_line(problem: &Problem<'_>) -> Worded {
     let says = |kind, message: &str, fix: &str| Worded::new(problem.effect, kind, message, fix);
     match &problem.cause {
         Cause::Cut { size, needed } => {
@@ -231,7 +239,9 @@ pub(super) fn problem(problem: &Problem<'_>) -> Worded {
         }
         Cause::Modules { option, trained, now, implied } => {
             let name = option.spelling();
-            let reasons = implied.iter().map(|(module, by)| format!(" {by} adds {module}."));
+            let mut first_for_each = implied.clone();
+            first_for_each.dedup_by_key(|it| it.0);
+            let reasons = first_for_each.iter().map(|(module, by)| format!(" {by} adds {module}."));
             let given = |values: &[&str]| match values {
                 [] => format!("no {name}"),
                 _ => format!("{name} {}", values.join(",")),

@@ -104,6 +104,8 @@ pub(super) fn with_error(error: &Error) -> Worded {
         Some(BadLaunch::UnsetVariable(_)) => {
             "Write it as ${NAME:-}. If the platform sets it, give it with --env."
         }
+        Some(BadLaunch::NoApplication(_)) => "Set JAVA_APP_JAR to the path of the jar.",
+        Some(BadLaunch::NotANumber(_)) => "Correct that variable, or unset it.",
         _ => "Correct the launch, or add the file that it needs.",
     };
     refused(&error.to_string(), fix)

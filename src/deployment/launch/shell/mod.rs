@@ -10,7 +10,8 @@ mod wildcards;
 use std::collections::BTreeSet;
 use std::mem;
 
-use self::syntax::{Command, Part, Variable, assignment, is_name, not_followed};
+pub(super) use self::syntax::is_name;
+use self::syntax::{Command, Part, Variable, assignment, not_followed};
 use self::wildcards::Field;
 use crate::deployment::error::{BadLaunch, Limit};
 use crate::error::{Error, Result};
@@ -87,6 +88,11 @@ pub(crate) fn run(program: &str, arguments: &[String], site: Site) -> Result<Run
 fn is_switches(word: &str, known: &str) -> bool {
     let letters = word.strip_prefix('-').filter(|letters| !letters.is_empty());
     letters.is_some_and(|letters| letters.chars().all(|it| known.contains(it)))
+}
+
+/// Whether `echo` may take this word for its own option, and not print it.
+pub(super) fn is_option_of_echo(word: &str) -> bool {
+    is_switches(word, "neE") || matches!(word, "--help" | "--version")
 }
 
 /// Such as `-euo pipefail`. No script with a pipe is followed, so that option changes nothing. Older dashes refuse it.

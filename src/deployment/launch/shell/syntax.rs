@@ -137,6 +137,6 @@ pub(super) fn assignment(word: &[Part]) -> Option<(String, &[Part])> {
     is_name(&name).then(|| (name, &word[at + 1..]))
 }
 
-pub(super) fn is_name(text: &str) -> bool {
+pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_in_name)
 }

@@ -45,7 +45,7 @@ pub(super) enum Main {
 
 /// What the launcher hands to the JVM.
 #[derive(Default)]
-pub(super) struct Launcher {
+pub(super) struct JavaCommand {
     pub options: Vec<Word>,
     pub main: Main,
     pub wildcards: Vec<String>,
@@ -56,7 +56,7 @@ pub(super) struct Launcher {
     pub typed: Vec<Word>,
 }
 
-impl Launcher {
+impl JavaCommand {
     /// `from_variable` has the words of `JDK_JAVA_OPTIONS`, and `separator` divides the entries of a path.
     pub fn run(
         from_variable: Vec<String>,

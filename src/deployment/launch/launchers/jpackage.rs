@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::words::is_in_name;
 use crate::deployment::error::{BadLaunch, Limit};
+use crate::deployment::launch::words::is_in_name;
 use crate::error::{Error, Result};
 use crate::system::Site;
 
@@ -29,7 +29,7 @@ const MACOS: Folders = Folders {
     ending: "",
 };
 
-pub(super) struct Packaged {
+pub(crate) struct Packaged {
     /// Where the runtime would have it. Usually jpackage leaves it out.
     pub java: PathBuf,
     pub arguments: Vec<String>,
@@ -52,7 +52,7 @@ pub(crate) fn launchers_in(root: &Path, site: &Site) -> Vec<String> {
 }
 
 /// `None` if the program is no such launcher.
-pub(super) fn launch(launcher: &Path, site: &Site) -> Result<Option<Packaged>> {
+pub(crate) fn launch(launcher: &Path, site: &Site) -> Result<Option<Packaged>> {
     for folders in [LINUX, WINDOWS, MACOS] {
         let depth = 1 + Path::new(folders.launchers).components().count();
         let name = launcher.file_name().and_then(|it| it.to_str()?.strip_suffix(folders.ending));
