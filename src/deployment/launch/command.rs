@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::follow::Followed;
+use super::followed::Followed;
 use super::java::{JavaCommand, Main};
 use super::sources::{Gathered, Jdk, VARIABLES, gather, gather_without_cache};
 use super::{jars, obstacles, runtime, search, trials, words};

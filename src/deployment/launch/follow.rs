@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::followed::Followed;
 use super::launchers::{self, jpackage};
-use super::{shell, words};
+use super::words;
 use crate::deployment::error::BadLaunch;
 use crate::deployment::model::launchers::Launchers;
-use crate::deployment::model::word::Word;
 use crate::error::{Error, Result};
-use crate::files::MASK;
 use crate::system::Site;
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
@@ -21,25 +20,6 @@ const OF_INITS_WITH_VALUE: [&str; 4] = ["-e", "-p", "-r", "--rewrite"];
 /// The entry point of Eclipse Temurin's images does so too. It may name a trust store first, which no cache depends on.
 const TEMURIN: &str = "__cacert_entrypoint.sh";
 const MAX_WRAPPERS: usize = 8;
-
-/// The command that starts the JVM in the end.
-pub(crate) struct Followed {
-    /// With the working folder and the variables that were set on the way.
-    pub site: Site,
-    pub(super) program: String,
-    pub(super) arguments: Vec<String>,
-    /// The real path of `java`, if it exists.
-    pub(super) java: Option<PathBuf>,
-    /// The JVM runs inside another program's process.
-    pub(super) is_embedded: bool,
-    pub(super) read_variables: BTreeSet<String>,
-    pub(super) unset_variables: BTreeSet<String>,
-    /// Programs on the way that are not among the files.
-    pub(super) missing_programs: Vec<String>,
-    /// The real paths of programs on the way that may not be run.
-    pub(super) blocked_programs: Vec<String>,
-    pub(super) launchers: Launchers,
-}
 
 impl Followed {
     /// For a command that someone typed. As in a shell, it may start with words such as `NAME=value`.
@@ -78,16 +58,6 @@ impl Followed {
         Ok(followed)
     }
 
-    /// A word that names no program may be anything: a whole command in one string, or `NAME=value`.
-    pub(super) fn shown_program(&self) -> Word {
-        match self.program.split_once([' ', '=']) {
-            Some((start, _)) if self.site.find_program(&self.program).is_none() => {
-                Word::path([&self.program[..=start.len()], MASK].concat())
-            }
-            _ => Word::path(&self.program),
-        }
-    }
-
     /// If the program only starts another, leaves that one's words in `command`.
     fn pass_wrapper(&mut self, command: &mut VecDeque<String>) -> Result<bool> {
         let name = self.program.rsplit('/').next().unwrap_or_default();
@@ -121,15 +91,6 @@ impl Followed {
         }
         self.missing_programs.extend(is_missing.then(|| self.shown_program().to_string()));
         Ok(true)
-    }
-
-    /// The command that a shell starts, with arguments such as `-c SCRIPT`.
-    pub(super) fn pass_shell(&mut self, shell: &str, arguments: &[String]) -> Result<Vec<String>> {
-        let run = shell::run(shell, arguments, self.site.clone())?;
-        self.site = run.site;
-        self.read_variables.extend(run.read_variables);
-        self.unset_variables.extend(run.unset_variables);
-        Ok(run.command)
     }
 
     fn find_java(&mut self) -> Result<()> {

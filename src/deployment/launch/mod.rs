@@ -4,6 +4,7 @@ mod command;
 mod confirm;
 pub(crate) mod echo;
 mod follow;
+mod followed;
 mod jars;
 mod java;
 pub(crate) mod jimage;
@@ -20,5 +21,5 @@ mod trials;
 mod without_cache;
 pub(crate) mod words;
 
-pub(crate) use self::follow::Followed;
+pub(crate) use self::followed::Followed;
 pub(crate) use self::sources::named_cache;

@@ -1,6 +1,6 @@
 //! Gathers the options of a launch from all their sources, in the order in which the JVM reads them.
 
-use super::follow::Followed;
+use super::followed::Followed;
 use super::java::JavaCommand;
 use super::options::{self, Direct};
 use super::{runtime, words};

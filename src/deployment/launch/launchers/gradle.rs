@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 
 use super::scripts::{self, KNOWN};
 use crate::deployment::error::BadLaunch;
-use crate::deployment::launch::{Followed, shell};
+use crate::deployment::launch::followed::Followed;
+use crate::deployment::launch::shell;
 use crate::deployment::model::launchers::{Controls, Origin};
 use crate::error::{Error, Result};
 use crate::system::Site;

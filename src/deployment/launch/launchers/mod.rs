@@ -10,7 +10,7 @@ mod tests;
 
 use std::path::Path;
 
-use super::follow::Followed;
+use super::followed::Followed;
 use super::sources::VARIABLES;
 use super::words;
 use crate::deployment::model::launchers::{LauncherKind, Origin};

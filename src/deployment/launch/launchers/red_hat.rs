@@ -2,7 +2,7 @@
 
 use super::scripts::{self, KNOWN};
 use crate::deployment::error::BadLaunch;
-use crate::deployment::launch::Followed;
+use crate::deployment::launch::followed::Followed;
 use crate::deployment::model::launchers::{Controls, Origin};
 use crate::error::Result;
 use crate::system::Site;

@@ -5,7 +5,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::deployment::launch::{Followed, words};
+use crate::deployment::launch::followed::Followed;
+use crate::deployment::launch::words;
 use crate::deployment::model::option::parse_number;
 use crate::system::Site;
 

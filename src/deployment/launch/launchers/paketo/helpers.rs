@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::layers::Layer;
+use super::memory;
 use super::metadata::{Buildpack, version_of};
-use super::{OPTIONS, memory};
+use super::options::{OPTIONS, append};
+use crate::deployment::launch::followed::Followed;
 use crate::deployment::launch::launchers::scripts::KNOWN;
-use crate::deployment::launch::{Followed, words};
 use crate::deployment::model::launchers::Origin;
 use crate::error::Result;
 use crate::files::typed;
@@ -185,12 +186,6 @@ fn name_the_cache(followed: &mut Followed, helper: &str) {
     } else if let Some((switch, option)) = switch.zip(own_option) {
         append(followed, &option, Origin::UnlessFalse(switch));
     }
-}
-
-pub(super) fn append(followed: &mut Followed, text: &str, origin: Origin) {
-    let all = Vec::from_iter(followed.site.variable(OPTIONS).into_iter().chain([text])).join(" ");
-    followed.set(OPTIONS, &all);
-    followed.launchers.note_options(words::of_variable(text).unwrap_or_default(), origin);
 }
 
 fn is_on(followed: &mut Followed, variable: &str) -> bool {

@@ -1,10 +1,11 @@
 //! The variables that the layers of the buildpacks set, before any helper runs.
 
-use super::OPTIONS;
 use super::metadata::{Buildpack, version_of};
+use super::options::OPTIONS;
 use crate::deployment::error::Limit;
+use crate::deployment::launch::followed::Followed;
 use crate::deployment::launch::launchers::scripts::{self, KNOWN};
-use crate::deployment::launch::{Followed, words};
+use crate::deployment::launch::words;
 use crate::deployment::model::launchers::Origin;
 use crate::error::Result;
 use crate::system::Site;

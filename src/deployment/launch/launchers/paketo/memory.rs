@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::OPTIONS;
-use super::helpers::append;
+use super::options::{OPTIONS, append};
 use crate::deployment::error::BadLaunch;
-use crate::deployment::launch::{Followed, search, words};
+use crate::deployment::launch::followed::Followed;
+use crate::deployment::launch::{search, words};
 use crate::deployment::model::launchers::{CalculatedHeap, Origin};
 use crate::deployment::model::option::parse_number;
 use crate::error::Result;

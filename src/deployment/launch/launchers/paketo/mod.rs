@@ -4,19 +4,20 @@ mod helpers;
 mod layers;
 mod memory;
 mod metadata;
+mod options;
 
 use self::layers::Layer;
 use self::metadata::{Metadata, Process, version_of};
+use self::options::OPTIONS;
 use super::scripts::KNOWN;
 use crate::deployment::error::BadLaunch;
-use crate::deployment::launch::{Followed, shell};
+use crate::deployment::launch::followed::Followed;
+use crate::deployment::launch::shell;
 use crate::deployment::model::launchers::Controls;
 use crate::error::{Error, Result};
 
 /// Each `/cnb/process/TYPE` is a link to it.
 pub(super) const LAUNCHER: &str = "lifecycle/launcher";
-/// The helpers hand all their options to the JVM in this variable.
-const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 pub(super) fn command(followed: &mut Followed, arguments: Vec<String>) -> Result<Vec<String>> {
     let setting = |name: &str, default: &str| {
