@@ -44,11 +44,13 @@ impl Report for TestedCases {
             page.heading(format_args!("{}: {}", case.case.display(), case.message()));
             if case.outcome != Outcome::Accepted {
                 page.indented(|page| {
-                    page.list(&case.details(), |page, line| match line.chars().next() {
-                        Some('+') => page.styled(GOOD, line),
-                        Some('-') => page.styled(BAD, line),
-                        _ => page.line(line),
-                    });
+                    page.unwrapped(|page| {
+                        page.list(&case.details(), |page, line| match line.chars().next() {
+                            Some('+') => page.styled(GOOD, line),
+                            Some('-') => page.styled(BAD, line),
+                            _ => page.line(line),
+                        })
+                    })
                 });
             }
         }

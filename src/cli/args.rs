@@ -12,6 +12,7 @@ use crate::files::Source;
 use crate::inputs::{Inputs, Named};
 use crate::methods::NoMatch;
 use crate::own::own_pattern;
+use crate::production::text::LOG_OPTION;
 use crate::select::Rule;
 use crate::training::{Filter, Pattern, Training, Wanted};
 
@@ -63,8 +64,15 @@ pub(super) struct Output {
 #[derive(Args)]
 pub(super) struct Log {
     /// A log of a production run, plain or gzipped; - for standard input. Repeat it if one run wrote several files
-    #[arg(id = "log", long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(id = "log", long, value_name = "FILE", value_hint = ValueHint::FilePath, long_help = log_help())]
     pub sources: Vec<Source>,
+}
+
+fn log_help() -> String {
+    format!(
+        "A log of a production run, plain or gzipped; - for standard input. Repeat it if one run wrote several files\n\n\
+         To get one, start production with its cache and this option:\n{LOG_OPTION}"
+    )
 }
 
 #[derive(Args)]

@@ -1,14 +1,17 @@
 //! Prints a result on standard output, in the format that was asked for.
 
+use std::env;
 use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::output::{Page, Report, json};
+use crate::output::{Length, Page, Report, json};
 
-const DEFAULT_ROWS: usize = 20;
+/// For a file, a pipe, and a terminal that does not tell its width.
+const DEFAULT_WIDTH: usize = 80;
+const MIN_WIDTH: usize = 40;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// How a command ended, if it ran to its end.
@@ -33,10 +36,10 @@ pub(super) enum Format {
 
 #[derive(Args, Clone, Copy, Default)]
 pub(super) struct Rows {
-    /// Show at most N rows of each list [default: 20 in text, and all in JSON and CSV]
+    /// Show every part of the answer, with at most N rows in each list
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
-    /// Show every row of each list
+    /// Show every part of the answer, with every row. JSON and CSV do so by default
     #[arg(long, conflicts_with = "limit")]
     pub all: bool,
 }
@@ -52,8 +55,9 @@ pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Res
     }
     match format {
         Format::Text => {
-            let mut page =
-                Page::new(if rows.all { usize::MAX } else { rows.limit.unwrap_or(DEFAULT_ROWS) });
+            let length =
+                if rows.all { Length::ALL } else { rows.limit.map_or(Length::Short, Length::Rows) };
+            let mut page = Page::new(length, width());
             report.text(&mut page);
             finish(AutoStream::auto(io::stdout().lock()).write_all(page.into_text().as_bytes()))
         }
@@ -61,6 +65,12 @@ pub(super) fn print<R: Report>(mut report: R, format: Format, rows: Rows) -> Res
         Format::Csv if !R::COLUMNS.is_empty() => to_stdout(|out| report.write_csv(out)),
         Format::Csv | Format::Junit => Err(not_offered(format)),
     }
+}
+
+fn width() -> usize {
+    let of_terminal = || Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into());
+    let given = env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
+    given.or_else(of_terminal).unwrap_or(DEFAULT_WIDTH).max(MIN_WIDTH)
 }
 
 pub(super) fn not_offered(format: Format) -> Error {

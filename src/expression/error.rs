@@ -57,7 +57,7 @@ impl Cause for Mistake {
 
     fn remedy(&self) -> Option<String> {
         matches!(self, Self::OwnCodeNotKnown)
-            .then(|| ". Name it, as in --own 'com.example.*'".into())
+            .then(|| format!(". {}", crate::own::HOW_TO_NAME_OWN_CODE))
     }
 }
 

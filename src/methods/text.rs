@@ -39,13 +39,8 @@ pub(crate) fn method_table(page: &mut Page, methods: &[&Method]) {
             method.name,
         ]
     });
-    if !methods.is_empty() {
-        page.gap();
-        page.note("top: its highest top-level compile, which is a compile of the method on its own. highest and seen: the tiers that compiled or inlined it.");
-        page.note("count: the calls and loop iterations that the JVM counted. It stops counting at tiers 1 and 4, so the method may have run far more often.");
-        if has_code {
-            page.note(format_args!("stored: its code in the cache. {FROM_THE_SOURCE}"));
-        }
+    if has_code {
+        page.note(FROM_THE_SOURCE);
     }
 }
 
@@ -119,12 +114,9 @@ impl Report for InlineSizes<'_> {
             "{} that C2 compiles saw, biggest first",
             counted(self.total, "callee size")
         ));
-        page.table([Right("size"), Left("callee <- caller")], &self.sizes, |entry| {
+        page.table([Right("C2 bytes"), Left("callee <- caller")], &self.sizes, |entry| {
             row![entry.size, format!("{} <- {}", callee(entry.callee), entry.caller)]
         });
-        page.gap();
-        page.note("size: bytes of the callee's C2 code when the caller's compile asked; 0 if it had none yet.");
-        page.note("Production reuses these answers. An entry means considered, not inlined.");
     }
 
     fn truncate(&mut self, rows: usize) {

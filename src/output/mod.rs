@@ -7,6 +7,7 @@ mod printable;
 mod prose;
 mod render;
 pub(crate) mod share;
+mod table;
 mod terminal;
 
 pub(crate) use self::csv::{Csv, or_empty};
@@ -19,4 +20,7 @@ pub(crate) use self::prose::{
 pub use self::render::Render;
 pub(crate) use self::render::{Columns, Report};
 pub(crate) use self::share::{Share, percent};
-pub(crate) use self::terminal::{BAD, Column, DOUBTFUL, GOOD, Page, joined, or_dash, row};
+pub(crate) use self::table::{Column, row};
+#[cfg(feature = "cli")]
+pub(crate) use self::terminal::Length;
+pub(crate) use self::terminal::{BAD, DOUBTFUL, GOOD, Page, joined, or_dash};

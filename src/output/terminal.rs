@@ -1,9 +1,9 @@
 //! Text for a terminal. Everything passes through here, and leaves without control characters.
 
 use std::fmt::{Display, Write};
+use std::mem;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
 use super::printable::Printable;
 
@@ -14,45 +14,44 @@ pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
-/// A wider cell pushes its own row aside instead of every row.
-const MAX_COLUMN_WIDTH: usize = 72;
+/// How many rows a list has in a short answer, unless that answer has less room.
+const DEFAULT_ROWS: usize = 20;
+/// What a first screen tries, until it fits.
+const FEWER_ROWS: [usize; 6] = [10, 6, 4, 3, 2, 1];
 
-#[derive(Clone, Copy)]
-pub(crate) enum Column {
-    Left(&'static str),
-    Right(&'static str),
-    /// Its cells are left out.
-    Hidden,
+/// How much of an answer is printed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Length {
+    /// Only the parts that answer the question.
+    Short,
+    /// Every part, with at most this many rows in each list.
+    Rows(usize),
 }
 
-impl Column {
-    pub fn only_if(self, is_shown: bool) -> Self {
-        if is_shown { self } else { Self::Hidden }
-    }
+impl Length {
+    pub const ALL: Self = Self::Rows(usize::MAX);
 }
 
-/// Makes the cells of a row.
-macro_rules! row {
-    ($($cell:expr),* $(,)?) => { [$($cell.to_string()),*] };
-}
-pub(crate) use row;
-
+#[derive(Clone)]
 pub(crate) struct Page {
     text: String,
+    length: Length,
     limit: usize,
+    /// Sentences are wrapped to this many columns.
+    width: usize,
     indent: usize,
     has_styles: bool,
 }
 
 impl Page {
-    /// Lists are cut after `limit` rows.
-    pub fn new(limit: usize) -> Self {
-        Self { text: String::new(), limit, indent: 0, has_styles: true }
+    pub fn new(length: Length, width: usize) -> Self {
+        let limit = if let Length::Rows(rows) = length { rows } else { DEFAULT_ROWS };
+        Self { text: String::new(), length, limit, width, indent: 0, has_styles: true }
     }
 
-    /// With whole lists, and no colours.
+    /// With whole lists and whole lines, and no colours.
     pub fn plain() -> Self {
-        Self { has_styles: false, ..Self::new(usize::MAX) }
+        Self { has_styles: false, ..Self::new(Length::ALL, usize::MAX) }
     }
 
     /// With ANSI styles, for the output stream to keep or strip.
@@ -61,14 +60,43 @@ impl Page {
     }
 
     pub(crate) fn styled(&mut self, style: Style, line: impl Display) {
-        let (line, style) = (line.to_string(), if self.has_styles { style } else { PLAIN });
-        let _ = writeln!(
-            self.text,
-            "{:1$}{style}{2}{style:#}",
-            "",
-            self.indent,
-            Printable(line.trim_end())
-        );
+        let style = if self.has_styles { style } else { PLAIN };
+        let line = Printable(line.to_string().trim_end()).to_string();
+        for line in wrapped(&line, self.room(), "  ") {
+            let _ = writeln!(self.text, "{:1$}{style}{line}{style:#}", "", self.indent);
+        }
+    }
+
+    /// The columns that are left for a line.
+    pub(super) fn room(&self) -> usize {
+        self.width.saturating_sub(self.indent)
+    }
+
+    /// For lines that are copied or read by a program, such as a command or a file's text.
+    pub(crate) fn unwrapped(&mut self, write: impl FnOnce(&mut Self)) {
+        let width = mem::replace(&mut self.width, usize::MAX);
+        write(self);
+        self.width = width;
+    }
+
+    /// In a short answer, the lists that `write` makes get at most this many rows.
+    pub(crate) fn with_few_rows(&mut self, rows: usize, write: impl FnOnce(&mut Self)) {
+        let limit = self.limit;
+        self.limit = if self.is_short() { rows.min(limit) } else { limit };
+        write(self);
+        self.limit = limit;
+    }
+
+    /// Writes a short answer with as many rows in each list as fit into these lines.
+    pub(crate) fn first_screen(&mut self, most_lines: usize, write: impl Fn(&mut Self)) {
+        let start = self.clone();
+        for rows in FEWER_ROWS {
+            *self = start.clone();
+            self.with_few_rows(rows, &write);
+            if self.text.lines().count() <= most_lines {
+                return;
+            }
+        }
     }
 
     pub(crate) fn line(&mut self, line: impl Display) {
@@ -99,7 +127,7 @@ impl Page {
     /// Writes the first items, then says how many are left.
     pub(crate) fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
         items.iter().take(self.limit).for_each(|item| write(self, item));
-        self.rest(items.len());
+        self.count_the_rest(items.len());
     }
 
     /// How many rows a list may have.
@@ -107,76 +135,34 @@ impl Page {
         self.limit
     }
 
-    /// Whether everything was asked for.
-    pub(crate) fn shows_all(&self) -> bool {
-        self.limit == usize::MAX
+    /// Whether neither `--all` nor `--limit` was given.
+    pub(crate) fn is_short(&self) -> bool {
+        self.length == Length::Short
     }
 
-    fn rest(&mut self, total: usize) {
+    pub(super) fn count_the_rest(&mut self, total: usize) {
         if total > self.limit {
             self.note(format_args!("... {} more (--all shows them)", total - self.limit));
         }
     }
+}
 
-    /// A table of the first items. Nothing at all, if there are none.
-    pub(crate) fn table<T, const N: usize>(
-        &mut self,
-        columns: [Column; N],
-        items: &[T],
-        mut cells: impl FnMut(&T) -> [String; N],
-    ) {
-        self.table_of_groups(columns, items, |item| [cells(item)]);
+/// Breaks only at spaces. A command that ends a sentence gets a line of its own, so that it can be copied.
+pub(super) fn wrapped(text: &str, width: usize, indent: &str) -> Vec<String> {
+    if text.len() <= width {
+        return vec![text.into()];
     }
-
-    /// As `table`, where an item takes several rows.
-    pub(crate) fn table_of_groups<T, Rows, const N: usize>(
-        &mut self,
-        columns: [Column; N],
-        items: &[T],
-        rows: impl FnMut(&T) -> Rows,
-    ) where
-        Rows: IntoIterator<Item = [String; N]>,
-    {
-        self.whole_table(columns, items.iter().take(self.limit).flat_map(rows));
-        self.rest(items.len());
-    }
-
-    /// A table that is never cut. If no column has a title, it has no line of titles.
-    pub(crate) fn whole_table<const N: usize>(
-        &mut self,
-        columns: [Column; N],
-        rows: impl IntoIterator<Item = [String; N]>,
-    ) {
-        let rows: Vec<_> =
-            rows.into_iter().map(|row| row.map(|cell| Printable(&cell).to_string())).collect();
-        if rows.is_empty() {
-            return;
-        }
-        let titles = columns.map(|column| match column {
-            Column::Left(title) | Column::Right(title) => title.to_owned(),
-            Column::Hidden => String::new(),
-        });
-        let widths: [usize; N] = std::array::from_fn(|column| {
-            let widths = rows.iter().chain([&titles]).map(|row| row[column].width());
-            widths.filter(|&width| width <= MAX_COLUMN_WIDTH).max().unwrap_or(0)
-        });
-        let align = |row: &[String; N]| {
-            let mut line = String::new();
-            for ((cell, column), width) in row.iter().zip(columns).zip(widths) {
-                let padding = width.saturating_sub(cell.width());
-                let _ = match column {
-                    Column::Left(_) => write!(line, "{cell}{:padding$}  ", ""),
-                    Column::Right(_) => write!(line, "{:padding$}{cell}  ", ""),
-                    Column::Hidden => Ok(()),
-                };
-            }
-            line
-        };
-        if titles.iter().any(|title| !title.is_empty()) {
-            self.note(align(&titles));
-        }
-        rows.iter().for_each(|row| self.line(align(row)));
-    }
+    let (sentence, command) =
+        text.split_at(text.rfind(": aotscope ").map_or(text.len(), |at| at + 1));
+    let indent = format!("{}{indent}", &text[..text.len() - text.trim_start().len()]);
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(&indent)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let lines = textwrap::wrap(sentence, options).into_iter().map(String::from);
+    lines
+        .chain((!command.is_empty()).then(|| format!("{indent}{}", command.trim_start())))
+        .collect()
 }
 
 /// A value, or a dash.

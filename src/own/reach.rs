@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::code::{Basis, OwnCode};
-use crate::training::{ClassName, Training, outermost_class, package_of};
+use crate::training::{ClassName, SourceKind, Training, outermost_class, package_of};
 
 /// How much of the team's own code is in the cache, and has training records.
 #[derive(Debug)]
@@ -17,6 +17,10 @@ pub(crate) struct Reach<'t> {
     pub(crate) untouched_classes: Vec<&'t str>,
     /// In the cache, with no record for any method of theirs or of a class inside them.
     pub(crate) classes_without_record: Vec<&'t str>,
+    /// Those of `classes_without_record` that are no interface or annotation.
+    pub(crate) untrained_classes: Vec<&'t str>,
+    /// Some own code comes from a jar that was not found. A module of the JDK has no jar to find.
+    pub(crate) lacks_jars: bool,
 }
 
 /// A count is `None` where the input does not show it.
@@ -24,7 +28,7 @@ pub(crate) struct Reach<'t> {
 pub(crate) struct Counts {
     pub classes: Option<usize>,
     pub classes_in_jars: Option<usize>,
-    /// Of the classes in the cache.
+    /// How many methods the classes in the cache declare.
     pub methods: Option<usize>,
     pub trained_methods: usize,
 }
@@ -66,13 +70,31 @@ impl<'t> Reach<'t> {
         let cached = cached.unwrap_or_default();
         let with_record: BTreeSet<_> = trained.into_iter().map(outermost_class).collect();
         let outermost: BTreeSet<_> = cached.keys().copied().map(outermost_class).collect();
+        let sources = training.sources.as_ref();
+        let interfaces = BTreeSet::from_iter(
+            sources.into_iter().flat_map(|it| &it.interfaces).map(ClassName::as_str),
+        );
+        let without_record = Vec::from_iter(outermost.difference(&with_record).copied());
+        let mut with_own = sources
+            .into_iter()
+            .flat_map(|it| &it.list)
+            .filter(|it| it.known_classes().any(|class| own.has_class(class)))
+            .peekable();
+        let is_in_the_jdk =
+            with_own.peek().is_some() && with_own.all(|it| it.kind == SourceKind::Runtime);
         Some(Self {
+            untrained_classes: without_record
+                .iter()
+                .copied()
+                .filter(|it| !interfaces.contains(it))
+                .collect(),
+            lacks_jars: in_jars.is_none() && !is_in_the_jdk,
             untouched_classes: in_jars
                 .into_iter()
                 .flatten()
                 .filter(|it| !cached.contains_key(it))
                 .collect(),
-            classes_without_record: outermost.difference(&with_record).copied().collect(),
+            classes_without_record: without_record,
             own,
             total,
             packages,

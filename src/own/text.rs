@@ -1,5 +1,6 @@
 //! The team's own code in words.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::ser::SerializeMap;
@@ -12,9 +13,9 @@ use crate::output::Column::{Left, Right};
 use crate::output::{Page, counted, listed_up_to, or_dash, row};
 use crate::training::{Group, Pattern, Training, file_name, package_of};
 
-const NAMES_SHOWN: usize = 5;
-pub(crate) const NOT_KNOWN: &str =
-    "The cache does not show which code is the team's own. Name it, as in --own 'com.example.*'.";
+const NAMES_SHOWN: usize = 3;
+pub(crate) const HOW_TO_NAME_OWN_CODE: &str = "Name it, as in --own 'com.example.*'";
+pub(crate) const NOT_KNOWN: &str = "The cache does not show which code is the team's own.";
 pub(crate) const WITHOUT_JARS: &str =
     "Its jars were not found, so the classes that training never loaded are not known.";
 
@@ -37,10 +38,29 @@ impl fmt::Display for OwnCode<'_> {
             Basis::QuarkusJar(jar) => format!("Quarkus's application jar {}", file_name(jar)),
             Basis::FirstJar(jar) => format!("{}, the first jar", file_name(jar)),
         };
-        write!(
-            f,
-            "Own code is taken to be {patterns}, from {taken}. If that is wrong, name it with --own."
-        )
+        write!(f, "Own code is taken to be {patterns}, from {taken}.")
+    }
+}
+
+impl OwnCode<'_> {
+    pub(crate) fn is_guessed(&self) -> bool {
+        !matches!(self.basis, Basis::Named)
+    }
+
+    /// Says what was taken for own code. A short answer says only a guess, and not where it comes from.
+    pub(crate) fn note(&self, page: &mut Page) {
+        let patterns = self.classes.patterns();
+        let patterns = listed_up_to(NAMES_SHOWN, patterns.len(), patterns);
+        match (self.is_guessed(), page.is_short()) {
+            (true, true) => {
+                page.note(format_args!("Own code is taken to be {patterns} (see --own)."))
+            }
+            (true, false) => {
+                page.note(format_args!("{self} If that is wrong, name it with --own."))
+            }
+            (false, true) => {}
+            (false, false) => page.note(self),
+        }
     }
 }
 
@@ -64,12 +84,14 @@ impl Serialize for OwnCode<'_> {
     }
 }
 
-impl Reach<'_> {
+impl<'t> Reach<'t> {
     /// What the grade does not speak of, by the broadest thing that training left out.
     pub(crate) fn beside_the_grade(&self) -> Option<String> {
         let packages = Vec::from_iter(self.untouched_packages().map(Group::of_package));
-        let unrecorded = self.packages.iter().filter(|(_, it)| it.trained_methods == 0);
-        let unrecorded = Vec::from_iter(unrecorded.map(|(package, _)| Group::of_package(package)));
+        let unrecorded =
+            BTreeSet::from_iter(self.untrained_classes.iter().map(|it| package_of(it)));
+        let unrecorded = unrecorded.into_iter().filter(|it| self.packages[it].trained_methods == 0);
+        let unrecorded = Vec::from_iter(unrecorded.map(Group::of_package));
         Some(if self.total.classes == Some(0) {
             "The cache holds no class of own code.".into()
         } else if !packages.is_empty() {
@@ -78,15 +100,23 @@ impl Reach<'_> {
             format!("Of own code, the cache lacks {}.", named(&self.untouched_classes, "class"))
         } else if !unrecorded.is_empty() {
             format!("Of own code, no method has a record in {}.", named(&unrecorded, "package"))
-        } else if !self.classes_without_record.is_empty() {
-            let classes = named(&self.classes_without_record, "class");
+        } else if !self.untrained_classes.is_empty() {
+            let classes = named(&self.untrained_classes, "class");
             format!("Of own code, no method has a record in {classes}.")
         } else {
             return None;
         })
     }
 
-    pub(crate) fn text(&self, page: &mut Page) {
+    /// Each class that training never reached, with the words for how that shows.
+    #[cfg(feature = "html")]
+    pub(crate) fn unreached(&self) -> impl Iterator<Item = (&'t str, &'static str)> {
+        let untouched = self.untouched_classes.iter().map(|&class| (class, "not in the cache"));
+        untouched.chain(self.untrained_classes.iter().map(|&class| (class, "without any record")))
+    }
+
+    /// How much of it is in the cache, and has a record.
+    pub(crate) fn totals(&self) -> String {
         let Counts { classes, classes_in_jars, methods, trained_methods } = self.total;
         let cached = match (classes, classes_in_jars) {
             (Some(cached), Some(all)) => {
@@ -99,10 +129,14 @@ impl Reach<'_> {
             Some(all) => format!("{trained_methods} of their {}", counted(all, "method")),
             None => counted(trained_methods, "method"),
         };
-        page.heading(format_args!("Own code: {cached}{trained} with a training record"));
+        format!("Own code: {cached}{trained} with a training record")
+    }
+
+    pub(crate) fn text(&self, page: &mut Page) {
+        page.heading(self.totals());
         page.indented(|page| {
-            page.note(&self.own);
-            if classes_in_jars.is_none() {
+            self.own.note(page);
+            if self.lacks_jars {
                 page.note(WITHOUT_JARS);
             }
             if self.packages.len() > 1 {
@@ -113,10 +147,7 @@ impl Reach<'_> {
                 self.untouched_classes.iter().copied().filter(has_some_cached).collect();
             for (title, classes) in [
                 ("Not in the cache, though their package is:", &lacked),
-                (
-                    "In the cache without any record, having no code or having run too little:",
-                    &self.classes_without_record,
-                ),
+                ("In the cache, and run too little to get any record:", &self.untrained_classes),
             ] {
                 if !classes.is_empty() {
                     page.line(title);
@@ -172,6 +203,7 @@ impl Serialize for Reach<'_> {
             untouched_packages: Option<Vec<&'a str>>,
             untouched_classes: Option<&'a [&'a str]>,
             classes_without_record: &'a [&'a str],
+            untrained_classes: &'a [&'a str],
         }
         let packages = self.packages.iter().map(|(&package, &counts)| Package { package, counts });
         let with_jars = self.total.classes_in_jars;
@@ -182,12 +214,13 @@ impl Serialize for Reach<'_> {
             untouched_packages: with_jars.map(|_| self.untouched_packages().collect()),
             untouched_classes: with_jars.map(|_| &*self.untouched_classes),
             classes_without_record: &self.classes_without_record,
+            untrained_classes: &self.untrained_classes,
         };
         json.serialize(serializer)
     }
 }
 
-/// It is no error, since training may really have loaded none of it.
+/// A warning for each `--own` that matches no class. That is no error, since training may really have loaded none.
 pub(crate) fn idle_own_code(training: &Training) -> Vec<String> {
     let patterns = training.named_own.patterns();
     let Some(sources) = training.sources.as_ref().filter(|_| !patterns.is_empty()) else {
@@ -199,7 +232,7 @@ pub(crate) fn idle_own_code(training: &Training) -> Vec<String> {
     let idle = patterns.iter().filter(|it| !classes.iter().any(|class| it.matches_class(class)));
     let warning = |pattern| {
         format!(
-            "--own {pattern} matches no class of the application. A package is written as in 'com.example.*'"
+            "own code {pattern} matches no class of the application. A package is written as in 'com.example.*'"
         )
     };
     idle.map(warning).collect()

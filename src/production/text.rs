@@ -20,3 +20,6 @@ pub(crate) const CUT_LOG: &str = "The log stops in the middle of a line, so it s
 
 /// The one `java` option that writes every log of a production run, without rotation.
 pub(crate) const LOG_OPTION: &str = "-Xlog:class+load,jit+compilation=debug,jit+inlining=debug,nmethod+install,deoptimization=debug,training=debug:file=production.log:uptimenanos,tid,tags:filecount=0";
+
+/// That option is too long for a line, so an answer points to it.
+pub(crate) const WHERE_THE_OPTION_IS: &str = "--help has the JVM's option for that log.";

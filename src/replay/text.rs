@@ -10,7 +10,8 @@ use crate::output::{
     Columns, Csv, DOUBTFUL, GOOD, Page, Report, counted, joined, listed_up_to, or_dash, or_empty,
     row,
 };
-use crate::production::text::LOG_OPTION;
+
+const ROWS_SHOWN: usize = 5;
 
 impl Report for Replay<'_> {
     const COLUMNS: Columns = &[
@@ -25,10 +26,10 @@ impl Report for Replay<'_> {
 
     fn text(&self, page: &mut Page) {
         self.policy.warning().iter().for_each(|warning| page.styled(DOUBTFUL, warning));
-        match &self.log {
+        page.with_few_rows(ROWS_SHOWN, |page| match &self.log {
             None => self.predicted(page),
             Some(tally) => self.observed(page, tally),
-        }
+        });
     }
 
     fn truncate(&mut self, rows: usize) {
@@ -77,7 +78,6 @@ impl Replay<'_> {
             page.heading("Classes that early C2 compiles wait for, the application's first");
             self.class_table(page);
             page.note(missing_class(self.policy.missing_class));
-            page.note(format_args!("To see which ones production lacks, run it with {LOG_OPTION}, then aotscope replay CACHE --log production.log"));
         }
 
         page.heading("Methods, hottest first");
@@ -116,8 +116,8 @@ impl Replay<'_> {
             ],
             row![tally.never_run, "never ran: the method's own class was not initialised"],
         ];
-        page.whole_table([Right(""), Left("")], rows);
-        if !tally.jvm_classes.is_empty() {
+        page.whole_table([Right(""), Left("")], rows.into_iter().filter(|[count, _]| count != "0"));
+        if !tally.jvm_classes.is_empty() && !page.is_short() {
             page.gap();
             page.note(
                 "Those JDK classes, which concern you only if your training harness uses one:",

@@ -1,6 +1,8 @@
 //! A rule's selection beside that of the rule which people would compare it with.
 
 use super::applied::Applied;
+use super::code_size::CodeSize;
+use super::disqualified::is_disqualified;
 use super::rule::{CURRENT_RULE, Rule};
 use super::selection::Selection;
 use crate::error::Result;
@@ -14,6 +16,9 @@ pub(crate) struct Comparison<'a> {
     /// A built-in one.
     pub(crate) other_rule: &'a Rule,
     filter: Filter,
+    /// Whether a level or some methods were asked for.
+    pub(crate) is_narrowed: bool,
+    level: Option<CodeLevel>,
     pub(crate) selection: Selection<'a>,
 }
 
@@ -23,6 +28,17 @@ pub(crate) struct ComparedPass<'a> {
     pub is_left_out_by_other: Vec<bool>,
     /// Hottest first. If several passes have the same level, only the last one lists these methods.
     pub only_under_other: Vec<&'a Method>,
+}
+
+/// All passes of one level together.
+#[derive(Debug)]
+pub(crate) struct LevelRow {
+    pub level: CodeLevel,
+    pub methods: usize,
+    pub size: CodeSize,
+    /// The methods that the bug deprives of this level's code, and that code's size.
+    pub lost_methods: usize,
+    pub lost_size: CodeSize,
 }
 
 impl<'a> Comparison<'a> {
@@ -38,12 +54,42 @@ impl<'a> Comparison<'a> {
         let mut selection = applied.selection();
         selection.narrow(level, filter);
 
-        Ok(Self { applied, other_rule, filter: filter.clone(), selection })
+        let is_narrowed = level.is_some() || !filter.patterns().is_empty();
+        Ok(Self { applied, other_rule, filter: filter.clone(), is_narrowed, level, selection })
+    }
+
+    /// Each level that has anything. The counts are of the whole run, whichever methods are listed.
+    pub(crate) fn levels(&self) -> Vec<LevelRow> {
+        let disqualified =
+            Vec::from_iter(self.applied.training.methods.iter().filter(|it| is_disqualified(it)));
+        let row = |level| {
+            let passes = self.selection.passes.iter().filter(|pass| pass.level == level);
+            let lost =
+                disqualified.iter().filter(|it| Rule::current().levels_by_keys(it).contains(level));
+            let lost = Vec::from_iter(lost.map(|it| CodeSize::of(it, level)));
+            LevelRow {
+                level,
+                methods: passes.clone().map(|it| it.total).sum(),
+                size: passes.map(|it| it.size).sum(),
+                lost_methods: lost.len(),
+                lost_size: lost.into_iter().sum(),
+            }
+        };
+        let is_stored = |level| {
+            self.selection.stored.iter().flatten().any(|it| it.level == level && it.stored > 0)
+        };
+        let mut rows = Vec::from_iter(CodeLevel::ALL.map(row));
+        rows.retain(|it| {
+            self.level.map_or(it.methods + it.lost_methods > 0 || is_stored(it.level), |asked| {
+                asked == it.level
+            })
+        });
+        rows
     }
 
     /// One for each pass of the selection. Only the text shows them, so they are made on request.
     pub(crate) fn passes(&self) -> Vec<ComparedPass<'a>> {
-        let Self { applied, other_rule: other, filter, selection } = self;
+        let Self { applied, other_rule: other, filter, selection, .. } = self;
         let gains_under_other = |method: &Method| {
             let levels = other.levels_by_keys(method);
             !levels.is_empty()

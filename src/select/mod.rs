@@ -43,5 +43,5 @@ pub(crate) use self::text::rules::BuiltInRules;
 pub(crate) use self::text::score::spared;
 pub(crate) use self::text::seconds::{TimeRow, about_score};
 #[cfg(feature = "web")]
-pub(crate) use self::text::size::ABOUT_ESTIMATES;
+pub(crate) use self::text::size::ESTIMATE_MARK;
 pub(crate) use self::text::stored::about_precompiler;

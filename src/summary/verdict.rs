@@ -11,7 +11,7 @@ use crate::output::Share;
 use crate::own::Reach;
 use crate::training::{Filter, Level, Method, Thresholds, Training};
 
-/// Of production's work, or of its classes.
+/// A cache is under-trained if it covers less than this share of production's work, or of its classes.
 pub(crate) const UNDER_TRAINED_BELOW_PERCENT: f64 = 50.0;
 /// C2 takes a method after 600 calls at the least, unless it is forced to.
 const EMPTY_BELOW_COUNT: u64 = 100;
@@ -58,21 +58,21 @@ pub(crate) enum Reason {
     NothingCompiled,
     /// Most of the application is in custom loaders, and this JDK drops their records.
     CustomLoadersDropped,
-    /// The same, on a JDK that keeps them.
+    /// Most of the application is in custom loaders, on a JDK that keeps their records.
     CustomLoaders,
     NothingInC2,
     /// A narrowed or hand-written snapshot does not say how many methods there are.
     SizeUnknown,
-    /// Of the methods that the application's classes in the cache declare.
+    /// The share of the application's cached methods that have a record.
     Recorded(Share),
-    /// Of production's shares, the one with the lowest grade.
+    /// The share of production's work that gives the lowest grade, and that grade.
     Covered(Covered, Grade),
 }
 
 /// Counts of the methods that the summary's filter admits.
 #[derive(Debug)]
 pub(crate) struct Tally {
-    /// Of the application.
+    /// The application's methods that have a record.
     pub trained: usize,
     by_topic: [usize; Topic::EACH.len()],
     /// Methods of custom loaders whose records, if they had any, the JVM dropped.

@@ -39,6 +39,7 @@ impl Training {
         self.compiled_without_record.retain(|method| filter.admits(&method.name));
         (self.declared_methods, self.training_strings) = (None, None);
         let kept: HashSet<_> = self.methods.iter().map(|method| method.name.class()).collect();
+        self.sources.iter_mut().for_each(|sources| sources.interfaces.clear());
         for source in self.sources.iter_mut().flat_map(|sources| &mut sources.list) {
             source.declared = None;
             source.trained_classes.retain(|class| kept.contains(class.as_str()));

@@ -1,6 +1,6 @@
 //! Where a run's classes came from: its jars and modules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -19,6 +19,9 @@ pub(crate) struct Sources {
     /// Classes that the cache lacks although a profile shows calls of them. Sought only if a jar has no class in it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub called_but_absent: Vec<ClassName>,
+    /// The application's interfaces and annotations. Most have no code, so a missing record says nothing.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub interfaces: BTreeSet<ClassName>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub main: Option<MainClass>,
 }

@@ -61,7 +61,7 @@ pub fn assert_traps(cache: &str, log: &str) {
         r#"Costs$Calls::halfErased:39 "class_check" "erased-receivers""#,
     ];
     assert_eq!(traps, expected);
-    let said = text(&["coverage", cache, "--log", log]);
+    let said = text(&["coverage", cache, "--log", log, "--all"]);
     assert_has(
         &said,
         &["Costs$Pay::book, line 57", "may cure the trap", "More training does not cure that"],
@@ -108,7 +108,7 @@ fn only_what_a_user_can_act_on_is_listed_unasked() {
     let said = text(&["findings", cache(25)]);
     assert_has(
         &said,
-        &["Planted$Shape::polluted", "Planted$Budget::exhausted", "--all lists them"],
+        &["Planted$Shape::polluted", "Planted$Budget::exhausted", "--all lists the others"],
     );
     assert!(!said.contains("Planted$Op::megamorphic"), "{said}");
     for options in [&["--all"][..], &["--kind", "megamorphic"], &["--only", "Planted$Op"]] {
@@ -194,7 +194,7 @@ fn the_report_shows_them() {
         "missing-profile",
         "Confirmed: C2 decided so",
         "Costs$Pay::book, line 57",
-        "never-recorded",
+        "never recorded",
     ];
     assert_has(&page, &parts);
 }

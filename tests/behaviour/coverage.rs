@@ -190,7 +190,7 @@ fn a_cached_class_counts_only_if_production_needed_it() {
     let said = text(&["coverage", cache(25), "--log", &Scratch::new().file("log", &loads)]);
     assert_has(
         &said,
-        &["loaded 1 class outside the cache", "cannot show what share", "-Xlog:training=debug"],
+        &["loaded 1 class outside the cache", "To see what share that is, log training=debug too"],
     );
 }
 
@@ -278,7 +278,8 @@ fn a_skipped_class_has_the_jvms_reason() {
         "skipped"
     );
     let log = Scratch::new();
-    let said = text(&["coverage", cache(25), "--log", &log.file("log", [LOADS, lines].concat())]);
+    let log = log.file("log", [LOADS, lines].concat());
+    let said = text(&["coverage", cache(25), "--log", &log, "--all"]);
     assert_has(&said, &["shop.Old: JFR event class", "shop.Refund: it is dynamically generated"]);
 }
 

@@ -41,7 +41,7 @@ impl Compared {
     /// In each format that the command offers.
     #[track_caller]
     fn result(&mut self, ours: impl Render, args: &[&str]) {
-        let has_rows = !["info", "strings"].contains(&args[0]);
+        let has_rows = args[0] != "strings";
         self.output(&ours.to_text(), &[args, if has_rows { &["--all"] } else { &[] }].concat());
         self.output(&ours.to_json(), &[args, &["--format", "json"]].concat());
         let csv = run(&[args, &["--format", "csv"]].concat());

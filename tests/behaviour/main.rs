@@ -17,6 +17,7 @@ mod doctor_options;
 mod evidence;
 mod expressions;
 mod findings;
+mod first_screens;
 mod gates;
 mod hostile_names;
 mod image;

@@ -32,7 +32,7 @@ fn examples_print_what_the_manual_shows() {
                 .or(command.strip_prefix("$ aotscope "));
             let args = shlex::split(args.unwrap()).unwrap();
             assert_eq!(
-                text(&Vec::from_iter(args.iter().map(String::as_str))),
+                first_screen(&Vec::from_iter(args.iter().map(String::as_str))),
                 shown,
                 "{page}: {command}"
             );
@@ -136,4 +136,12 @@ fn the_manuals_files_are_valid() {
     assert_eq!(passes(4, "com.example.Cart"), [true; 5]);
     assert_eq!(passes(4, "com.example.loadtest.Driver"), [true, true, true, false, true]);
     assert_eq!(passes(1, "com.example.Cart"), [false; 5]);
+}
+
+#[test]
+fn the_manual_has_not_grown() {
+    let pages = pages().into_iter().filter(|page| !page.starts_with("examples"));
+    let words: usize =
+        pages.map(|page| fs::read_to_string(page).unwrap().split_whitespace().count()).sum();
+    assert!(words <= 23_500, "{words} words");
 }

@@ -73,9 +73,10 @@ fn the_jars_tell_what_training_never_touched() {
 #[test]
 fn the_summary_leads_with_what_matters_and_has_the_counts_on_request() {
     let short = text(&["summary", cache(25)]);
-    let parts = ["Verdict:", "Own code:", "Jars and modules", "What the precompiler would select"];
-    assert!(parts.map(|part| short.find(part).unwrap()).is_sorted());
     let all = text(&["summary", cache(25), "--all"]);
+    let parts = ["Verdict:", "Own code:", "Jars and modules", "What the precompiler would select"];
+    assert!(parts.map(|part| all.find(part).unwrap()).is_sorted());
+    assert!(short.starts_with("Verdict:"));
     for count in ["reached C2, on their own", "highest top-level compile"] {
         assert!(all.contains(count) && !short.contains(count), "{count}");
     }

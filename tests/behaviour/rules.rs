@@ -112,10 +112,10 @@ fn a_printed_rule_is_the_rule_without_its_description() {
     for name in BUILT_IN {
         let file = scratch.file(&format!("{name}.toml"), text(&["rules", name]));
         let [copy, built_in] =
-            [&file, name].map(|rule| text(&["select", cache(25), "--rule", rule]));
-        let [copy, built_in] = [&copy, &built_in].map(|it| it.split_once('\n').unwrap());
-        assert_eq!(copy, (&*format!("Rule `{name}`"), built_in.1));
-        assert!(built_in.0.starts_with(&format!("Rule `{name}` (")));
+            [&file, name].map(|rule| text(&["select", cache(25), "--rule", rule, "--all"]));
+        let (description, rest): (Vec<_>, Vec<_>) =
+            built_in.lines().partition(|line| line.starts_with("The rule: "));
+        assert_eq!((description.len(), rest), (1, copy.lines().collect()));
     }
     assert_has(
         &error(&["select", CASES, "--rule", "toplevel"]),

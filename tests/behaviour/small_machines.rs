@@ -25,6 +25,7 @@ fn every_command_works_where_no_thread_can_be_made() {
         // No machine has room for such a stack.
         let serial = Command::new(BINARY)
             .args(&args)
+            .env("COLUMNS", "10000")
             .env("RUST_MIN_STACK", (1u64 << 46).to_string())
             .output()
             .unwrap();

@@ -89,7 +89,10 @@ fn summaries_pages_and_snapshots_have_the_count_and_never_the_text() {
         }
     }
     assert!(json(&["summary", CASES])["training_strings"].is_null());
-    assert_has(&text(&["summary", CASES]), &["strings training left in the cache is not known"]);
+    assert_has(
+        &text(&["summary", CASES, "--all"]),
+        &["strings training left in the cache is not known"],
+    );
 }
 
 #[test]

@@ -78,8 +78,9 @@ pub fn run_with_input(args: &[&str], input: &[u8]) -> Run {
 
 pub fn run_with(args: &[&str], variables: &[(&str, &str)], input: &[u8]) -> Run {
     let mut command = Command::new(BINARY);
+    // So wide that no sentence is wrapped. The tests of `first_screens` and the manual's examples have the default width.
+    command.args(args).env_remove("CLICOLOR_FORCE").env("COLUMNS", "10000");
     command.envs(variables.iter().copied());
-    command.args(args).env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -101,6 +102,14 @@ pub fn run_with(args: &[&str], variables: &[(&str, &str)], input: &[u8]) -> Run 
 #[track_caller]
 pub fn text(args: &[&str]) -> String {
     let run = run(args);
+    assert_eq!(run.code, 0, "{args:?}: {}{}", run.stdout, run.stderr);
+    run.stdout
+}
+
+/// The output of a command that must succeed, as wide as it is by default.
+#[track_caller]
+pub fn first_screen(args: &[&str]) -> String {
+    let run = run_with(args, &[("COLUMNS", "")], b"");
     assert_eq!(run.code, 0, "{args:?}: {}{}", run.stdout, run.stderr);
     run.stdout
 }

@@ -20,6 +20,10 @@ pub(crate) fn method_count(objects: &Objects<'_>, class: Object<'_>) -> Decoded<
     Ok((methods.len() / WORD) as u32)
 }
 
+pub(crate) fn is_interface(objects: &Objects<'_>, class: Object<'_>) -> Decoded<bool> {
+    Ok(class.u16(objects.layout.class.access_flags)? & ACC_INTERFACE != 0)
+}
+
 pub(crate) fn declared_methods(
     objects: &Objects<'_>,
     class: Object<'_>,

@@ -10,7 +10,7 @@ mod pool;
 
 pub(crate) use self::bytecode::{Code, Instruction, Shape};
 pub(crate) use self::classes::{
-    ACC_INTERFACE, declared_methods, listed_class, method_count, read_class,
+    ACC_INTERFACE, declared_methods, is_interface, listed_class, method_count, read_class,
 };
 pub(crate) use self::declaration::{ACC_ABSTRACT, ACC_NATIVE, Declaration};
 pub(crate) use self::lines::LineTable;

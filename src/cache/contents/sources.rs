@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::census::Census;
 use super::main_class;
 use super::manifests::{is_from_manifest, is_run_as_jar};
-use crate::cache::class::method_count;
+use crate::cache::class::{is_interface, method_count};
 use crate::cache::error::Decoded;
 use crate::cache::raw::{Header, Objects};
 use crate::cache::requirements::{Release, manifest_of};
@@ -25,7 +25,7 @@ pub(crate) fn read(
     profiles: impl FnOnce() -> Decoded<Option<Training>>,
 ) -> Decoded<Sources> {
     let empty = ClassSource::without_classes;
-    let mut with_classes = BTreeMap::new();
+    let (mut with_classes, mut interfaces) = (BTreeMap::new(), BTreeSet::new());
     for class in &census.classes {
         let row = with_classes
             .entry((class.kind, class.source.clone()))
@@ -39,6 +39,9 @@ pub(crate) fn read(
         if is_application && !is_hidden(class.name.as_str()) {
             let methods = method_count(objects, class.object)?;
             row.declared.get_or_insert_default().insert(class.name.clone(), methods);
+            if is_interface(objects, class.object)? {
+                interfaces.insert(class.name.clone());
+            }
         }
     }
     let entries = census.paths.entries().map(|(kind, path, _)| {
@@ -51,7 +54,7 @@ pub(crate) fn read(
     list.iter_mut().for_each(|row| row.trained_classes.sort_unstable());
 
     let main = main_class::find(objects, header, census);
-    let mut sources = Sources { list, called_but_absent: Vec::new(), main };
+    let mut sources = Sources { list, called_but_absent: Vec::new(), interfaces, main };
     if sources.empty_jars().next().is_some() {
         let cached: HashSet<_> = census.classes.iter().map(|class| class.name.as_str()).collect();
         add_signs(&mut sources.list, objects, header, census, &cached)?;

@@ -37,13 +37,19 @@ impl Report for Info {
             None => self.flags_and_paths(page),
         }
 
-        page.heading("Regions");
-        let regions = self.regions.iter().map(|region| {
-            row![region.name, region.file_offset, region.size, format!("{:08x}", region.crc)]
-        });
-        page.indented(|page| {
-            page.whole_table([Left("name"), Right("offset"), Right("bytes"), Left("crc")], regions)
-        });
+        if !page.is_short() {
+            page.heading("Regions");
+            let regions = self
+                .regions
+                .iter()
+                .map(|it| row![it.name, it.file_offset, it.size, format!("{:08x}", it.crc)]);
+            page.indented(|page| {
+                page.whole_table(
+                    [Left("name"), Right("offset"), Right("bytes"), Left("crc")],
+                    regions,
+                )
+            });
+        }
 
         if let Some(damaged) = &self.damaged {
             page.gap();

@@ -67,7 +67,7 @@ impl Serialize for LayoutFile {
 
 impl Report for LayoutFile {
     fn text(&self, page: &mut Page) {
-        self.marked().toml.lines().for_each(|line| page.line(line));
+        page.unwrapped(|page| self.marked().toml.lines().for_each(|line| page.line(line)));
     }
 }
 

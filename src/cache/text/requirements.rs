@@ -13,7 +13,7 @@ use crate::output::Column::Left;
 use crate::output::{Page, listed, row};
 use crate::training::FROM_THE_SOURCE;
 
-const FEATURES_PER_LINE: usize = 12;
+const PATHS_SHOWN: usize = 5;
 const EXPERIMENTAL: [&str; 4] = [
     "SpecTrapLimitExtraEntries",
     "FlatteningBudget",
@@ -38,24 +38,24 @@ pub(crate) fn text(cache: &Requirements, page: &mut Page) {
     });
     page.indented(|page| must_match(cache).iter().for_each(|flag| page.line(flag)));
 
-    if cache.has_linked_classes {
-        page.heading("Module options that production must match, since classes are linked");
+    if cache.has_linked_classes
+        && ModuleOption::ALL.iter().any(|&it| !cache.modules.values(it).is_empty())
+    {
+        page.heading("Module options that production must match");
         page.indented(|page| module_options(&cache.modules, page));
-    } else {
-        page.heading("No classes are linked, so module options may differ");
     }
 
     let Locations { boot_class_path, class_path, module_path, .. } = &cache.locations;
+    let is_short = page.is_short();
     paths(page, [boot_class_path, class_path, module_path], |it| {
-        let origin = if it.is_from_manifest { ", from a manifest" } else { "" };
+        let origin = if it.is_from_manifest && !is_short { ", from a manifest" } else { "" };
         row![it.path, format!("{}{origin}", file_state(it.state))]
     });
 
-    page.heading("Stored code");
-    page.indented(|page| match &cache.code {
-        Some(code) => stored_code(code, page),
-        None => page.line("none"),
-    });
+    if let Some(code) = &cache.code {
+        page.heading("Stored code");
+        page.indented(|page| stored_code(code, page));
+    }
 }
 
 /// Lists the boot class path, the class path and the module path, each if it has an entry.
@@ -63,7 +63,11 @@ pub(crate) fn paths<T>(page: &mut Page, lists: [&Vec<T>; 3], row: impl Fn(&T) ->
     let titled = ["Boot class path", "Class path", "Module path"].into_iter().zip(lists);
     for (title, list) in titled.filter(|(_, list)| !list.is_empty()) {
         page.heading(title);
-        page.indented(|page| page.whole_table([Left(""), Left("")], list.iter().map(&row)));
+        page.indented(|page| {
+            page.unwrapped(|page| {
+                page.with_few_rows(PATHS_SHOWN, |page| page.table([Left(""), Left("")], list, &row))
+            })
+        });
     }
 }
 
@@ -130,9 +134,7 @@ pub(crate) fn stored_code(code: &CodeNeeds, page: &mut Page) {
         ),
         Cpu::Features(Some(features)) => {
             page.line("CPU features, without which the JVM drops it:");
-            page.indented(|page| {
-                features.chunks(FEATURES_PER_LINE).for_each(|it| page.line(it.join(" ")))
-            });
+            page.indented(|page| page.line(features.join(" ")));
         }
     }
     if code.methods > Some(0) {

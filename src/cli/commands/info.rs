@@ -14,6 +14,8 @@ pub(crate) struct Args {
     /// Check the CRCs of the header and the regions; exit with 1 if one is damaged
     #[arg(long)]
     verify: bool,
+    #[command(flatten)]
+    rows: Rows,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
@@ -22,6 +24,6 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Status> {
         note_inference(&inference(&args.cache.source, &Default::default()));
     }
     let is_damaged = info.is_damaged();
-    context.print(info, Rows::default())?;
+    context.print(info, args.rows)?;
     Ok(Status::failed_if(is_damaged))
 }

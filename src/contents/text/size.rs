@@ -47,7 +47,7 @@ fn cut<'c>(rows: &[SizeRow<'c>], most: usize) -> Vec<SizeRow<'c>> {
 }
 
 impl Size<'_> {
-    /// With the remainder. Each has its name.
+    /// The rows to print with their names, and a last one for the bytes that no row has.
     fn lines(&self, rows: usize, name: fn(&SizeRow<'_>) -> String) -> Vec<(String, SizeRow<'_>)> {
         let remainder = SizeRow {
             bytes: self.contents.unattributed(),
@@ -74,7 +74,7 @@ impl Report for Size<'_> {
                 share(sum.bytes, total),
                 grew.unwrap_or_default()
             ));
-            page.note(own);
+            own.note(page);
             if rows.len() > 1 {
                 page.table([Right(""), Left("")], rows, |it| row![bytes(it.bytes), it.group]);
             }

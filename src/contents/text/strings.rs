@@ -43,14 +43,22 @@ impl Report for StringList<'_> {
             page.line(NO_HEAP);
             return page.note(OTHER_TEXT);
         }
+        if self.whole.count(StringOrigin::Training) == 0 {
+            page.line(left_by_training(Some(0)));
+        }
         for (origin, title) in &ORIGINS[..if self.is_whole { ORIGINS.len() } else { 2 }] {
+            if self.whole.count(*origin) == 0 {
+                continue;
+            }
             page.heading(format_args!("{title}: {}", self.whole.count(*origin)));
             let strings = self.strings.iter().copied().filter(|it| it.origin == *origin);
             let lines = match origin {
                 StringOrigin::Path if !self.is_whole => by_folder(strings),
                 _ => strings.map(quoted).collect(),
             };
-            page.indented(|page| page.list(&lines, |page, line| page.line(line)));
+            page.indented(|page| {
+                page.unwrapped(|page| page.list(&lines, |page, line| page.line(line)))
+            });
         }
         page.gap();
         if !self.is_whole {

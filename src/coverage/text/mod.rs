@@ -10,16 +10,17 @@ use std::{fmt, io};
 use super::cause::{Cause, Missed, never_trained};
 use super::groups::Gap;
 use super::{Compiles, Coverage, Covered, Loads, Measure, Step};
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Left, Name, Right};
 use crate::output::{
     Columns, Csv, DOUBTFUL, GOOD, Page, Report, Share, bytes, counted, listed, or_dash, or_empty,
     row, share,
 };
-use crate::own::NOT_KNOWN;
-use crate::production::text::LOG_OPTION;
+use crate::own::{HOW_TO_NAME_OWN_CODE, NOT_KNOWN};
+use crate::production::text::{LOG_OPTION, WHERE_THE_OPTION_IS};
 use crate::production::{PROFILES_OFF, dropped_lines};
 use crate::training::{Group, Level, file_name};
 
+const FIRST_SCREEN_LINES: usize = 40;
 pub(crate) const UNKNOWN_SOURCE: &str = "[unknown source]";
 pub(crate) const NOTHING_TO_DO: &str =
     "Nothing more to do: more training would add next to nothing for this run.";
@@ -132,15 +133,18 @@ impl<'a> Coverage<'a> {
     }
 
     fn gap_table(&self, page: &mut Page, title: &'static str, gaps: &[Gap<'_>]) {
+        let is_short = page.is_short();
         let if_compiles = |count: usize| or_dash(self.compiles.as_ref().map(|_| count));
         page.table(
-            [Right("classes"), Right("methods"), Right("compiled by C2"), Left(title)],
+            [Right("classes"), Right("methods"), Right("by C2"), Name(title)],
             gaps,
             |gap| {
                 let source = gap.source.as_deref().map_or(UNKNOWN_SOURCE, file_name);
-                let name = gap
-                    .package
-                    .map_or(source.into(), |it| format!("{} ({source})", Group::of_package(it)));
+                let name = match gap.package.map(Group::of_package) {
+                    Some(package) if is_short => package.to_string(),
+                    Some(package) => format!("{package} ({source})"),
+                    None => source.into(),
+                };
                 row![
                     or_dash(self.loads.as_ref().map(|_| gap.classes)),
                     if_compiles(gap.methods),
@@ -152,13 +156,7 @@ impl<'a> Coverage<'a> {
     }
 
     fn gaps_text(&self, page: &mut Page) {
-        if self.by_source.is_empty() {
-            page.gap();
-            return page.line("These logs show no class or method that only needs more training.");
-        }
-        page.heading(
-            "To add to training. Own code comes first, and then the rest of the application",
-        );
+        page.heading("To add to training, own code first");
         self.gap_table(page, "jar or module", &self.by_source);
         page.gap();
         self.gap_table(page, "package", &self.by_package);
@@ -170,23 +168,31 @@ impl<'a> Coverage<'a> {
                 page.note("Training may have loaded some of these, and the JVM may have skipped them. To find out, give training's -Xlog:aot output as one more --log.");
             }
         }
+        self.methods_text(page);
+    }
+
+    fn methods_text(&self, page: &mut Page) {
         if let Some(methods) =
             self.untrained_methods().filter(|it| never_trained(it).next().is_some())
         {
             page.heading("Those methods");
             page.table(
-                [Right("tier"), Left("method")],
+                [Right("tier"), Right("bytes"), Name("method")],
                 &Vec::from_iter(never_trained(methods)),
-                |it| row![or_dash(it.compile.map(|(_, level)| level)), it.name],
+                |it| {
+                    row![
+                        or_dash(it.compile.map(|it| it.1)),
+                        or_dash(it.compile.map(|it| it.0)),
+                        it.name
+                    ]
+                },
             );
         }
     }
 }
 
-impl Report for Coverage<'_> {
-    const COLUMNS: Columns = &["what", "name", "source", "cause", "level", "samples"];
-
-    fn text(&self, page: &mut Page) {
+impl Coverage<'_> {
+    fn shares_text(&self, page: &mut Page) {
         if !self.has_training_data {
             page.styled(DOUBTFUL, "The cache holds no training data, so no method has a record. `aotscope info` says why.");
         }
@@ -217,29 +223,44 @@ impl Report for Coverage<'_> {
         if let Some(work) = self.weighed().iter().find(|it| it.measure == Measure::CompileTime) {
             page.line(format_args!("Those with a record took {work}."));
         }
-        let step = self.step();
-        let is_complete = step == Some(Step::Nothing);
-        if is_complete {
+        if self.step() == Some(Step::Nothing) {
             page.styled(GOOD, NOTHING_TO_DO);
         }
-        match &self.own {
-            Some(own) => page.note(own),
-            None => page.note(NOT_KNOWN),
-        }
-        if !is_complete || page.shows_all() {
-            self.samples.iter().for_each(|samples| samples.text(page));
-            if self.loads.is_some() || self.compiles.is_some() {
-                self.gaps_text(page);
+    }
+
+    fn short_text(&self, page: &mut Page) {
+        self.shares_text(page);
+        match self.step() {
+            Some(Step::Nothing) => return,
+            Some(Step::OwnCache { unused }) => {
+                page.styled(DOUBTFUL, format_args!("Give this entry point a cache of its own: it never initialised {unused} of the cached classes. {COST_OF_UNUSED}"));
             }
-        } else {
-            page.note("--all lists the little that the cache lacks.");
+            _ => {}
         }
-        self.deoptimizations
-            .iter()
-            .filter(|it| !it.is_empty())
-            .for_each(|it| traps::text(page, it));
+        self.own.iter().for_each(|own| own.note(page));
+        self.samples.iter().for_each(|samples| samples.text(page));
+        if !self.by_package.is_empty() {
+            page.heading("To add to training, own code first");
+            self.gap_table(page, "package", &self.by_package);
+            // A recording has named the methods already.
+            self.samples.is_none().then(|| self.methods_text(page));
+        }
+        self.causes_text(page, |cause| {
+            !matches!(cause, Cause::NeverTrained | Cause::HiddenClass | Cause::Generated)
+        });
+        if page.limit() > 1 {
+            self.deoptimizations.iter().for_each(|all| traps::curable_text(page, all));
+        }
+        if self.has_log && (self.loads.is_none() || self.compiles.is_none()) {
+            let lacked = if self.loads.is_none() { "classes that were loaded" } else { "compiles" };
+            page.gap();
+            page.note(format_args!("This log lacks the {lacked}. {WHERE_THE_OPTION_IS}"));
+        }
+    }
+
+    fn causes_text(&self, page: &mut Page, is_shown: fn(Cause<'_>) -> bool) {
         let mut causes = self.causes();
-        causes.retain(|&(cause, ..)| cause != Cause::NeverTrained);
+        causes.retain(|&(cause, ..)| is_shown(cause));
         if !causes.is_empty() {
             page.heading("What cannot be cached, or not by more training alone");
             page.whole_table(
@@ -247,6 +268,23 @@ impl Report for Coverage<'_> {
                 causes.iter().map(|(cause, classes, methods)| row![classes, methods, cause]),
             );
         }
+    }
+
+    fn whole_text(&self, page: &mut Page) {
+        self.shares_text(page);
+        match &self.own {
+            Some(own) => own.note(page),
+            None => page.note(format_args!("{NOT_KNOWN} {HOW_TO_NAME_OWN_CODE}.")),
+        }
+        self.samples.iter().for_each(|samples| samples.text(page));
+        if !self.by_source.is_empty() {
+            self.gaps_text(page);
+        }
+        self.deoptimizations
+            .iter()
+            .filter(|it| !it.is_empty())
+            .for_each(|it| traps::text(page, it));
+        self.causes_text(page, |cause| cause != Cause::NeverTrained);
         let skipped = self.all_missed().filter_map(|it| match it.cause {
             Cause::Skipped(reason) => Some((!it.is_own, it.class, reason)),
             _ => None,
@@ -268,7 +306,7 @@ impl Report for Coverage<'_> {
                 row![it.bytes, or_dash(it.source().map(file_name)), it.class]
             });
             page.note("Some were needed all the same: an interface, or a class that is only verified against, is not initialised.");
-            match step {
+            match self.step() {
                 Some(Step::OwnCache { .. }) => page.styled(
                     DOUBTFUL,
                     format_args!("{COST_OF_UNUSED} Give this entry point a cache of its own."),
@@ -286,6 +324,17 @@ impl Report for Coverage<'_> {
                 page.note(format_args!("A log of {option} would add {adds}."))
             });
             page.note(format_args!("One option writes them all: {LOG_OPTION}"));
+        }
+    }
+}
+
+impl Report for Coverage<'_> {
+    const COLUMNS: Columns = &["what", "name", "source", "cause", "level", "samples"];
+
+    fn text(&self, page: &mut Page) {
+        match page.is_short() {
+            true => page.first_screen(FIRST_SCREEN_LINES, |page| self.short_text(page)),
+            false => self.whole_text(page),
         }
     }
 
@@ -324,8 +373,7 @@ fn loads_headline(loads: &Loads<'_>, of_classes: Option<Share>) -> String {
             share(part as u64, whole as u64)
         ),
         None => format!(
-            "Production loaded {} outside the cache. This log cannot show what share that is: the JVM loads every \
-             cached class at its start, needed or not. With training data in the cache, -Xlog:training=debug shows it.",
+            "Production loaded {} outside the cache. To see what share that is, log training=debug too.",
             counted(outside, "class")
         ),
     }

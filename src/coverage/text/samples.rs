@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::coverage::cause::Cause;
 use crate::coverage::samples::{Caller, Sampled, Samples};
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Left, Name, Right};
 use crate::output::{Page, counted, or_dash, row, share};
 
 pub(crate) const CALLERS_TITLE: &str = "Own code that led to untrained methods";
@@ -36,7 +36,8 @@ impl Samples<'_> {
         let few = self.range().map(|_| {
             "That is too few samples for one figure. Record for longer, or under more load.".into()
         });
-        let outside = (self.outside_java > 0).then(|| {
+        // A few such samples change nothing.
+        let outside = (10 * self.outside_java > self.total).then(|| {
             format!("Not counted: {} more, in native code or without a stack.", self.outside_java)
         });
         let routes = self.lacks_routes.then(|| "The recording has too many call paths to keep, so some callers have too few samples.".into());
@@ -72,8 +73,7 @@ impl Samples<'_> {
     pub(super) fn text(&self, page: &mut Page) {
         if !self.own_callers.is_empty() {
             page.heading(CALLERS_TITLE);
-            let columns =
-                [Right("untrained"), Right("of samples"), Left("own record"), Left("method")];
+            let columns = [Right("untrained"), Right("of samples"), Left("record"), Name("method")];
             page.table(columns, &self.own_callers, |it| {
                 let record = if it.is_trained { "yes" } else { "no" };
                 row![it.untrained_samples, it.samples, record, it.name.short()]
@@ -83,15 +83,21 @@ impl Samples<'_> {
         let untrained = self.untrained();
         if !untrained.is_empty() {
             page.heading("The hottest methods without a training record");
-            page.table(
-                [Right("samples"), Left("method"), Left("mostly called through")],
-                &untrained,
-                |it| row![it.samples, it.name.short(), or_dash(it.own_caller.map(|it| it.short()))],
-            );
+            let callers = Left("mostly called through").only_if(!page.is_short());
+            page.table([Right("samples"), callers, Name("method")], &untrained, |it| {
+                row![it.samples, or_dash(it.own_caller.map(|it| it.short())), it.name.short()]
+            });
         }
+        // Nobody can do anything about the classes that are made at run time.
+        let is_short = page.is_short();
+        let is_shown = |cause: &Cause<'_>| match cause {
+            Cause::NeverTrained => false,
+            Cause::HiddenClass | Cause::Generated => !is_short,
+            _ => true,
+        };
         let mut by_cause = BTreeMap::<_, u64>::new();
         for method in &self.methods {
-            if let Some(cause) = method.cause.filter(|&cause| cause != Cause::NeverTrained) {
+            if let Some(cause) = method.cause.filter(is_shown) {
                 *by_cause.entry(cause).or_default() += method.samples;
             }
         }
@@ -101,7 +107,7 @@ impl Samples<'_> {
             page.whole_table([Right(""), Left("")], rows);
             let huge =
                 Vec::from_iter(self.methods.iter().filter(|it| it.cause == Some(Cause::TooBig)));
-            page.table([Right("samples"), Left("too big to compile")], &huge, |it| {
+            page.table([Right("samples"), Name("too big to compile")], &huge, |it| {
                 row![it.samples, it.name.short()]
             });
         }

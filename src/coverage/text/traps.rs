@@ -7,7 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::coverage::traps::{Deoptimization, Stored, TrapCause};
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Left, Name, Right};
 use crate::output::{Page, counted, listed, or_dash, row};
 use crate::training::Receiver;
 
@@ -79,6 +79,18 @@ impl Deoptimization<'_> {
             Some(line) => format!("{}, line {line}", self.trap.method.short()),
             None => format!("{}, bytecode {}", self.trap.method.short(), self.trap.bci),
         }
+    }
+}
+
+/// Only the traps that more training may cure.
+pub(super) fn curable_text(page: &mut Page, all: &[Deoptimization<'_>]) {
+    let is_curable = |it: &&Deoptimization<'_>| {
+        matches!(it.cause, Some(TrapCause::NeverRecorded | TrapCause::OtherReceivers))
+    };
+    let curable = Vec::from_iter(all.iter().filter(is_curable));
+    if !curable.is_empty() {
+        page.heading("Where compiled code trapped on a case that training never ran");
+        page.table([Right("traps"), Name("place")], &curable, |it| row![it.count, it.place()]);
     }
 }
 

@@ -32,17 +32,19 @@ pub(super) fn text(diagnosis: &Diagnosis<'_>, page: &mut Page) {
             launch.folder
         ));
         page.indented(|page| {
-            for (name, value) in &launch.variables {
-                page.line(format_args!("{name}={}", shell_word(value)));
-            }
-            page.line(
-                launch
-                    .words
-                    .iter()
-                    .map(|word| shell_word(word.shown()))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            );
+            page.unwrapped(|page| {
+                for (name, value) in &launch.variables {
+                    page.line(format_args!("{name}={}", shell_word(value)));
+                }
+                page.line(
+                    launch
+                        .words
+                        .iter()
+                        .map(|word| shell_word(word.shown()))
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                );
+            })
         });
     }
     if examination.mapped() != Some(true) {

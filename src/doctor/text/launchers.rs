@@ -1,6 +1,6 @@
 //! A fix in the terms of the launcher, where the user cannot edit the command line itself.
 
-use super::worded::Worded;
+use super::worded::{NO_ADAPTERS, Worded};
 use crate::cache::{Collector, flag};
 use crate::deployment::{Controls, JvmOptions, LauncherKind, Launchers, Origin};
 use crate::doctor::ergonomics::WideOops;
@@ -132,7 +132,7 @@ impl Terms<'_> {
                 _ => self.remove(option.shown())?,
             },
             Cause::TiedToCpu => {
-                let option = super::sentences::NO_ADAPTERS;
+                let option = NO_ADAPTERS;
                 or_train(self.add(option), option)
             }
             _ => return None,

@@ -15,10 +15,11 @@ use serde::{Serialize, Serializer};
 use self::worded::Worded;
 use super::diagnosis::Diagnosis;
 use super::outcome::{CodeOutcome, Outcome};
-use super::problem::{Effect, Problem};
+use super::problem::{Assumption, Effect, Problem};
 use crate::cache::text::requirements;
 use crate::deployment::{Confirmation, ShownLaunch};
-use crate::output::{BAD, Columns, Csv, DOUBTFUL, GOOD, Page, Printable, Report, shell_word};
+use crate::output::Column::Left;
+use crate::output::{BAD, Columns, Csv, DOUBTFUL, GOOD, Page, Printable, Report, row, shell_word};
 
 impl Report for Diagnosis<'_> {
     const COLUMNS: Columns = &["kind", "effect", "message", "training", "launch", "fix"];
@@ -74,7 +75,7 @@ impl Report for Diagnosis<'_> {
         self.launch.iter().for_each(|it| page.note(format_args!("JDK: {}", it.runtime.home)));
         deployment::text(self, page);
         self.confirmation_text(page);
-        if self.is_in_doubt() {
+        if self.is_in_doubt() && (outcome == Outcome::Unknown || !page.is_short()) {
             page.heading("Not judged");
             page.indented(|page| page.list(&self.not_judged, |page, option| page.line(option)));
         }
@@ -84,9 +85,11 @@ impl Report for Diagnosis<'_> {
             let style = if effect <= Effect::Stale { BAD } else { DOUBTFUL };
             page.styled(style, format_args!("{effect}: {message}"));
             page.indented(|page| {
-                training.iter().for_each(|had| page.line(format_args!("training: {had}")));
-                launch.iter().for_each(|has| page.line(format_args!("now:      {has}")));
-                page.line(format_args!("fix:      {fix}"));
+                let rows = [("training:", training), ("now:", launch), ("fix:", Some(fix))];
+                page.whole_table(
+                    [Left(""), Left("")],
+                    rows.into_iter().filter_map(|(title, text)| Some(row![title, text?])),
+                );
             });
         });
         if let (Some(cache), None) = (self.cache, self.launch) {
@@ -94,7 +97,7 @@ impl Report for Diagnosis<'_> {
             page.indented(|page| page.line(&cache.jvm));
             requirements::text(cache, page);
         }
-        let assumed = self.assumed();
+        let assumed = self.assumed(|it| !page.is_short() || self.depends_on(it));
         if !assumed.is_empty() {
             page.heading("Assumed");
             page.indented(|page| assumed.iter().for_each(|it| page.line(it)));
@@ -163,12 +166,28 @@ impl Diagnosis<'_> {
         ))
     }
 
-    fn assumed(&self) -> Vec<String> {
+    /// Whether the answer would change if an assumption were wrong. Without compiled methods, the stored code matters little.
+    fn depends_on(&self, assumption: &Assumption<'_>) -> bool {
+        use Assumption::*;
+        match assumption {
+            NothingAdded | Unset(_) | ProgramIsAdded(_) => true,
+            _ if self.outcome() == Outcome::Rejected => false,
+            LargeEnoughForG1 | HeapAsInTraining | CpuHasFeatures | CodeSettingsUnknown => {
+                self.code_outcome().is_some()
+            }
+            Variables(names) => !names.is_empty(),
+            NotFound(_) | MemoryAtMost(_) | WildcardOrder(_) | WildcardOrderOfTraining(_) => true,
+        }
+    }
+
+    fn assumed(&self, is_shown: impl Fn(&Assumption<'_>) -> bool) -> Vec<String> {
         let accepted = self
             .accepted
             .iter()
             .map(|it| format!("{it} does no harm. It was accepted, and not judged."));
-        accepted.chain(self.assumptions.iter().map(assumptions::in_words)).collect()
+        accepted
+            .chain(self.assumptions.iter().filter(|it| is_shown(it)).map(assumptions::in_words))
+            .collect()
     }
 
     fn worded(&self) -> impl Iterator<Item = Worded> {
@@ -257,7 +276,7 @@ impl Serialize for Diagnosis<'_> {
             memory: self.examination.and_then(|it| it.memory),
             memory_limit: self.memory_limit(),
             problems: self.worded().collect(),
-            assumptions: self.assumed(),
+            assumptions: self.assumed(|_| true),
             requirements: self.cache.map(requirements::Json::from),
         };
         json.serialize(serializer)

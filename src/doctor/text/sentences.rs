@@ -1,13 +1,11 @@
 //! Each difference between training and the launch, in words.
 
-use super::worded::{RETRAIN, Worded, entries};
+use super::worded::{NO_ADAPTERS, RETRAIN, Worded, entries};
 use super::{deployment, hazards, launchers, start};
 use crate::cache::{Assertions, Compiler, FileState, file_state, flag};
 use crate::doctor::ergonomics::WideOops;
 use crate::doctor::problem::{Cause, Effect, Problem, Which};
 use crate::output::{joined, listed};
-
-pub(super) const NO_ADAPTERS: &str = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
 
 pub(super) fn problem(problem: &Problem<'_>) -> Worded {
     let worded = for_a_command_line(problem);

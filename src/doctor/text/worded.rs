@@ -28,6 +28,7 @@ pub(super) fn entries(paths: &[impl std::fmt::Display]) -> String {
 }
 
 pub(super) const RETRAIN: &str = "or train again as this launch runs";
+pub(super) const NO_ADAPTERS: &str = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
 
 const ENTRIES_SHOWN: usize = 12;
 

@@ -65,7 +65,7 @@ pub(crate) fn describe(kind: Kind) -> Description {
             summary: "A C2 compile probably ran out of nodes or inlined bytecodes",
             cost: "Past the limit C2 refuses even small hot callees, so objects escape and checks stay in loops.",
             advice: "Split the method, so that C2 compiles its hot parts one by one. What that gains was not measured. \
-                     First confirm the estimate with --log.",
+                     First confirm the estimate with a log of production.",
         },
     }
 }

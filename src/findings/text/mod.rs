@@ -14,8 +14,11 @@ use super::kind::Kind;
 use super::{Findings, LogOfDecisions};
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Report, counted, or_empty, row};
-use crate::production::text::LOG_OPTION;
+use crate::production::text::WHERE_THE_OPTION_IS;
 use crate::training::Method;
+
+/// How many findings of each kind a short answer has.
+const FINDINGS_SHOWN: usize = 3;
 
 /// The kind, with what a reader must know before trusting it.
 pub(crate) fn label(kind: Kind) -> String {
@@ -41,25 +44,39 @@ impl<'t> Findings<'t> {
         self.findings.iter().filter(move |it| it.kind() == kind)
     }
 
-    /// How to learn what C2 really decides, unless the log has shown it all.
-    pub(crate) fn advice_on_logs(&self) -> Option<String> {
-        let lack = match self.log {
+    pub(crate) fn kinds_to_act_on_first(&self) -> Vec<Kind> {
+        let mut kinds = Vec::from_iter(self.counts.keys().copied());
+        kinds.sort_by_cached_key(|&kind| !self.of_kind(kind).any(|it| it.is_actionable));
+        kinds
+    }
+
+    /// Why it is not known what C2 really decides, unless the log has shown it all.
+    fn lack_of_log(&self) -> Option<&'static str> {
+        match self.log {
             LogOfDecisions::NotGiven => {
-                "These come from the cache alone. A log of production confirms or clears them"
+                Some("These come from the cache alone. A log of production confirms or clears them")
             }
-            LogOfDecisions::WithoutThreads => {
-                "This log does not name its threads, so it confirms or clears only some findings"
-            }
-            LogOfDecisions::WithThreads => return None,
-        };
-        Some(format!("{lack}. For --log, run production with {LOG_OPTION}"))
+            LogOfDecisions::WithoutThreads => Some(
+                "This log does not name its threads, so it confirms or clears only some findings",
+            ),
+            LogOfDecisions::WithThreads => None,
+        }
+    }
+
+    #[cfg(feature = "html")]
+    pub(crate) fn advice_on_logs(&self) -> Option<String> {
+        Some(format!(
+            "{}. To get one, run production with {}",
+            self.lack_of_log()?,
+            crate::production::text::LOG_OPTION
+        ))
     }
 
     fn counts_text(&self, page: &mut Page) {
         let if_log = |title| Right(title).only_if(self.log != LogOfDecisions::NotGiven);
         let columns =
             [Right("to act on"), Right("all"), if_log("confirmed"), if_log("cleared"), Left("")];
-        let rows = self.counts.iter().map(|(&kind, all)| {
+        let rows = self.counts.iter().filter(|(_, all)| **all > 0).map(|(&kind, all)| {
             let by_log =
                 |answer| self.of_kind(kind).filter(|it| it.confirmed == Some(answer)).count();
             row![
@@ -116,20 +133,24 @@ impl Report for Findings<'_> {
             counted(self.findings.len(), "finding")
         ));
         self.counts_text(page);
-        self.own.iter().for_each(|own| page.note(own));
+        self.own.iter().for_each(|own| own.note(page));
 
-        let lists_all = self.is_narrowed || page.shows_all();
-        let groups = self.counts.keys().map(|&kind| {
+        let lists_all = self.is_narrowed || page.limit() == usize::MAX;
+        let groups = self.kinds_to_act_on_first().into_iter().map(|kind| {
             (kind, Vec::from_iter(self.of_kind(kind).filter(|it| it.is_actionable || lists_all)))
         });
-        let mut groups = Vec::from_iter(groups.filter(|(_, findings)| !findings.is_empty()));
-        groups.sort_by_key(|(_, findings)| !findings[0].is_actionable);
-        groups.iter().for_each(|(kind, findings)| kind_text(page, *kind, findings));
+        let groups = Vec::from_iter(groups.filter(|(_, findings)| !findings.is_empty()));
+        let rows = if self.is_narrowed { usize::MAX } else { FINDINGS_SHOWN };
+        page.with_few_rows(rows, |page| {
+            groups.iter().for_each(|(kind, findings)| kind_text(page, *kind, findings))
+        });
         page.gap();
         if !lists_all && actionable < self.findings.len() {
-            page.note("The others are cleared, have no known remedy, or need a change to code that is not yours. --kind, --only or --all lists them.");
+            page.note("--kind, --only or --all lists the others.");
         }
-        self.advice_on_logs().iter().for_each(|advice| page.note(advice));
+        self.lack_of_log()
+            .iter()
+            .for_each(|lack| page.note(format_args!("{lack}. {WHERE_THE_OPTION_IS}")));
     }
 
     fn truncate(&mut self, rows: usize) {

@@ -14,7 +14,7 @@ const COLUMNS_IN_THE_ROOT: usize = 30;
 /// The JVM marks a callee that is synchronized, or has exception handlers or monitors.
 const MARGIN: [char; 4] = [' ', 's', '!', 'm'];
 const MAX_REASON_BYTES: usize = 256;
-/// Room for some 4 million decisions. A service makes some 100,000.
+/// Room for some 4 million decisions.
 const MAX_BYTES: usize = 64 << 20;
 
 pub(super) struct InliningLine {

@@ -19,7 +19,7 @@ use crate::select::code_size::CodeSize;
 use crate::select::rule::Rule;
 use crate::select::selection::Selection;
 use crate::select::stored::StoredLevel;
-use crate::training::{CodeLevel, Filter, Level, Precompiler, Section, Training};
+use crate::training::{CodeLevel, Filter, Level, Section, Training};
 
 /// What a rule would have spared the compilers of a production run. It counts compiles, and their time if the log has it.
 ///
@@ -35,8 +35,6 @@ pub struct Score<'a> {
     /// What the run did with the cache's own code. `None` if that holds no compiled method.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stored_code: Option<Fates<'a>>,
-    #[serde(skip)]
-    pub(crate) precompiler: Precompiler,
 }
 
 /// The selection's `stored` goes into the rows of the score's.
@@ -215,7 +213,6 @@ impl<'a> Score<'a> {
             left: left.collect(),
             selection,
             stored_code: Fates::of(training, run, filter),
-            precompiler: training.precompiler,
         })
     }
 

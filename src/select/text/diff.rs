@@ -1,25 +1,18 @@
 use std::io;
 
 use super::score::spared;
-use super::seconds::{TimeRow, about_score};
-use super::size::ABOUT_ESTIMATES;
+use super::seconds::TimeRow;
+use super::size::ESTIMATE_MARK;
 use crate::methods::profiled_count;
 use crate::output::Column::{Left, Right};
 use crate::output::{Columns, Csv, Page, Report, counted, duration, joined, or_empty, row};
 use crate::select::diff::{Change, Diff, Production};
 use crate::training::{CodeLevels, Counts, FROM_THE_SOURCE};
 
+const CHANGES_SHOWN: usize = 10;
+
 impl<'a> Diff<'a> {
-    fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {
-        [("added", &self.added), ("removed", &self.removed), ("changed", &self.changed)]
-    }
-}
-
-impl Report for Diff<'_> {
-    const COLUMNS: Columns =
-        &["change", "method", "old_levels", "new_levels", "profiled_count", "bytecode_size"];
-
-    fn text(&self, page: &mut Page) {
+    fn changes_text(&self, page: &mut Page) {
         self.production.iter().for_each(|it| times(page, it));
         if self.compares_stored_code {
             page.heading("The code that each cache stores");
@@ -41,18 +34,19 @@ impl Report for Diff<'_> {
             Right("old size"),
             Right("new size"),
         ];
-        let totals = self.levels.iter().map(|it| {
-            row![
-                it.level,
-                it.old.methods,
-                it.new.methods,
-                it.joined,
-                it.left,
-                self.reordered.iter().filter(|moved| moved.level == it.level).count(),
-                it.old.size,
-                it.new.size
-            ]
-        });
+        let totals =
+            self.levels.iter().filter(|it| it.old.methods + it.new.methods > 0).map(|it| {
+                row![
+                    it.level,
+                    it.old.methods,
+                    it.new.methods,
+                    it.joined,
+                    it.left,
+                    self.reordered.iter().filter(|moved| moved.level == it.level).count(),
+                    it.old.size,
+                    it.new.size
+                ]
+            });
         page.whole_table(columns, totals);
         self.production.iter().for_each(|it| counts(page, it));
 
@@ -76,7 +70,7 @@ impl Report for Diff<'_> {
                 },
             );
         }
-        if !self.keeps_order() {
+        if !self.keeps_order() && (self.is_empty() || !page.is_short()) {
             page.heading(format_args!(
                 "{} at another place in the order",
                 counted(self.reordered.len(), "compile")
@@ -94,7 +88,7 @@ impl Report for Diff<'_> {
             (false, _) => {}
         }
         if self.levels.iter().any(|it| it.old.size.is_estimate || it.new.size.is_estimate) {
-            page.note(ABOUT_ESTIMATES);
+            page.note(ESTIMATE_MARK);
         }
         if self.compares_stored_code {
             page.note(FROM_THE_SOURCE);
@@ -105,6 +99,19 @@ impl Report for Diff<'_> {
                 counted(self.below_min_count, "change")
             ));
         }
+    }
+
+    fn groups(&self) -> [(&'static str, &[Change<'a>]); 3] {
+        [("added", &self.added), ("removed", &self.removed), ("changed", &self.changed)]
+    }
+}
+
+impl Report for Diff<'_> {
+    const COLUMNS: Columns =
+        &["change", "method", "old_levels", "new_levels", "profiled_count", "bytecode_size"];
+
+    fn text(&self, page: &mut Page) {
+        page.with_few_rows(CHANGES_SHOWN, |page| self.changes_text(page));
     }
 
     fn truncate(&mut self, rows: usize) {
@@ -189,5 +196,4 @@ fn counts(page: &mut Page, Production { old_production, new_production }: &Produ
         ]
     });
     page.whole_table(columns, tiers);
-    page.note(about_score(new_production));
 }

@@ -14,8 +14,7 @@ impl Report for Disqualified<'_> {
         cases(page, self.total, self.with_stored_code, &self.cases);
         if !self.methods.is_empty() {
             page.heading("Hottest first");
-            method_table(page, &self.methods);
-            page.note("For one of them in words: aotscope explain CACHE 'METHOD'");
+            page.with_few_rows(10, |page| method_table(page, &self.methods));
         }
     }
 
@@ -47,7 +46,7 @@ fn cases(page: &mut Page, total: usize, with_stored_code: Option<usize>, cases: 
             format!("tier {}", case.highest_top_level),
             format!("tier {}", case.highest_level),
             format!("{} code", case.loses),
-            if case.is_reported { "<- the reported case (JDK-8368465)" } else { "" },
+            if case.is_reported { "(JDK-8368465)" } else { "" },
         ]
     });
     page.whole_table(

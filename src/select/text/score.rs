@@ -1,21 +1,22 @@
 //! What a rule would have spared production.
 
+use std::cmp::Reverse;
 use std::{fmt, io};
 
 use super::seconds::{TimeRow, about_score};
-use super::size::ABOUT_ESTIMATES;
+use super::size::ESTIMATE_MARK;
 use super::stored::fates;
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Left, Name, Right};
 use crate::output::{
     Columns, Csv, Page, Printable, Report, Share, counted, duration, or_dash, row, share,
     share_of_time,
 };
+use crate::production::text::WHERE_THE_OPTION_IS;
 use crate::select::code_size::CodeSize;
 use crate::select::score::{Fates, Score, TierScore, WhyLeft};
 use crate::training::CodeLevel;
 
-/// The flag is experimental up to 28-ea+18 and diagnostic with JEP 544, and a JVM does not start without the right key.
-const EAGERLY: &str = "A run with -XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions -XX:+AOTCompileEagerly (JDK 26 and later) comes nearer to JEP 544.";
+const FIRST_SCREEN_LINES: usize = 30;
 
 impl fmt::Display for WhyLeft {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,13 +54,39 @@ pub(crate) fn spared(tier: &TierScore) -> String {
     if whole == 0 { "-".into() } else { share(part as u64, whole as u64) }
 }
 
-impl Report for Score<'_> {
-    const COLUMNS: Columns = &["why", "level", "bytecode_size", "method"];
-    const JSON_DEPTH: usize = 4;
+impl Score<'_> {
+    fn is_timed(&self) -> bool {
+        self.production[0].seconds.is_some()
+    }
 
-    fn text(&self, page: &mut Page) {
+    fn short_text(&self, page: &mut Page) {
+        self.spared_text(page);
+        let has_room = page.limit() > 1;
+        if has_room || self.stored_code.is_none() {
+            self.reasons_text(page);
+        }
+        let mut left = Vec::from_iter(self.left.iter().flat_map(|group| &group.compiles));
+        left.sort_by_key(|it| Reverse((it.time, it.bytecode_size)));
+        if has_room && !left.is_empty() {
+            let is_timed = self.is_timed();
+            page.heading(if is_timed { "The slowest of them" } else { "The biggest of them" });
+            let columns = [
+                Left("tier"),
+                Right("time").only_if(is_timed),
+                Right("bytes").only_if(!is_timed),
+                Name("method"),
+            ];
+            page.table(columns, &left, |it| {
+                row![it.level, or_dash(it.time.map(duration)), it.bytecode_size, it.method]
+            });
+        }
+        if !self.is_timed() && self.stored_code.is_none() {
+            page.note(format_args!("This log shows no compile times. {WHERE_THE_OPTION_IS}"));
+        }
+    }
+
+    fn spared_text(&self, page: &mut Page) {
         self.stored_code.iter().for_each(|it| fates(page, it));
-        let has_loads = self.production.iter().any(|it| it.loaded > 0);
         page.heading(format_args!(
             "What `{}` would have spared production's compilers",
             self.selection.rule
@@ -76,12 +103,16 @@ impl Report for Score<'_> {
             ));
             page.whole_table(
                 [Left("compiles"), Right("time"), Right("spared"), Right("left"), Right("share")],
-                rows.iter().map(|it| {
+                rows.iter().filter(|it| !it.time.is_zero()).map(|it| {
                     row![it.title, duration(it.time), it.spared(), it.left(), it.share()]
                 }),
             );
+            if page.is_short() {
+                return;
+            }
             page.heading("The same by the number of methods");
         }
+        let has_loads = self.production.iter().any(|it| it.loaded > 0);
         let columns = [
             Left("tier"),
             Right("requested"),
@@ -92,9 +123,10 @@ impl Report for Score<'_> {
             Right("unused"),
             Right("loaded").only_if(has_loads),
         ];
+        let tiers = self.production.iter().filter(|it| it.requested + it.unused > 0);
         page.whole_table(
             columns,
-            self.production.iter().map(|it| {
+            tiers.map(|it| {
                 row![
                     it.level,
                     it.requested,
@@ -107,32 +139,48 @@ impl Report for Score<'_> {
                 ]
             }),
         );
-        page.heading(if self.stored_code.is_some() {
-            "What it selects"
-        } else {
-            "What it would store"
-        });
-        page.whole_table(
-            [Left("code"), Right("methods"), Right("size")],
-            CodeLevel::ALL
-                .iter()
-                .zip(&self.stored)
-                .map(|(level, it)| row![level, it.methods, it.size]),
-        );
+    }
 
-        if !self.left.is_empty() {
-            page.heading("Why compiles are left");
-        }
-        let columns =
-            [Left("why"), Right("tier 1"), Right("tier 2"), Right("tier 3"), Right("tier 4")];
+    fn reasons_text(&self, page: &mut Page) {
+        page.gap();
+        let columns = [
+            Left("why compiles are left"),
+            Right("tier 1"),
+            Right("tier 2"),
+            Right("tier 3"),
+            Right("tier 4"),
+        ];
         page.whole_table(
             columns,
             self.left.iter().map(|it| {
                 row![it.why, it.by_level[0], it.by_level[1], it.by_level[2], it.by_level[3]]
             }),
         );
+    }
+}
+
+impl Report for Score<'_> {
+    const COLUMNS: Columns = &["why", "level", "bytecode_size", "method"];
+    const JSON_DEPTH: usize = 4;
+
+    fn text(&self, page: &mut Page) {
+        if page.is_short() {
+            return page.first_screen(FIRST_SCREEN_LINES, |page| self.short_text(page));
+        }
+        self.spared_text(page);
+        page.heading(if self.stored_code.is_some() {
+            "What it selects"
+        } else {
+            "What it would store"
+        });
+        let levels = CodeLevel::ALL.iter().zip(&self.stored).filter(|(_, it)| it.methods > 0);
+        page.whole_table(
+            [Left("code"), Right("methods"), Right("size")],
+            levels.map(|(level, it)| row![level, it.methods, it.size]),
+        );
+        self.reasons_text(page);
+        let is_timed = self.is_timed();
         for group in self.left.iter().filter(|group| !group.compiles.is_empty()) {
-            let is_timed = self.production[0].seconds.is_some();
             let order = if is_timed { "slowest" } else { "biggest" };
             page.heading(format_args!(
                 "{} left, {}, {order} first",
@@ -146,17 +194,10 @@ impl Report for Score<'_> {
             });
         }
         page.gap();
-        page.note("preloaded: preload code would run instead. unused: stored code that this run never asked for.");
-        if has_loads {
-            page.note("loaded: the requests that this run really answered with stored code. The other columns are the rule's.");
-        }
         if self.stored.iter().any(|it| it.size.is_estimate) {
-            page.note(ABOUT_ESTIMATES);
+            page.note(ESTIMATE_MARK);
         }
         page.note(about_score(&self.production));
-        if self.precompiler.is_absent() && !has_loads {
-            page.note(EAGERLY);
-        }
     }
 
     fn truncate(&mut self, rows: usize) {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::output::bytes;
 use crate::select::code_size::CodeSize;
 
-pub(crate) const ABOUT_ESTIMATES: &str = "~ marks an estimate of the machine code, whose totals were within 25% on five programs. The cache grows by more.";
+pub(crate) const ESTIMATE_MARK: &str = "~ marks an estimate.";
 
 impl fmt::Display for CodeSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

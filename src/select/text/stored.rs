@@ -2,7 +2,7 @@
 
 use super::outcome::{history, rule_outcome};
 use crate::output::Column::{Left, Right};
-use crate::output::{BAD, DOUBTFUL, GOOD, Page, bytes, counted, row};
+use crate::output::{BAD, DOUBTFUL, GOOD, Page, bytes, counted, listed, row};
 use crate::select::applied::Applied;
 use crate::select::score::Fates;
 use crate::select::stored::StoredLevel;
@@ -24,26 +24,18 @@ pub(crate) fn about_precompiler(training: &Training) -> &'static str {
     }
 }
 
-pub(super) fn beside_prediction(
-    page: &mut Page,
-    rule: &Applied<'_, '_>,
-    levels: &[StoredLevel<'_>],
-) {
-    match levels.iter().all(|it| it.equal) {
+pub(super) fn agreement(page: &mut Page, levels: &[StoredLevel<'_>]) {
+    let differing = Vec::from_iter(levels.iter().filter(|it| !it.equal).map(|it| it.level));
+    match differing.is_empty() {
         true => page.styled(GOOD, "The cache stores code for exactly the methods that it selects."),
-        false => page.styled(DOUBTFUL, "The stored code differs from what it selects."),
+        false => page.styled(
+            DOUBTFUL,
+            format_args!("The stored code differs from what it selects, at {}.", listed(differing)),
+        ),
     }
-    let rows = levels.iter().filter(|it| it.predicted + it.stored > 0).map(|it| {
-        row![
-            it.level,
-            it.predicted,
-            it.stored,
-            bytes(it.bytes),
-            if it.equal { "" } else { "differs" }
-        ]
-    });
-    let columns = [Left("level"), Right("predicted"), Right("stored"), Right("size"), Left("")];
-    page.whole_table(columns, rows);
+}
+
+pub(super) fn differences(page: &mut Page, rule: &Applied<'_, '_>, levels: &[StoredLevel<'_>]) {
     for it in levels {
         let sides = [
             ("selected, but not stored", &it.only_predicted),
@@ -68,7 +60,6 @@ pub(super) fn beside_prediction(
         page.gap();
         page.note("The precompiler skips a selected method whose code it cannot store. Assembly names each with -Xlog:aot+codecache+nmethod.");
     }
-    page.gap();
 }
 
 pub(super) fn fates(page: &mut Page, fates: &Fates<'_>) {
@@ -82,7 +73,7 @@ pub(super) fn fates(page: &mut Page, fates: &Fates<'_>) {
         Right("never used"),
         Right("failed to load"),
         Right("loaded"),
-        Right("of those, thrown out"),
+        Right("then thrown out"),
     ];
     let rows = fates.levels.iter().filter(|it| it.stored > 0);
     page.whole_table(
@@ -91,6 +82,9 @@ pub(super) fn fates(page: &mut Page, fates: &Fates<'_>) {
             row![it.level, it.stored, it.never_used, it.failed, it.loaded, it.thrown_out]
         }),
     );
+    if page.is_short() {
+        return page.note(FROM_THE_SOURCE);
+    }
     for group in fates.thrown_out.iter().chain(&fates.failed) {
         let meaning = if group.reason == "not used" {
             ", which the JVM says when other code takes over"

@@ -5,7 +5,7 @@ pub(crate) mod verdict;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use self::verdict::{bound, next_step, observations};
+use self::verdict::{bound, next_step, observations, short_next_step};
 use super::verdict::{Grade, Reason};
 use super::{SelectedCount, Summary, TierCount};
 use crate::contents::text::strings;
@@ -13,10 +13,12 @@ use crate::output::Column::{Left, Right};
 use crate::output::{
     BAD, DOUBTFUL, GOOD, Page, Report, bytes, counted, joined, listed, or_dash, row,
 };
-use crate::own::{NOT_KNOWN, Reach};
+use crate::own::{HOW_TO_NAME_OWN_CODE, NOT_KNOWN, Reach, WITHOUT_JARS};
 use crate::production::PROFILES_OFF;
 use crate::select::{CURRENT_RULE, OLD_RULE, about_precompiler};
 use crate::training::narrowing;
+
+const FIRST_SCREEN_LINES: usize = 20;
 
 impl Summary<'_> {
     pub(crate) fn selection_title(&self) -> &'static str {
@@ -38,33 +40,16 @@ impl Report for Summary<'_> {
     const JSON_DEPTH: usize = 3;
 
     fn text(&self, page: &mut Page) {
-        page.line(self.short_jvm());
-        narrowing(self.training).iter().for_each(|note| page.line(note));
-
-        if !self.verdict.only.patterns().is_empty() {
-            page.line(format_args!(
-                "Only the methods that match {} are counted.",
-                listed(self.verdict.only.patterns())
-            ));
+        if page.is_short() {
+            return page.first_screen(FIRST_SCREEN_LINES, |page| self.short_text(page));
         }
-        let verdict = &self.verdict;
-        let style = match verdict.grade() {
-            Grade::UnderTrained => BAD,
-            Grade::PartlyTrained | Grade::Unproven => DOUBTFUL,
-            Grade::WellTrained => GOOD,
-        };
-        page.gap();
-        page.styled(style, format_args!("Verdict: {verdict}."));
-        page.note(bound(verdict));
-        Some(self.scope_of_grade()).iter().filter(|it| !it.is_empty()).for_each(|it| page.line(it));
+        self.verdict_text(page);
+        page.note(bound(&self.verdict));
         page.line(format_args!("Next: {}", next_step(self)));
-
+        page.line(format_args!("JVM: {}", self.short_jvm()));
         match &self.own {
             Some(own) => own.text(page),
-            None => {
-                page.heading("Own code");
-                page.indented(|page| page.note(NOT_KNOWN));
-            }
+            None => page.note(format_args!("{NOT_KNOWN} {HOW_TO_NAME_OWN_CODE}.")),
         }
         self.sources.iter().for_each(|rows| sources::table(page, rows));
         self.training.sources.iter().for_each(|list| sources::empty_jars(page, list));
@@ -76,16 +61,80 @@ impl Report for Summary<'_> {
             );
         });
         self.selection_text(page);
-        if page.shows_all() {
-            self.counts_text(page);
-        } else {
-            page.gap();
-            page.note("--all adds the counts of methods by tier.");
-        }
+        self.counts_text(page);
     }
 }
 
 impl Summary<'_> {
+    fn verdict_text(&self, page: &mut Page) {
+        let style = match self.verdict.grade() {
+            Grade::UnderTrained => BAD,
+            Grade::PartlyTrained | Grade::Unproven => DOUBTFUL,
+            Grade::WellTrained => GOOD,
+        };
+        page.styled(style, format_args!("Verdict: {}.", self.verdict));
+        narrowing(self.training).iter().for_each(|note| page.line(note));
+        let patterns = self.verdict.only.patterns();
+        if !patterns.is_empty() {
+            page.line(format_args!(
+                "Only the methods that match {} are counted.",
+                listed(patterns)
+            ));
+        }
+        if !page.is_short() && !self.scope_of_grade().is_empty() {
+            page.line(self.scope_of_grade());
+        }
+    }
+
+    fn short_text(&self, page: &mut Page) {
+        self.verdict_text(page);
+        page.line(format_args!("Next: {}", short_next_step(self)));
+        // With no room for a row, the other parts make way too.
+        let has_room = page.limit() > 1;
+        page.gap();
+        if let Some(own) = &self.own {
+            page.line(format_args!("{}.", own.totals()));
+            own.beside_the_grade().iter().filter(|_| has_room).for_each(|it| page.line(it));
+            own.own.note(page);
+            if own.lacks_jars && self.training.sources.is_some() {
+                page.note(WITHOUT_JARS);
+            }
+        }
+        if let Some(rows) = self.sources.as_ref().filter(|_| has_room) {
+            page.gap();
+            sources::rows(page, rows);
+        }
+        page.gap();
+        let left_out = self
+            .training
+            .sources
+            .iter()
+            .flat_map(|it| it.empty_jars())
+            .filter(|it| it.cannot_be_cached())
+            .count();
+        if left_out > 0 {
+            page.styled(
+                DOUBTFUL,
+                format_args!(
+                    "The JVM leaves out {}. --all says which, and why.",
+                    counted(left_out, "jar")
+                ),
+            );
+        }
+        if let Some(count @ 1..) = self.training.training_strings {
+            page.line(format_args!(
+                "Training left {} in the cache: aotscope strings CACHE",
+                counted(count, "string")
+            ));
+        }
+        if self.disqualified > 0 {
+            page.line(format_args!(
+                "The old rule of selection drops {}: aotscope select CACHE",
+                counted(self.disqualified, "method")
+            ));
+        }
+    }
+
     pub(crate) fn scope_of_grade(&self) -> String {
         let scope = match self.verdict.reason {
             _ if self.verdict.profiles_off => Some(PROFILES_OFF),
@@ -98,7 +147,7 @@ impl Summary<'_> {
         joined(scope.map(String::from).into_iter().chain(untouched), " ")
     }
 
-    /// None of these predicted warm-up.
+    /// None of these counts predicted warm-up, so they come last.
     fn counts_text(&self, page: &mut Page) {
         page.heading(format_args!("{} with a training record", counted(self.methods, "method")));
         let [none, t1, t2, t3, t4] = &self.tiers;
@@ -146,7 +195,7 @@ impl Summary<'_> {
         page.indented(|page| {
             page.whole_table(levels, rows);
             page.line(format_args!(
-                "The old rule disqualifies {}. Compiled at tier 3 and inlined into tier 4, as in the reported case: {}.",
+                "The old rule disqualifies {}. Of those, {} were compiled at tier 3 and inlined into tier 4.",
                 counted(self.disqualified, "method"),
                 self.disqualified_reported_case
             ));

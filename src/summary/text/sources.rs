@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Name, Right};
 use crate::output::{DOUBTFUL, Page, counted, listed_up_to, row};
 use crate::summary::sources::SourceRow;
 use crate::training::{
@@ -23,26 +23,30 @@ impl ClassSource {
         file_name(&self.group().to_string()).into()
     }
 
-    /// As `size` has it.
+    /// The row of `size` that has its bytes.
     pub(crate) fn group(&self) -> Group<'_> {
         let loader =
             if self.kind == SourceKind::CustomLoaders { Loader::Custom } else { Loader::Boot };
         Group::of_source(self.source.as_deref(), loader)
     }
 
-    /// `None` if the file shows nothing of it.
+    /// Why the jar has no class in the cache, by the first of its signs. `None` if the file shows none.
     pub(crate) fn signs_in_words(&self) -> Option<String> {
         let manifest =
             format!("The manifest of {}", self.named_by.as_deref().unwrap_or("another jar"));
-        let words = self.signs.iter().map(|sign| match sign {
+        // The JVM never reads the signature of a jar that it does not find.
+        let sign = self
+            .signs
+            .iter()
+            .min_by_key(|sign| matches!(sign, Sign::Signed | Sign::HoldsMainClass));
+        sign.map(|sign| match sign {
             Sign::Signed => "It is signed, and the JVM leaves out every class of a signed jar. Remove the signature.".into(),
             Sign::NamedAbsolutely => format!("{manifest} names it by an absolute path, and the JVM leaves such a jar out. Make that Class-Path relative."),
             Sign::Escaped => format!("{manifest} names it with an escape such as %20, and the JVM leaves such a jar out. Rename it."),
             Sign::OtherCapitals => format!("{manifest} names it, but does not spell the attribute Class-Path, and this JDK then leaves it out."),
             Sign::NoJar => "Training found no jar at that path.".into(),
             Sign::HoldsMainClass => "It has the Main-Class, so training most likely ran it.".into(),
-        });
-        (!self.signs.is_empty()).then(|| words.collect::<Vec<_>>().join(" "))
+        })
     }
 }
 
@@ -66,14 +70,17 @@ pub(super) fn calls_of_absent_classes(sources: &Sources) -> Option<String> {
     })
 }
 
-pub(super) fn table(page: &mut Page, rows: &[SourceRow<'_>]) {
-    let with_classes: Vec<_> = rows.iter().filter(|row| row.source.classes > 0).collect();
+pub(super) fn table(page: &mut Page, all: &[SourceRow<'_>]) {
     page.heading("Jars and modules, own code first");
-    let columns = [Right("classes"), Right("trained methods"), Right("reached C2"), Left("")];
-    page.indented(|page| {
-        page.table(columns, &with_classes, |it| {
-            row![it.classes(), it.trained_methods, it.methods_in_c2, it.source.label()]
-        });
+    page.indented(|page| rows(page, all));
+}
+
+pub(super) fn rows(page: &mut Page, all: &[SourceRow<'_>]) {
+    let with_classes: Vec<_> = all.iter().filter(|row| row.source.classes > 0).collect();
+    let columns =
+        [Right("classes"), Right("trained methods"), Right("reached C2"), Name("jar or module")];
+    page.table(columns, &with_classes, |it| {
+        row![it.classes(), it.trained_methods, it.methods_in_c2, it.source.label()]
     });
 }
 

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::coverage::{COST_OF_UNUSED, Measure, NOTHING_TO_DO};
 use crate::output::{counted, plural, share};
-use crate::production::text::LOG_OPTION;
+use crate::production::text::{HOW_TO_SAMPLE, LOG_OPTION};
 use crate::summary::topic::Topic;
 use crate::summary::verdict::{Grade, Reason, UNDER_TRAINED_BELOW_PERCENT, Verdict};
 use crate::summary::{Concern, Summary};
@@ -149,6 +149,16 @@ pub(crate) fn next_step(summary: &Summary<'_>) -> String {
              Or start production with {LOG_OPTION}, and then run: aotscope summary CACHE --log production.log"
         ),
         Concern::Nothing => NOTHING_TO_DO.into(),
+    }
+}
+
+/// The option for a log is too long for a short answer, which therefore asks for a recording.
+pub(super) fn short_next_step(summary: &Summary<'_>) -> String {
+    match summary.concern() {
+        Concern::NeedsEvidence => format!(
+            "Only production can show what training missed. {HOW_TO_SAMPLE}, then: aotscope summary CACHE --jfr production.jfr"
+        ),
+        _ => next_step(summary),
     }
 }
 

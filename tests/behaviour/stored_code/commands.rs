@@ -38,7 +38,9 @@ fn the_other_commands_say_what_is_there() {
     ];
     let said = said.map(|it| text(&[&it[..1], &[&stored.path], &it[1..]].concat()));
     assert_snapshot!(said.join("\n-----\n"));
-    for printed in [text(&["summary", &stored.path]), text(&["report", &stored.path, "-o", "-"])] {
+    for printed in
+        [text(&["summary", &stored.path, "--all"]), text(&["report", &stored.path, "-o", "-"])]
+    {
         assert_has(&printed, &["What the precompiler stored", "has not met a real file"]);
         assert!(!printed.contains("have no precompiler") && !printed.contains("would select"));
     }
