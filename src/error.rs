@@ -63,7 +63,7 @@ pub struct Error {
     cause: Arc<dyn Cause>,
     /// The file and the place in it, innermost first.
     places: Vec<String>,
-    /// Of a mistake in a typed file, counted from 1.
+    /// The line of a mistake in a typed file, counted from 1.
     pub(crate) line: Option<usize>,
     /// Lines to show below the cause, such as the line of a file that has the mistake.
     details: Vec<String>,

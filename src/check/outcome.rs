@@ -95,7 +95,7 @@ pub(crate) enum NoEvidence<'a> {
     NothingCounted,
     DroppedLines(u64),
     CutLog,
-    /// It shows the loads, and not which classes were needed.
+    /// The log shows the loads, and not which classes were needed.
     LogWithoutNeeds,
     LogWithoutLoads,
     LogWithoutCompiles,

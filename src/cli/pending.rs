@@ -18,7 +18,7 @@ pub(super) struct PendingFile {
 }
 
 impl PendingFile {
-    /// It gets the permissions of the file that it will replace.
+    /// The new file gets the permissions of the one that it will replace.
     pub fn for_path(path: &Path) -> io::Result<Self> {
         let target = end_of_links(std::path::absolute(path)?)?;
         let (file, temporary) = match unnamed::create(folder_of(&target)) {
@@ -75,7 +75,7 @@ mod unnamed {
         format!("/proc/self/fd/{}", file.as_raw_fd())
     }
 
-    /// It fails on a file system without such files, and where `link` would not find `/proc`.
+    /// Fails on a file system without such files, and where `link` would not find `/proc`.
     pub fn create(folder: &Path) -> io::Result<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = File::from(open(folder, flags, Mode::from(0o666))?);

@@ -2,7 +2,7 @@
 
 use crate::error::{Cause, ErrorKind};
 
-/// It holds too few of the methods.
+/// The snapshot holds too few of the methods.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "coverage needs every training record, and this snapshot was narrowed to some of the methods"

@@ -21,7 +21,7 @@ pub(crate) struct Gap<'a> {
     pub is_own: bool,
     pub classes: usize,
     pub methods: usize,
-    /// Of those, the ones that production took to C2.
+    /// How many of those methods production took to C2.
     pub c2_methods: usize,
 }
 

@@ -81,7 +81,7 @@ pub struct Coverage<'a> {
 
 #[derive(Debug)]
 pub(crate) struct Loads<'a> {
-    /// Of the classes that it needed. `None` if the logs do not show which those are.
+    /// How many of the needed classes came from the cache. `None` if the logs do not show which were needed.
     pub from_cache: Option<usize>,
     pub missed: Vec<Missed<'a>>,
 }
@@ -238,13 +238,13 @@ impl<'a> Coverage<'a> {
             && self.samples.as_ref().is_none_or(|it| it.total == 0)
     }
 
-    /// Of the needed classes that a cache could hold, those that came from it.
+    /// The share that came from the cache, among the needed classes that a cache could hold.
     pub(crate) fn of_classes(&self) -> Option<Share> {
         let loads = self.loads.as_ref()?;
         Some(Share { part: loads.from_cache?, whole: loads.cacheable()? })
     }
 
-    /// Of the compiled methods that could have a record, those that had one.
+    /// The share that had a record, among the compiled methods that could have one.
     pub(crate) fn of_methods(&self) -> Option<Share> {
         self.compiles.as_ref().map(|it| Share { part: it.trained, whole: it.trainable() })
     }

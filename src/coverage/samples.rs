@@ -28,7 +28,7 @@ pub(crate) struct Samples<'a> {
     /// Those that led to untrained methods, most such samples first.
     pub(crate) own_callers: Vec<Caller<'a>>,
     pub(crate) lacks_routes: bool,
-    /// Of the whole recording: the samples whose stack lacks its outer frames.
+    /// How many samples of the whole recording lack their outer frames.
     pub(crate) truncated: u64,
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Caller<'a> {
     pub is_trained: bool,
     /// Those with it anywhere on the stack.
     pub samples: u64,
-    /// Of those, the ones whose top frame more training could give a record.
+    /// How many of those samples have a top frame that more training could give a record.
     pub untrained_samples: u64,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Samples<'a> {
         })
     }
 
-    /// Of those in Java methods.
+    /// The share with a record, among the samples in Java methods.
     pub(crate) fn share(&self) -> Share {
         Share { part: self.trained as usize, whole: (self.total - self.outside_java) as usize }
     }
@@ -164,7 +164,7 @@ fn callers<'a>(
             routes.push((top, through, samples));
         }
     }
-    // Of two that are on the same stacks, the one that does less else says more. The best comes last.
+    // If two callers are on the same stacks, the one that does less else says more. The best comes last.
     routes.retain(|(top, through, _)| top != through);
     routes.sort_by_key(|(_, through, samples)| {
         (*samples, Reverse(callers[through].samples), Reverse(callers[through].name))

@@ -12,12 +12,12 @@ use crate::training::MethodName;
 
 /// With so many unused classes for each needed one, the cache was trained on other work.
 const UNUSED_PER_NEEDED: usize = 2;
-/// Of the methods of own code that production compiled.
+/// A share of the methods of own code that production compiled.
 const UNTRAINED_OWN_PERCENT: f64 = 10.0;
-/// Of all samples.
+/// A share of all samples.
 const BUSY_CALLER_PERCENT: f64 = 2.0;
 
-/// Of what production needed and a better training could have given it, the part that the cache had.
+/// How much the cache had of what production needed and a better training could have given it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Covered {
     pub measure: Measure,

@@ -24,7 +24,7 @@ pub(crate) struct Process {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct MappedFile {
     pub is_deleted: bool,
-    /// Of all its mappings together.
+    /// The sum over all mappings of the file.
     pub memory: Memory,
 }
 
@@ -61,7 +61,7 @@ impl Process {
 
         let (environment, words, maps) = (text("environ")?, text("cmdline")?, text("smaps")?);
         let variables = environment.split('\0').filter_map(|it| it.split_once('='));
-        // Of a variable that is there twice, a program gets the first.
+        // If a variable is there twice, a program gets the first.
         let variables = variables.rev().map(|(name, value)| (name.into(), value.into())).collect();
         let arguments = words.split_terminator('\0').skip(1).map(String::from);
         Ok(Self {

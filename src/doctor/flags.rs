@@ -23,7 +23,7 @@ const COMPARED: [&str; 13] = [
     "EnableJVMCI",
 ];
 
-/// The same holds for these, but only if the heap's size does not depend on the machine.
+/// These flags are judged in that way too, but only if the heap's size does not depend on the machine.
 const HEAP_SHARES: [&str; 4] =
     ["MaxRAMPercentage", "MinRAMPercentage", "InitialRAMPercentage", "ErgoHeapSizeLimit"];
 /// Another check tells all about these flags.
@@ -50,7 +50,7 @@ pub(super) const AT_MOST: [(&str, &str); 8] = [
 ];
 
 impl Judge<'_> {
-    /// Of a repeated flag only the last has an effect, but each must be well formed.
+    /// If a flag is repeated, only the last has an effect, but each must be well formed.
     pub(super) fn flag(
         &self,
         name: &str,
@@ -180,7 +180,7 @@ impl Judge<'_> {
                     None => self.by_trial(trial),
                     trained if trained == number => Judgement::Fine,
                     _ if trial == Trial::DropsCode => Judgement::DropsCode { knows_training: true },
-                    // It suited the training of the trials, which had another value.
+                    // This value suited the training of the trials, which had another one than this cache.
                     _ => Judgement::NotJudged,
                 }
             }

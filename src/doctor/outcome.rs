@@ -11,11 +11,11 @@ use crate::deployment::{Confirmation, stem};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It uses the cache. Every option was judged or accepted, or a JVM has shown it.
+    /// The JVM uses the cache. Every option was judged or accepted, or a JVM has shown it.
     Used,
-    /// It uses the cache, although the class path has changed.
+    /// The JVM uses the cache, although the class path has changed.
     Stale,
-    /// It runs without the cache, or does not start.
+    /// The JVM runs without the cache, or does not start.
     Rejected,
     /// Nothing speaks against it, but there is no launch, an option was not judged, or not all checks of the build are known.
     Unknown,

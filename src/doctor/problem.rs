@@ -105,7 +105,7 @@ pub(crate) enum Cause<'a> {
         path: &'a str,
         is_certain: bool,
     },
-    /// It transforms classes, and sees none of the cache's.
+    /// This agent transforms classes, and sees none of the cache's.
     BlindAgent(&'a str),
     Moved {
         path: &'a str,
@@ -232,6 +232,6 @@ pub(crate) enum NoStart {
     Malformed,
     OutOfRange,
     NoLogFolder,
-    /// It did not when it was tried.
+    /// The JVM did not start when the option was tried.
     Tried,
 }

@@ -52,7 +52,7 @@ enum Damage {
     FlipBit(u8),
     Set(u64),
     Add(i8),
-    /// The same field of another object: a valid pointer or count in the wrong place.
+    /// Copies this field from another object: a valid pointer or count in the wrong place.
     FromSibling(Index),
     /// Every object gets this one's value.
     ShareWithAll,

@@ -116,7 +116,7 @@ impl Expression {
         Ok(ranks.into_iter().map(|(_, method)| method).collect())
     }
 
-    /// Of a condition that does not hold: the first of its parts between `&&` that is false.
+    /// The first part between `&&` that is false, in a condition that does not hold.
     pub fn false_part(&self, variables: &Variables<'_>, method: &Method) -> &Self {
         let parts = self.parts.get_or_init(|| self.split());
         parts.iter().find(|it| it.holds(variables, method) == Ok(false)).unwrap_or(self)

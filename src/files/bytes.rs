@@ -93,7 +93,7 @@ impl Opened {
             packing.unpack(BufReader::with_capacity(HEAD_BYTES, head.as_slice().chain(reader)))?;
         let head = read_head(&mut plain).map_err(on_error)?;
         if is_tar(&head) {
-            // It would be unpacked into a temporary file.
+            // Such a file is unpacked into a temporary one, and a browser has none.
             if cfg!(target_family = "wasm") {
                 return Err(BadFile::ImageInBrowser.into());
             }

@@ -6,7 +6,7 @@ use super::typed;
 
 /// The JVM's own limit for a signed manifest.
 const MAX_BYTES: u64 = 16_000_000;
-/// Of all the `Class-Path` attributes of a launch together.
+/// The limit for all the `Class-Path` attributes of a launch together.
 pub(crate) const MAX_ENTRIES: usize = 10_000;
 
 /// Past this, the rest of a jar's classes are not searched.

@@ -100,7 +100,7 @@ impl Drop for Meter {
     }
 }
 
-/// It has no name, and is gone once it is closed.
+/// The file has no name, and is gone once it is closed.
 pub(crate) fn temporary_file() -> Result<File> {
     tempfile::tempfile().map_err(no_temporary_file)
 }

@@ -55,21 +55,21 @@ impl<'t> Finding<'t> {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Evidence<'t> {
-    /// Of [`Kind::ErasedReceivers`].
+    /// The evidence for [`Kind::ErasedReceivers`].
     ErasedReceivers(ErasedReceivers),
-    /// Of [`Kind::OrderDependentInlining`].
+    /// The evidence for [`Kind::OrderDependentInlining`].
     OrderDependentInlining(OrderDependentInlining<'t>),
-    /// Of [`Kind::ImmatureProfile`].
+    /// The evidence for [`Kind::ImmatureProfile`].
     ImmatureProfile(ImmatureProfile<'t>),
-    /// Of [`Kind::PollutedBimorphic`].
+    /// The evidence for [`Kind::PollutedBimorphic`].
     PollutedBimorphic(PollutedBimorphic<'t>),
-    /// Of [`Kind::Megamorphic`].
+    /// The evidence for [`Kind::Megamorphic`].
     Megamorphic(ReceiverCounts<'t>),
-    /// Of [`Kind::InliningBudget`].
+    /// The evidence for [`Kind::InliningBudget`].
     InliningBudget(InliningBudget<'t>),
-    /// Of [`Kind::MissingProfile`].
+    /// The evidence for [`Kind::MissingProfile`].
     MissingProfile(MissingProfile),
-    /// Of [`Kind::RareCall`].
+    /// The evidence for [`Kind::RareCall`].
     RareCall(RareCall),
 }
 

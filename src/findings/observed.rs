@@ -16,7 +16,7 @@ type SiteKey = (MethodId, u16);
 pub(super) struct Observed<'t> {
     /// The calls that C2 left out of some compile, because it took them for rarer than they need to be.
     pub taken_for_rare: BTreeMap<SiteKey, &'t Call>,
-    /// The same in methods without a stored profile, by the nearest method with a record that they were inlined into.
+    /// Such calls in methods without a stored profile, by the nearest method with a record that they were inlined into.
     pub without_profile: BTreeMap<MethodId, BTreeSet<UnprofiledCall>>,
     inlined: HashSet<SiteKey>,
     /// How often C2 parsed the whole of a method, and in how many of those times it knew a call's target.

@@ -48,7 +48,7 @@ pub(super) enum Binding {
     Fixed(Option<MethodId>),
     /// A mature profile lets C2 bet on one or two receivers.
     Predicted([Option<MethodId>; 2]),
-    /// It stays a virtual call.
+    /// The call stays virtual.
     Dispatched,
     /// A method handle's target is not in the cache.
     Unknown,

@@ -21,7 +21,7 @@ use crate::error::Result;
 
 pub(crate) struct Plan {
     pub rounds: Rounds,
-    /// Of each variant.
+    /// How often each variant runs.
     pub runs: usize,
     /// For one round.
     pub time_limit: Duration,

@@ -51,7 +51,7 @@ impl Phase {
 pub(crate) struct Run {
     /// There is at least one.
     pub rounds_ms: Vec<f64>,
-    /// Of the JVM's whole process.
+    /// The CPU time of the JVM's whole process.
     pub cpu_ms: f64,
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Series {
     pub runs: Vec<Run>,
 }
 
-/// Of the variant `cache` against another.
+/// The time of the variant `cache` against that of another.
 #[derive(Debug, Serialize)]
 pub(crate) struct Comparison {
     pub against: Variant,
@@ -82,7 +82,7 @@ pub(crate) enum Outcome {
     NoDifferenceShown,
 }
 
-/// It serializes as `aotscope measure` prints it.
+/// Serializes as `aotscope measure` prints it.
 #[derive(Debug, Serialize)]
 pub(crate) struct Measurement {
     pub launch: Vec<Word>,

@@ -82,7 +82,7 @@ impl Process {
         lines.iter().map(|line| String::from_utf8_lossy(line).into_owned()).collect()
     }
 
-    /// It is asked first, so that a service can give up its locks and ports.
+    /// Asks the process to end first, so that a service can give up its locks and ports.
     pub fn stop(&mut self) -> io::Result<ResUse> {
         let asked = Instant::now();
         self.signal(false);
@@ -93,7 +93,7 @@ impl Process {
             } else if asked.elapsed() > TIME_TO_SHUT_DOWN {
                 self.signal(true);
             }
-            // It could not end while it waits to print.
+            // The process could not end while it waits to print.
             self.matches.try_iter().for_each(drop);
             thread::sleep(Duration::from_millis(2));
         }

@@ -124,10 +124,11 @@ impl Report for Measurement {
         page.gap();
         let [no_cache, cache, no_profiles] = Variant::ALL.map(|it| Right(it.title()));
         let rows = self.phases().map(|(title, pair)| {
-            let [no_cache, cache, no_profiles] = self.spreads(pair[0].phase);
+            let [no_cache, cache, no_profiles] =
+                self.spreads(pair[0].phase).map(|it| millis(it.median));
             row![title, no_cache, cache, no_profiles]
         });
-        page.whole_table([Left("median (range)"), no_cache, cache, no_profiles], rows);
+        page.whole_table([Left("median"), no_cache, cache, no_profiles], rows);
         page.note(self.method());
     }
 }

@@ -12,7 +12,7 @@ const MAX_COLUMN_WIDTH: usize = 72;
 /// A last cell is neither wrapped nor shortened into less room than this.
 const MIN_ROOM: usize = 24;
 
-/// Each has its title.
+/// How a column is aligned, and its title.
 #[derive(Clone, Copy)]
 pub(crate) enum Column {
     Left(&'static str),

@@ -126,8 +126,11 @@ impl<'t> Reach<'t> {
             (None, _) => String::new(),
         };
         let trained = match methods {
-            Some(all) => format!("{trained_methods} of their {}", counted(all, "method")),
-            None => counted(trained_methods, "method"),
+            Some(all @ 1..) => {
+                let whose = if classes == Some(1) { "its" } else { "their" };
+                format!("{trained_methods} of {whose} {}", counted(all, "method"))
+            }
+            _ => counted(trained_methods, "method"),
         };
         format!("Own code: {cached}{trained} with a training record")
     }

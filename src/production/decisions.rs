@@ -21,7 +21,7 @@ pub(crate) struct LoggedId(pub u32);
 #[derive(Debug, Clone)]
 pub(crate) struct C2Compile {
     pub root: LoggedId,
-    /// It compiles a running loop, and so only a part of its method.
+    /// True for the compile of a running loop, which is only a part of its method.
     pub is_loop: bool,
     /// The log goes on until its end.
     pub is_finished: bool,

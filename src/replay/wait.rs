@@ -25,11 +25,11 @@ impl ClassState {
 /// What became of a method's early C2 compile in production.
 #[derive(Debug)]
 pub(crate) enum Wait<'t> {
-    /// It is due none.
+    /// The method is due no early compile.
     NotDue,
     /// Its own class was never initialised.
     NeverRan,
-    /// It ran. It is *blocked* if there is a class to blame.
+    /// The method ran. It is *blocked* if there is a class to blame.
     Ran { blamed: Vec<Awaited<'t>>, excused: Vec<Awaited<'t>> },
 }
 

@@ -83,7 +83,7 @@ struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn of(training: &'a Training, log: &'a PrecompilerLog) -> Self {
-        // Of two methods with one name, the one that a pass can take comes last, and stays.
+        // If two methods have one name, the one that a pass can take comes last, and stays.
         let (selectable, others): (Vec<_>, Vec<_>) =
             training.methods.iter().partition(|it| is_selectable(it));
         let records: HashMap<_, _> = (others.into_iter().chain(selectable))

@@ -45,7 +45,7 @@ impl Training {
 }
 
 impl<'t> Disqualified<'t> {
-    /// Of the methods that the filter admits.
+    /// Looks only at the methods that the filter admits.
     pub fn of(training: &'t Training, filter: &Filter) -> Self {
         let mut methods = training.disqualified();
         methods.retain(|method| filter.admits(&method.name));

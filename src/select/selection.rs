@@ -29,7 +29,7 @@ pub struct SelectedPass<'t> {
     pub(crate) pass: Pass,
     /// What the JVM would log, however the list is narrowed afterwards.
     pub(crate) total: usize,
-    /// Of all those methods.
+    /// The code of all those methods together.
     #[serde(flatten)]
     pub(crate) size: CodeSize,
     /// How many more methods meet its conditions, and found no room.

@@ -43,7 +43,7 @@ pub struct Summary<'t> {
     pub(crate) tiers: [TierCount; 5],
     pub(crate) selection: [SelectedCount; 5],
     pub(crate) disqualified: usize,
-    /// Of those, the ones compiled at tier 3 and inlined into tier 4.
+    /// How many of those were compiled at tier 3 and inlined into tier 4.
     pub(crate) disqualified_reported_case: usize,
 }
 

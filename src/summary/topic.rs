@@ -69,7 +69,7 @@ impl Topic {
                     && is_own()
             }
             Self::ImmatureProfiles => is_immature(method, thresholds) && is_own(),
-            // Of all loaders, because they share the queue.
+            // The methods of every loader count, because they share the queue.
             Self::CongestedQueue => method.compile_at(Level::LIMITED_PROFILE).is_some(),
             Self::CustomLoaders => method.loader == Loader::Custom && is_hot(method) && is_own(),
         }

@@ -19,13 +19,13 @@ pub struct Contents {
     pub(crate) file_size: u64,
     /// The bytes of each kind of object. What they leave of the file is unattributed.
     pub(crate) kinds: BTreeMap<ObjectKind, u64>,
-    /// Of the same bytes, those that belong to no single class.
+    /// The part of those bytes that belongs to no single class.
     pub(crate) shared: BTreeMap<Shared, u64>,
     pub(crate) classes: Vec<CachedClass>,
 }
 
 impl Contents {
-    /// Of a file whose objects cannot be told apart.
+    /// The contents of a file whose objects cannot be told apart.
     pub(crate) fn of_size(file_size: u64) -> Self {
         Self { file_size, ..Self::default() }
     }
@@ -101,7 +101,7 @@ impl CachedClass {
     }
 }
 
-/// It displays as `-Xlog:aot+map=debug` names it, or in brackets if that has no name for it.
+/// Displays as `-Xlog:aot+map=debug` names it, or in brackets if that has no name for it.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]

@@ -58,7 +58,7 @@ pub(crate) fn is_telling(class: &str) -> bool {
     !is_hidden(class) && !is_core(class)
 }
 
-/// Of the packages that every program uses.
+/// Whether the class is in a package that every program uses.
 fn is_core(class: &str) -> bool {
     ["java.", "jdk.internal.", "sun."].iter().any(|package| class.starts_with(package))
 }

@@ -47,7 +47,7 @@ pub struct Training {
 }
 
 impl Training {
-    /// Of a run without any method.
+    /// A run without any method.
     pub(crate) fn empty() -> Self {
         Self {
             jvm: None,

@@ -108,7 +108,7 @@ pub(crate) enum Sign {
     NamedAbsolutely,
     /// Training found a folder or nothing there.
     NoJar,
-    /// It is the jar that was run, and the cache lacks its `Main-Class`.
+    /// This is the jar that was run, and the cache lacks its `Main-Class`.
     HoldsMainClass,
     /// A `Class-Path` names it with an escape such as `%20`.
     Escaped,

@@ -9,7 +9,7 @@ const NO_LINKED_CLASSES: &str = "it has no linked classes, without which the JVM
 const MADE_WITH_ONE_OF: &str = "trained with -XX:-AOTClassLinking, with -XX:-AOTRecordTraining, or without a compiler \
     (-Xint, -XX:-UseCompiler or -XX:TieredStopAtLevel=0); the file does not say which";
 
-/// It displays as the reason alone.
+/// Displays as the reason alone.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Untrained {
     #[error("it was written by JDK 24 or older ({}), which records none", named(.0))]

@@ -174,7 +174,7 @@ fn a_cached_class_counts_only_if_production_needed_it() {
     let loads =
         at_start.collect::<String>() + "[class,load] shop.Refund source: file:/planted.jar\n";
 
-    // Of an `ArrayList` it needs the interfaces too, which are never initialised.
+    // For an `ArrayList`, production needs the interfaces too, which are never initialised.
     let needs =
         |class: &str| coverage(&[&loads, &format!("{INITIALISED}Replay training: {class}\n")]);
     assert_eq!(

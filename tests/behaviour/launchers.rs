@@ -172,7 +172,7 @@ fn a_part_of_a_launcher_that_is_not_known_makes_the_outcome_unknown() {
             "{part}"
         );
     }
-    // It might also bring a cache.
+    // An unknown helper might also bring a cache.
     let without_cache = Layer::new()
         .file("app/.wh.app.aot", "")
         .file("app/.wh.application.aot", "")

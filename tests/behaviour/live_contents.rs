@@ -180,7 +180,7 @@ fn a_jar_that_the_jvm_leaves_out_is_named_with_its_reason() {
         );
         jvm.tool("jarsigner", &[&store[..], &["app.jar", "test"]].concat());
         let cache = jvm.train(&[], &[]);
-        let summary = text(&["summary", &cache]);
+        let summary = text(&["summary", &cache, "--all"]);
         assert_has(
             &summary,
             &["1 jar with no class in the cache", "app.jar: It is signed", "most likely ran it"],

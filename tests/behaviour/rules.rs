@@ -114,7 +114,7 @@ fn a_printed_rule_is_the_rule_without_its_description() {
         let [copy, built_in] =
             [&file, name].map(|rule| text(&["select", cache(25), "--rule", rule, "--all"]));
         let (description, rest): (Vec<_>, Vec<_>) =
-            built_in.lines().partition(|line| line.starts_with("The rule: "));
+            built_in.lines().partition(|line| line.starts_with("Rule `"));
         assert_eq!((description.len(), rest), (1, copy.lines().collect()));
     }
     assert_has(

@@ -87,7 +87,7 @@ pub fn run_with(args: &[&str], variables: &[(&str, &str)], input: &[u8]) -> Run 
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    // It may refuse the input before the end.
+    // The command may refuse the input before the end.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

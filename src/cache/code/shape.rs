@@ -86,7 +86,7 @@ impl Shape {
         self.kind..self.kind + 5
     }
 
-    /// It is a tier, and C2's for preload code. The offset of the name is always 4, and so passes too.
+    /// A level is a tier, and C2's for preload code. The offset of the name is always 4, and so passes too.
     /// The training records have no say, or code that breaks the rule would be misread.
     fn find_level(&self, region: CodeRegion<'_>) -> Decoded<usize> {
         let Arrays { preload, others, .. } = self.arrays;

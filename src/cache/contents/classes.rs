@@ -115,7 +115,7 @@ fn claim_byte_arrays(ledger: &mut Ledger<'_, '_>, pointers: &[u8], owner: Owner)
     addresses.try_for_each(|address| ledger.claim_array_at(address, 1, owner).map(drop))
 }
 
-/// It belongs to the class of its elements.
+/// An array class belongs to the class of its elements.
 fn array_class<'a>(
     ledger: &mut Ledger<'_, 'a>,
     keys: &ContentsTable,
@@ -132,7 +132,7 @@ fn array_class<'a>(
     };
     let bytes = || Ok(usize::from(fields.size) + class.u32(fields.vtable_length)? as usize * WORD);
     ledger.claim(class.address, ObjectKind::Class, owner, bytes)?;
-    // Of a class's arrays it has only the first, that of its supertypes.
+    // An array class has only the first of a class's arrays, that of its supertypes.
     for &array in fields.arrays.iter().take(1) {
         ledger.claim_array(class, array, owner)?;
     }

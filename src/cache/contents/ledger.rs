@@ -39,7 +39,7 @@ impl<T: Default> PerKind<T> {
 
 pub(crate) struct Ledger<'o, 'a> {
     pub objects: &'o Objects<'a>,
-    /// Of the two regions of objects.
+    /// Where the two regions of objects start.
     file_offsets: [u64; 2],
     /// For each word of each: 0 if it is free, or the number of the entry that starts there, from 1.
     words: [Vec<u32>; 2],

@@ -33,7 +33,7 @@ pub(crate) fn charge(ledger: &mut Ledger<'_, '_>, census: &Census<'_>) -> Decode
         ledger.claim(address, ObjectKind::KlassTrainingData, owner, || {
             Ok(sizes.class_record.into())
         })?;
-        // It ends with the list of the compiles that wait for its class.
+        // The record ends with the list of the compiles that wait for its class.
         ledger.claim_array(
             record,
             ArrayField(sizes.class_record.last_word(), WORD as u8),

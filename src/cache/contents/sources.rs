@@ -61,7 +61,7 @@ pub(crate) fn read(
         sources.called_but_absent = called_but_absent(profiles()?, &cached);
     }
     if jvm::feature_release(&header.jvm) == Some(25) {
-        // It follows only a `Class-Path` that is spelled so, where the class loader follows any.
+        // Training follows only a `Class-Path` that is spelled so, where the class loader follows any.
         let is_listed = |url: &str| census.paths.entries().any(|(_, path, _)| path.ends_with(url));
         for (_, path, location) in census.paths.entries() {
             let text = manifest_of(objects, &census.keys, location)?.0;

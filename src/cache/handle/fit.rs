@@ -54,7 +54,7 @@ impl Candidates {
         file: &[u8],
         part: impl Fn(&Header) -> Result<T>,
     ) -> (Result<T>, &Header) {
-        // Of a header that no built-in layout has, only the header has been inferred so far.
+        // If no built-in layout has this header, only the header has been inferred so far.
         if !self.first.layout.is_inferred() {
             let result = part(&self.first);
             if self.is_users || why_not_fitting(&result).is_none() {

@@ -81,7 +81,7 @@ fn body(
     search.settle(BEFORE_OPCODES)?;
     search.objects.layout.bytecodes = opcodes::find(&search.evidence()[1], &nearest.body.bytecodes);
     search.settle(AFTER_OPCODES)?;
-    // The same release has other trap reasons if it is built without JVMCI.
+    // A release has other trap reasons if it is built without JVMCI.
     for &profiles in &nearest.profiles {
         if search.objects.layout.method_data.trap_hist.is_open() {
             search.objects.layout.profiles = profiles.clone();

@@ -83,7 +83,7 @@ tables! {
     }
 
     Klass {
-        /// Of an InstanceKlass, without the tables that follow it.
+        /// The size of an InstanceKlass, without the tables that follow it.
         size: Field,
         path_index: Field,
         vtable_length: Field,

@@ -22,9 +22,9 @@ pub enum FileKind {
 #[serde(untagged)]
 #[non_exhaustive]
 pub(crate) enum FlagValue {
-    /// Of a flag like `-XX:+UseCompressedOops`.
+    /// As in `-XX:+UseCompressedOops`.
     Switch(bool),
-    /// Of a flag like `-XX:TypeProfileWidth=2`.
+    /// As in `-XX:TypeProfileWidth=2`.
     Number(u64),
 }
 

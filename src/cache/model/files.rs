@@ -57,7 +57,7 @@ pub(crate) struct Location {
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Locations {
-    /// Of the JDK's `lib/modules`.
+    /// The size of the JDK's `lib/modules`.
     pub runtime_image_size: u64,
     pub boot_class_path: Vec<Location>,
     pub class_path: Vec<Location>,
@@ -92,7 +92,7 @@ impl Locations {
 #[derive(Debug, Clone)]
 pub(crate) struct FoundFile {
     pub state: FileState,
-    /// The same for every path to one file.
+    /// Every path to one file has the same identity.
     pub identity: String,
 }
 

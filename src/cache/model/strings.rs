@@ -25,13 +25,13 @@ pub struct HeapString {
 pub enum StringOrigin {
     /// The training run interned it, and no cached class has it.
     Training,
-    /// It is a path on the machine that built the cache.
+    /// A path on the machine that built the cache.
     Path,
     /// The JDK made it while it set itself up.
     Jdk,
-    /// It is a key or a value in the manifest of a jar.
+    /// A key or a value in the manifest of a jar.
     Manifest,
-    /// It is a constant of a cached class or a part of one, or the name of a class, package or member.
+    /// A constant of a cached class or a part of one, or the name of a class, package or member.
     Class,
 }
 

@@ -15,7 +15,7 @@ use crate::cache::training::counter_value;
 const TELLING_COUNT: u32 = 32;
 const ENOUGH_METHODS: usize = 8;
 
-/// It agrees with the first counter in the profile.
+/// The count agrees with the first counter in the profile.
 pub(super) fn is_profiled_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let entered = || walks(e).iter().filter(|it| it.entries >= Some(TELLING_COUNT));
     let agrees = |it: &Walk<'_>| Ok(agree(it.profile.u32(at)?, it.entries.unwrap_or(0).into()));
@@ -27,7 +27,7 @@ pub(super) fn is_profiled_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcom
     }
 }
 
-/// It agrees with the backward branches in the profile, and is 0 without any.
+/// The count agrees with the backward branches in the profile, and is 0 without any.
 pub(super) fn is_profiled_loops(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let looped = walks(e).iter().filter(|walk| walk.jumps_back >= TELLING_COUNT.into());
     is_zero_without_loops(e.profiled(), at)
@@ -38,7 +38,7 @@ pub(super) fn leads_back_to_method(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     all(e.counted(), |(it, counters)| Ok(counters.pointer(at)? == it.declaration.address()))
 }
 
-/// It varies, and needs no loop to be more than 0.
+/// The count varies, and needs no loop to be more than 0.
 pub(super) fn is_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let values = || e.counted().flat_map(|(_, it)| it.u32(at)).collect::<BTreeSet<_>>();
     looks_like_counter(e, at)
@@ -46,7 +46,7 @@ pub(super) fn is_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcome {
         .and(|| any(e.counted(), |(method, it)| Ok(!method.shape.can_loop && it.u32(at)? > 0)))
 }
 
-/// It is 0 without a backward branch, and more in several methods that have one.
+/// The count is 0 without a backward branch, and more in several methods that have one.
 pub(super) fn is_loops(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let looped =
         e.counted().filter(|(method, it)| method.shape.can_loop && it.u32(at).is_ok_and(|n| n > 0));
@@ -91,7 +91,7 @@ pub(super) fn is_total_of_invocations(e: &Evidence<'_, '_>, at: Field) -> Outcom
     })
 }
 
-/// It follows the total of invocations. A program may have too few loops to show more than that.
+/// This field follows the total of invocations. A program may have too few loops to show more than that.
 pub(super) fn is_total_of_loops(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let (counters, profile) = (&e.layout.counters, &e.layout.method_data);
     let sum = |it| sum_of(it, counters.backedge_counter, profile.backedge_counter);

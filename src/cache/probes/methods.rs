@@ -95,7 +95,7 @@ pub(super) fn is_code_size(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     all(sizes, |(name, size)| Ok(size.contains(&e.method(OBJECT, name)?.constant.u16(at)?)))
 }
 
-/// It leaves room for the code, and little more for a method without any.
+/// The size leaves room for the code, and little more for a method without any.
 pub(super) fn is_size_in_words(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let spares_at_most = |most: usize, it: Object<'_>| -> Decoded<_> {
         let code_size = usize::from(it.u16(e.layout.const_method.code_size)?);

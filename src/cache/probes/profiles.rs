@@ -42,7 +42,7 @@ pub(super) fn is_receiver_rows(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     evidence_if(shown.is_some()).and(|| shown == Some(rows as usize))
 }
 
-/// It counts the reason of each trap that a record has, and is empty in most other profiles.
+/// The histogram counts the reason of each trap that a record has, and is empty in most other profiles.
 /// That checks the order of the reasons too.
 pub(super) fn is_trap_histogram(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let (size, reasons) =

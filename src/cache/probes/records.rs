@@ -88,7 +88,7 @@ fn is_of_present_run(e: &Evidence<'_, '_>, at: Field) -> bool {
     })
 }
 
-/// It equals the highest full slot.
+/// The top level equals the highest full slot.
 pub(super) fn is_top_level(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     let slots = e.layout.method_record.last_toplevel_compiles;
     all(e.records(), |it| {
@@ -98,7 +98,7 @@ pub(super) fn is_top_level(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     .and(|| !is_of_present_run(e, at))
 }
 
-/// It has only the bits of tiers, and those of the full slots unless a race lost one.
+/// The mask has only the bits of tiers, and those of the full slots unless a race lost one.
 pub(super) fn is_level_mask(e: &Evidence<'_, '_>, at: Field) -> Outcome {
     all(e.records(), |it| Ok(it.u32(at)? & !0b11110 == 0))
         .and(|| at_least(98, e.compiles(), |it| Ok(it.record.u32(at)? & 1 << it.level != 0)))

@@ -12,7 +12,7 @@ use crate::training::MAX_REPEATED_FOR_REAL_NAMES;
 const DECODED_PER_BYTE: u64 = 2;
 const MENTIONED_PER_BYTE: u64 = 32;
 
-/// It serves one thread, and is atomic only so that another can clone it.
+/// A budget serves one thread, and is atomic only so that another can clone it.
 pub(crate) struct Budget {
     size: u64,
     to_decode: AtomicU64,

@@ -35,13 +35,13 @@ struct Opening {
 pub(crate) struct Stream {
     pub method_size: usize,
     pub const_method_size: usize,
-    /// Of an array in the heap. Its length comes last in it.
+    /// The size of the header of an array in the heap. The array's length comes last in that header.
     pub array_header_size: u64,
     pub pool_cache_size: usize,
     pub constant_pool_size: usize,
     /// The first word of an object of each kind.
     pub vtable_pointers: Vec<Address>,
-    /// Of the built-in loaders, and of custom ones.
+    /// The classes of the built-in loaders, and those of custom ones.
     pub class_tables: [Table; 2],
     pub training: Table,
     pub address: Address,

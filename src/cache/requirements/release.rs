@@ -15,7 +15,7 @@ const LAST_TRIED: u32 = 28;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Release {
     header_size: usize,
-    /// It stands in for a later build.
+    /// True if this release stands in for a later build.
     #[serde(skip)]
     pub is_untried: bool,
     pub checks: Checks,

@@ -57,7 +57,7 @@ pub(crate) fn read<'a>(
         profile: None,
         stored_code: plan.code.of(holder),
     };
-    // It is stored only to be compared with the slots, so a layout may leave it open.
+    // The top level is read only to be compared with the slots, so a layout may leave it open.
     let top = if layout.highest_top_level.is_open() {
         method.highest_top_level().number().into()
     } else {

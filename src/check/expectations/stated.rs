@@ -115,9 +115,9 @@ pub(crate) struct Spares {
     pub log: OneOrMore<PathBuf>,
     /// The tier, 1 to 4. By default, all of them together.
     pub level: Option<Level>,
-    /// Of the requested compiles, those that are replaced or preloaded.
+    /// The least share of the requested compiles that are replaced or preloaded.
     pub min: Option<Percent>,
-    /// Of the compile time, what those took.
+    /// The least share of the compile time that those took.
     pub min_time: Option<Percent>,
     /// By default, all methods count.
     #[serde(default)]
@@ -216,11 +216,11 @@ pub(crate) struct Covers {
     /// Count only the team's own code.
     #[serde(default)]
     pub own: bool,
-    /// Of the classes that it needed.
+    /// The least share of the classes that production needed.
     pub min_classes: Option<Percent>,
-    /// Of the methods that it compiled.
+    /// The least share of the methods that production compiled.
     pub min_methods: Option<Percent>,
-    /// Of its samples, those whose top frame has a training record.
+    /// The least share of production's samples whose top frame has a training record.
     pub min_samples: Option<Percent>,
 }
 

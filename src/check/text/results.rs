@@ -10,6 +10,8 @@ use crate::check::{Checked, Results};
 use crate::files::Line;
 use crate::output::{BAD, Columns, Csv, GOOD, Page, Printable, Report, counted};
 
+const REASONS_SHOWN: usize = 6;
+
 /// The results, in words.
 #[derive(Serialize)]
 pub(crate) struct Worded {
@@ -108,7 +110,9 @@ impl Report for Worded {
                 page.line(format_args!("expected: {expected}"));
                 page.line(format_args!("found:    {found}"));
                 page.line("why:");
-                page.indented(|page| page.list(why, |page, why| page.line(why)));
+                page.with_few_rows(REASONS_SHOWN, |page| {
+                    page.indented(|page| page.list(why, |page, why| page.line(why)))
+                });
                 note.iter().for_each(|note| page.note(note));
             });
         }

@@ -114,7 +114,7 @@ fn packing_of(layer: &Layer) -> Result<Packing> {
     }
 }
 
-/// Of a plain layer, whose two digests are the same.
+/// Checks a plain layer, whose two digests are the same.
 fn check_digest(layer: &Layer, is_needless: &AtomicBool) -> Result<()> {
     let (Stated::AsStored(digest) | Stated::Unpacked(digest)) = &layer.digest;
     let (mut checker, mut buffer) = (digest.checker(layer.bytes.clone())?, vec![0; BUFFER_BYTES]);

@@ -39,7 +39,7 @@ struct Child {
     layer: u32,
 }
 
-/// It stays when a later layer takes its name away.
+/// A node stays when a later layer takes its name away.
 #[derive(Debug)]
 struct Node {
     content: Content,

@@ -72,7 +72,7 @@ pub(crate) struct Confirmation {
     pub started: bool,
     pub used_cache: bool,
     pub dropped_code: bool,
-    /// It said that it read the entries of the stored code.
+    /// The JVM said that it read the entries of the stored code.
     pub loaded_code: bool,
     /// With the secrets of the launch masked.
     pub messages: Vec<String>,
@@ -87,7 +87,7 @@ pub(crate) enum Obstacle {
         path: String,
         user: String,
     },
-    /// It names no class, jar or module to run.
+    /// The launch names no class, jar or module to run.
     NoMain,
     NoMainClass(Word),
     /// What `-jar` names is no jar with a `Main-Class`.
@@ -110,7 +110,7 @@ pub(crate) struct Runtime {
     pub home: String,
     /// As a cache names the JVM that wrote it.
     pub jvm: String,
-    /// Of `lib/modules`.
+    /// The size of `lib/modules`.
     pub image_size: u64,
     pub java: PathBuf,
     /// What jlink built into the image. `None` if it has options that cannot be read.

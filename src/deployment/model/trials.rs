@@ -63,7 +63,7 @@ pub(crate) enum Trial {
     DropsCode,
     Rejects,
     NoStart,
-    /// It was not tried, or the trial ran out of time or memory.
+    /// The option was not tried, or the trial ran out of time or memory.
     Unknown,
 }
 

@@ -26,7 +26,7 @@ pub(super) struct Hierarchy<'t> {
 }
 
 impl<'t> Hierarchy<'t> {
-    /// Of two classes with one name the first stands for both, and a custom loader's come last.
+    /// If two classes have one name, the first stands for both. A custom loader's classes come last.
     pub fn new(sorted: &'t [Class], effort: Effort) -> Self {
         let classes = || {
             let firsts = sorted.chunk_by(|a, b| a.class == b.class).map(|same_name| &same_name[0]);
@@ -131,7 +131,7 @@ impl<'t> Hierarchy<'t> {
         self.implementer_at(*self.by_name.get(class)?, selector)
     }
 
-    /// The same, if it is one class for every subtype.
+    /// The class that implements this method, if that is one class for every subtype.
     pub fn only_implementer(&self, class: &str, selector: &str) -> Option<&'t ClassName> {
         let Some(subtypes) = self.subtypes(class).filter(|it| !it.concrete.is_empty()) else {
             return self.implementer(class, selector);

@@ -15,7 +15,7 @@ pub(super) struct Node<'t> {
 pub(super) struct Subtypes {
     /// By name.
     pub concrete: Vec<usize>,
-    /// The same, in the order of `Overrides`.
+    /// Those nodes again, in the order of `Overrides`.
     pub depth_first: OnceCell<Vec<usize>>,
     /// How many subtypes are classes, abstract or not, whose superclass is no subtype.
     pub implementors: usize,

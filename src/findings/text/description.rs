@@ -2,7 +2,7 @@
 
 use crate::findings::kind::Kind;
 
-/// It is a macro so that `concat!` can take it.
+/// A macro, so that `concat!` can take it.
 macro_rules! options_to_time {
     () => {
         "Try each of these options, after -XX:+UnlockDiagnosticVMOptions. -XX:MinInlineFrequencyRatio=0 cured a small loop, and no real program. \

@@ -23,7 +23,7 @@ pub(crate) enum ClassPresence<'a> {
     Hidden,
     Absent,
     WithoutTheMethod(&'a ClassName),
-    /// It has methods of that name, with these selectors.
+    /// The class has methods of that name, with these selectors.
     WithOtherParameters(&'a ClassName, Vec<&'a str>),
 }
 

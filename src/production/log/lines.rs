@@ -179,7 +179,7 @@ fn name_and_descriptor(text: &str) -> Option<(String, &str)> {
     Some(([class, "::", name].concat(), descriptor_at_start_of(descriptor)?))
 }
 
-/// It ends with its type of result, whatever a collector has put behind that.
+/// A descriptor ends with its type of result, whatever a log collector has put behind that.
 fn descriptor_at_start_of(text: &str) -> Option<&str> {
     let result = text.split_once(')')?.1.trim_start_matches('[');
     let length = if result.starts_with('L') { result.find(';')? + 1 } else { 1 };

@@ -10,7 +10,7 @@ pub struct Recording {
     /// What errors call it.
     pub(crate) name: String,
     pub(crate) samples: u64,
-    /// Of those with a Java method on top, the ones whose stack lacks its outer frames.
+    /// How many samples with a Java method on top lack their outer frames.
     pub(crate) truncated: u64,
     pub(crate) methods: Vec<SampledMethod>,
     /// By the method on top, and a method anywhere on the same stack. The core of the JDK is left out as a caller.

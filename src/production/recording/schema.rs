@@ -23,17 +23,17 @@ pub(super) struct Type {
     pub name: String,
     pub fields: Vec<Field>,
     encoding: Encoding,
-    /// It has fields, and each is a number.
+    /// The type has fields, and each is a number.
     is_all_numbers: bool,
 }
 
 pub(super) struct Field {
     pub name: String,
     pub of_type: TypeId,
-    /// It holds the key of a constant, and not the value.
+    /// The field holds the key of a constant, and not the value.
     pub is_key: bool,
     pub is_array: bool,
-    /// It holds one number or one key.
+    /// The field holds one number or one key.
     is_number: bool,
 }
 

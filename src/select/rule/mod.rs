@@ -99,7 +99,7 @@ impl Rule {
 
     pub(crate) fn embedded(name: &str) -> Self {
         let rule = Self::embedded_file(name).and_then(|text| {
-            // It is a comment, so that an edited copy does not go by it.
+            // The description is in a comment, so that an edited copy does not go by it.
             let (_, description) = text.lines().next()?.split_once("` is ")?;
             Some(Self { description: description.into(), ..Self::from_toml(name, text).ok()? })
         });

@@ -27,7 +27,7 @@ pub(crate) struct LevelFates {
     pub never_used: usize,
     pub failed: usize,
     pub loaded: usize,
-    /// Of those that were loaded.
+    /// How many of the loaded ones the JVM threw out.
     pub thrown_out: usize,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct LevelFates {
 pub(crate) struct ForOneReason<'a> {
     /// In the JVM's words.
     pub reason: &'a str,
-    /// It is why the code was never loaded, and not why it was thrown out.
+    /// True if this is why the code was never loaded, and not why it was thrown out.
     #[serde(skip)]
     pub is_load: bool,
     pub total: usize,

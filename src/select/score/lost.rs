@@ -33,7 +33,7 @@ pub(crate) struct LostMethod<'a> {
 }
 
 impl<'a> DisqualifiedInProduction<'a> {
-    /// Of the methods that the filter admits.
+    /// Looks only at the methods that the filter admits.
     pub fn of(training: &'a Training, run: &ProductionRun, filter: &Filter) -> Result<Self> {
         let Disqualified { total, with_stored_code, cases, methods } =
             Disqualified::of(training, filter);

@@ -22,13 +22,13 @@ pub(crate) enum WhyLeft {
     Disqualified,
     /// The rule excludes it by name, or leaves out what `top-level` would have spared.
     Excluded,
-    /// It meets the conditions of a pass, whose budget had no room for it.
+    /// The method meets the conditions of a pass, whose budget had no room for it.
     OverBudget,
     /// Training compiled it at other tiers, or only inlined it.
     OtherLevel,
     /// Its class belongs to a custom loader, which the assembly run never links.
     CustomLoader,
-    /// It has no training record.
+    /// The method has no training record.
     NeverTrained,
 }
 

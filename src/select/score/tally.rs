@@ -61,7 +61,7 @@ pub(crate) struct TierScore {
     pub left: usize,
     /// The methods with stored code of this level that production never compiled at this tier.
     pub unused: usize,
-    /// Of the requested ones, those whose stored code the run really loaded.
+    /// How many of the requested methods really got their stored code in this run.
     pub loaded: usize,
     /// `None` if the log does not show compile time.
     pub seconds: Option<Seconds>,
@@ -110,7 +110,7 @@ impl TierScore {
         Share { part: self.replaced + self.preloaded, whole: self.requested }
     }
 
-    /// Of all tiers together.
+    /// The sum over all tiers.
     pub(crate) fn all_seconds(tiers: &[Self]) -> Option<Seconds> {
         tiers.iter().map(|it| it.seconds).sum()
     }

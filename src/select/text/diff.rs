@@ -4,7 +4,7 @@ use super::score::spared;
 use super::seconds::TimeRow;
 use super::size::ESTIMATE_MARK;
 use crate::methods::profiled_count;
-use crate::output::Column::{Left, Right};
+use crate::output::Column::{Left, Name, Right};
 use crate::output::{Columns, Csv, Page, Report, counted, duration, joined, or_empty, row};
 use crate::select::diff::{Change, Diff, Production};
 use crate::training::{CodeLevels, Counts, FROM_THE_SOURCE};
@@ -57,7 +57,7 @@ impl<'a> Diff<'a> {
                 counted(changes.len(), "method")
             ));
             page.table(
-                [Left("old"), Left("new"), Right("count"), Right("bytes"), Left("method")],
+                [Left("old"), Left("new"), Right("count"), Right("bytes"), Name("method")],
                 changes,
                 |change| {
                     row![
@@ -76,7 +76,7 @@ impl<'a> Diff<'a> {
                 counted(self.reordered.len(), "compile")
             ));
             page.table(
-                [Left("level"), Right("old place"), Right("new place"), Left("method")],
+                [Left("level"), Right("old place"), Right("new place"), Name("method")],
                 &self.reordered,
                 |it| row![it.level, it.old_place, it.new_place, it.method],
             );

@@ -29,9 +29,9 @@ impl Report for Comparison<'_> {
             page.gap();
             return page.note("--level N, --only PATTERN or --all lists the methods of each pass.");
         }
-        let description = &self.applied.rule.description;
-        if !description.is_empty() {
-            page.note(format_args!("The rule: {description}"));
+        let rule = self.applied.rule;
+        if !rule.description.is_empty() {
+            page.note(format_args!("Rule `{}` ({}).", rule.name(), rule.description));
         }
         self.selection.stored.iter().for_each(|levels| differences(page, &self.applied, levels));
         self.passes_text(page);

@@ -83,6 +83,8 @@ impl Summary<'_> {
         }
         if !page.is_short() && !self.scope_of_grade().is_empty() {
             page.line(self.scope_of_grade());
+        } else if self.verdict.profiles_off {
+            page.line(PROFILES_OFF);
         }
     }
 

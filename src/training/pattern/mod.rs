@@ -127,7 +127,7 @@ impl Pattern {
         starts.any(|start| class.starts_with(start) || start.starts_with(class))
     }
 
-    /// The same, for a class that is named without its package or outer class, as in Java source.
+    /// This pattern for a class that is named without its package or outer class, as in Java source.
     pub(crate) fn in_any_package(&self) -> Self {
         let qualified = |reading| ["*.", "*$"].map(|before| Reading::prefixed(reading, before));
         Self { readings: self.readings.iter().flat_map(qualified).collect(), ..self.clone() }

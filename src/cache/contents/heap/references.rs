@@ -95,7 +95,7 @@ struct Slots<'s, 'a> {
     heap: &'s Heap<'a>,
     objects: &'s Objects<'s>,
     keys: &'s Klass,
-    /// Of a reference, in bytes.
+    /// The size of a reference, in bytes.
     width: usize,
     runs: HashMap<Address, Vec<Run>>,
 }

@@ -17,7 +17,7 @@ use crate::deployment::error::{BadLaunch, Limit};
 use crate::error::{Error, Result};
 use crate::system::{Site, Variables};
 
-/// Of all values and file names that are looked at. Linux allows a command line 2 MiB.
+/// The limit for all values and file names that are looked at. Linux allows a command line 2 MiB.
 const MAX_EXPANDED_BYTES: usize = 4 << 20;
 const BLANKS: [char; 3] = [' ', '\t', '\n'];
 /// Some shell sets these itself, or works differently with them. So it does with every `BASH…`.

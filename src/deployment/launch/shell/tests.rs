@@ -16,7 +16,7 @@ use crate::system::Site;
 const SCRIPTS: usize = 6000;
 /// Only `sh` must be installed.
 const SHELLS: [&[&str]; 3] = [&["sh"], &["bash"], &["busybox", "sh"]];
-/// It stands in for `java`, and prints its working folder, its variables and its words.
+/// A stand-in for `java`, which prints its working folder, its variables and its words.
 const JAVA: &str =
     "#!/bin/sh\nprintf '%s\\0' '' \"$(pwd -P)\"; /usr/bin/env -0; printf '%s\\0' '' \"$@\"\n";
 /// Each shell sets these for itself, and the JVM reads none of them.
