@@ -17,7 +17,7 @@ PAGE = ROOT / "src/page/web/app"
 REPORT = ROOT / "src/page/html"
 SAMPLE = ROOT / "tests/fixtures/jdk25"
 # Each comes after those that it imports.
-MODULES = ["engine", "save", "effect", "editor", "slots", "views", "app"]
+MODULES = ["engine", "save", "typed", "choices", "usable", "state", "effect", "editor", "slots", "views", "app"]
 
 
 def read(path: Path) -> str:
@@ -46,7 +46,7 @@ def main() -> None:
         "SAMPLE_CACHE": packed(printed("snapshot", SAMPLE / "planted.aot.gz", "--all")),
         "SAMPLE_LOG": packed(gzip.decompress((SAMPLE / "timed.log.gz").read_bytes())),
         "STYLE": read(REPORT / "base.css") + read(PAGE / "app.css"),
-        "SCRIPT": joined([REPORT / "script/dom.js", *(PAGE / f"{name}.js" for name in MODULES)]),
+        "SCRIPT": joined([REPORT / "script/dom.js", REPORT / "script/theme.js", *(PAGE / f"{name}.js" for name in MODULES)]),
         "WORKER": joined([PAGE / "worker.js"]),
         "RELAY": joined([PAGE / "relay.js"]),
         "NOTICES": html.escape(read(ROOT / "LICENSE") + "\n" + read(notices)),

@@ -39,9 +39,9 @@ pub struct Overview<'t> {
     pub(crate) requirements: Option<Requirements>,
     pub(crate) coverage: Option<Result<Coverage<'t>>>,
     pub(crate) baseline: Option<Baseline<'t>>,
-    /// Of the current rule and of the old one, if a log shows compiles.
+    /// The scores of the current rule and of the old one, if a log shows compiles.
     pub(crate) scores: Option<Result<[Score<'t>; 2]>>,
-    /// Of those two rules and of any others, if the log shows compile time.
+    /// The curves of those two rules and of any others, if the log shows compile time.
     pub(crate) curves: Vec<Curve>,
 }
 

@@ -80,12 +80,17 @@ fn traps(all: &[Deoptimization<'_>]) -> Markup {
         (long_table(&titles(TRAPS_TITLE, &["Trapped"]), all, GAPS_SHOWN, "All other places", |it| html! {
             th scope="row" {
                 (name(it.place())) br;
-                span.note { b { (or_dash(it.cause)) } ": " (Printable(&it.trap.reason)) ". In the stored profile: " (it.stored) }
+                span.note { b { (in_words(&or_dash(it.cause))) } ": " (Printable(&it.trap.reason.replace('_', " "))) ". In the stored profile: " (it.stored) }
             }
             (amount(counted(it.count as usize, "time"), it.count))
         }))
-        @for advice in advice_on_traps(all) { p.note { (advice) } }
+        @for advice in advice_on_traps(all) { p.note { (in_words(&advice)) } }
     }
+}
+
+/// A cause is spelled with dashes in JSON and in a terminal.
+fn in_words(text: &str) -> String {
+    text.replace('-', " ")
 }
 
 fn tiles(coverage: &Coverage<'_>) -> Markup {

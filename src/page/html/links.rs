@@ -25,6 +25,10 @@ impl Rows {
         Self("#list=missed".into())
     }
 
+    pub fn unreached() -> Self {
+        Self("#list=unreached".into())
+    }
+
     pub fn changes() -> Self {
         Self("#list=changes".into())
     }
@@ -37,7 +41,7 @@ impl Rows {
         html! { a.count href=(self) { (count) } }
     }
 
-    /// Of classes.
+    /// The bytes of some classes, as a link to those classes.
     pub fn size(&self, size: u64) -> Markup {
         html! { a.size href=(self) data-bytes=(size) { (bytes(size)) } }
     }
@@ -58,7 +62,7 @@ pub(super) fn method(name: &MethodName) -> Markup {
     html! { a.name href={ "#method=" (encoded(name.as_str())) } { (name.short()) } }
 }
 
-/// As the page's data spells it.
+/// A value for an address, spelled as the page's data has it.
 fn encoded(text: &str) -> String {
     utf8_percent_encode(&Printable(text).to_string(), NON_ALPHANUMERIC).to_string()
 }

@@ -25,13 +25,15 @@ mod verdict;
 
 use maud::{Markup, PreEscaped, html};
 
+#[cfg(feature = "web")]
+pub(super) use self::own::OWN_CODE_BOX;
 use super::overview::Overview;
 use crate::files::side_by_side;
 use crate::output::Printable;
 use crate::training::Training;
 
 /// Each after those that it imports.
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     include_str!("script/dom.js"),
     include_str!("script/address.js"),
     include_str!("script/spelling.js"),
@@ -44,6 +46,7 @@ const MODULES: [&str; 13] = [
     include_str!("script/treemap.js"),
     include_str!("script/focus.js"),
     include_str!("script/sorting.js"),
+    include_str!("script/theme.js"),
     include_str!("script/main.js"),
 ];
 

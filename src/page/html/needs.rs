@@ -70,7 +70,7 @@ fn list(cache: &Requirements) -> Markup {
 
 /// What `info` prints.
 fn lines(write: impl FnOnce(&mut Page)) -> Markup {
-    let mut page = Page::new(usize::MAX);
+    let mut page = Page::plain();
     write(&mut page);
     html! { @for line in page.into_text().lines() { (line) br; } }
 }

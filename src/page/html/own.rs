@@ -1,23 +1,26 @@
 //! How much of the team's own code training reached.
 
+use foldhash::HashMap;
 use maud::{Markup, html};
 
 use super::links::Rows;
-use super::parts::{long_table, name, titles, with_code};
-use crate::output::{Printable, or_dash};
-use crate::own::{Counts, NOT_KNOWN, Reach, WITHOUT_JARS};
+use super::parts::{advice, long_table, name, titles, with_code};
+use crate::output::{or_dash, plural};
+use crate::own::{Counts, HOW_TO_NAME_OWN_CODE, NOT_KNOWN, Reach, WITHOUT_JARS};
 use crate::page::overview::Overview;
-use crate::training::Group;
+use crate::training::{Group, package_of};
 
+pub(crate) const OWN_CODE_BOX: &str = "Name it under Files, in the box “Own code”";
 const PACKAGES_SHOWN: usize = 8;
+const CLASSES_SHOWN: usize = 5;
 
 pub(super) fn section(overview: &Overview<'_>) -> Markup {
     html! {
         div.card {
             h2 { "Own code, least trained first" }
             @match &overview.summary.own {
-                Some(reach) => (packages(reach, overview.size.is_ok())),
-                None => p.why { (NOT_KNOWN) }
+                Some(reach) => { (packages(reach, overview.size.is_ok())) (unreached(reach)) }
+                None => p.why { (NOT_KNOWN) " " (advice(HOW_TO_NAME_OWN_CODE, OWN_CODE_BOX)) "." }
             }
         }
     }
@@ -27,9 +30,18 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
 fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
     let titles = titles(
         "Package",
-        &["Classes in the jars", "Cached classes", "Their methods", "Trained methods"],
+        &[
+            "Classes in the jars",
+            "Cached classes",
+            "Their methods",
+            "Trained methods",
+            "Classes never reached",
+        ],
     );
+    let mut unreached = HashMap::<_, usize>::default();
+    reach.unreached().for_each(|(class, _)| *unreached.entry(package_of(class)).or_default() += 1);
     let row = |&(package, counts): &(&str, Counts)| {
+        let unreached = unreached.get(package).copied().unwrap_or(0);
         let package = Group::of_package(package);
         let [classes, methods] = [Rows::classes(), Rows::methods()]
             .map(|it| it.with("code", "own").with("package", package));
@@ -42,13 +54,28 @@ fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
             }
             td.amount { (or_dash(counts.methods)) }
             (methods.cell(counts.trained_methods))
+            (Rows::unreached().with("package", package).cell(unreached))
         }
     };
     html! {
         p.note {
-            (with_code(&Printable(&reach.own.to_string()).to_string()))
-            @if reach.total.classes_in_jars.is_none() { " " (WITHOUT_JARS) }
+            (with_code(&reach.own.to_string()))
+            @if reach.own.is_guessed() { " " (advice("If that is wrong, name it with `--own`.", "If that is wrong, name it under Files, in the box “Own code”.")) }
+            @if reach.lacks_jars { " " (advice(WITHOUT_JARS, "This page cannot see your jars, so the classes that training never loaded are not known.")) }
         }
         (long_table(&titles, &reach.least_reached_first(), PACKAGES_SHOWN, "All other packages", row))
+    }
+}
+
+fn unreached(reach: &Reach<'_>) -> Markup {
+    let all = Vec::from_iter(reach.unreached());
+    html! {
+        @if !all.is_empty() {
+            h3 { "Training never reached " (Rows::unreached().count(all.len())) " " (plural(all.len(), "class")) }
+            ul #unreached {
+                @for (class, why) in all.iter().take(CLASSES_SHOWN) { li { (name(class)) " " span.note { (why) } } }
+            }
+            @if all.len() > CLASSES_SHOWN { p { a href=(Rows::unreached()) { "All of them, in the table" } } }
+        }
     }
 }

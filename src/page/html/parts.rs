@@ -41,7 +41,7 @@ pub(super) fn titles(first: &str, numbers: &[&str]) -> Markup {
 }
 
 pub(super) fn not_shown(why: &Error) -> Markup {
-    html! { p.why { "Not shown: " (Printable(&why.with_remedy())) "." } }
+    html! { p.why { "Not shown: " (with_code(&why.with_remedy())) "." } }
 }
 
 /// A number, and what it counts.
@@ -61,5 +61,10 @@ pub(super) fn amount(text: String, value: impl Display) -> Markup {
 
 /// A sentence with commands between backticks.
 pub(super) fn with_code(sentence: &str) -> Markup {
-    html! { @for (index, part) in sentence.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+    html! { @for (index, part) in sentence.split('`').enumerate() { @if index % 2 == 1 { code { (Printable(part)) } } @else { (Printable(part)) } } }
+}
+
+/// Advice that names an option of the command. The drop page has boxes for those, and shows the other wording.
+pub(super) fn advice(with_options: &str, with_boxes: &str) -> Markup {
+    html! { span data-with-boxes=(with_boxes) { (with_code(with_options)) } }
 }

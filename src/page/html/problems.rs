@@ -24,7 +24,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                     (Err(why), _) => (not_shown(why)),
                     (_, Some(why)) => p.why { (why) }
                     (Ok(findings), None) => {
-                        div { @for kind in actionable_first(findings) { (group(kind, findings)) } }
+                        div { @for kind in findings.kinds_to_act_on_first() { (group(kind, findings)) } }
                         p.note { "Each number counts methods. " (findings.advice_on_logs().unwrap_or_default()) }
                     }
                 }
@@ -39,12 +39,6 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             }
         }
     }
-}
-
-fn actionable_first(findings: &Findings<'_>) -> Vec<Kind> {
-    let mut kinds = Vec::from_iter(findings.counts.keys().copied());
-    kinds.sort_by_cached_key(|&kind| !findings.of_kind(kind).any(|it| it.is_actionable));
-    kinds
 }
 
 fn group(kind: Kind, findings: &Findings<'_>) -> Markup {

@@ -58,7 +58,7 @@ fn levels(summary: &Summary<'_>) -> Markup {
     }
 }
 
-/// Of the trained methods, which the counts lead to.
+/// Counts the stored code of trained methods only, because each count is a link to their list.
 fn stored(training: &Training) -> Markup {
     let count =
         |test: &dyn Fn(&Method) -> bool| training.methods.iter().filter(|it| test(it)).count();
@@ -145,7 +145,7 @@ fn grid(overview: &Overview<'_>) -> Markup {
             }
             p.note {
                 "✕ Disqualified: compiled on its own, inlined at a higher tier, and so given no code at all. "
-                "In the case that was reported, tier 3 into tier 4: "
+                "Compiled at tier 3 and inlined into tier 4: "
                 (disqualified.with("top", 3).with("highest", 4).count(overview.summary.disqualified_reported_case)) "."
             }
         }

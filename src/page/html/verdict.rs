@@ -4,13 +4,14 @@ use maud::{Markup, html};
 
 use super::empty::note_on_c2;
 use super::links::Rows;
-use super::parts::{counted_tile, with_code};
+use super::parts::{advice, counted_tile, with_code};
 use crate::output::{Printable, bytes, plural, share};
 use crate::page::overview::Overview;
 use crate::summary::text::verdict::{bound, next_step, reason};
 use crate::summary::{Concern, Grade, Reason, Summary, Topic};
 use crate::training::narrowing;
 
+const EVIDENCE_BOXES: &str = "Only production can show what training missed. Under Files, add a flight recording or a log of production. Each box says how to get one.";
 const WORDS: [(&str, &str); 9] = [
     (
         "Tier",
@@ -51,7 +52,7 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
             div {
                 @if let Some(why) = &training.origin.untrained {
                     h2 { "No training data" }
-                    p.reason { (Printable(&why.to_string())) "." }
+                    p.reason { (with_code(&why.to_string())) "." }
                 } @else {
                     h2 { (summary.verdict.grade()) }
                     p.reason { (reason_with_links(summary)) "." }
@@ -71,8 +72,9 @@ pub(super) fn section(overview: &Overview<'_>) -> Markup {
                 b { "Next: " }
                 @match summary.concern() {
                     Concern::Gaps(_) | Concern::Traps(_) => (see_coverage),
-                    _ if overview.coverage.is_some() => { (Printable(&next_step(summary))) " " (see_coverage) },
-                    _ => (Printable(&next_step(summary))),
+                    Concern::NeedsEvidence => (advice(&next_step(summary), EVIDENCE_BOXES)),
+                    _ if overview.coverage.is_some() => { (with_code(&next_step(summary))) " " (see_coverage) },
+                    _ => (with_code(&next_step(summary))),
                 }
             }
             ul.tiles {

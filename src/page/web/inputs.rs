@@ -38,6 +38,11 @@ fn read_run(file: &impl Stream, wanted: Wanted<'_>) -> Result<Run> {
     Ok(Run::of(file.to_string(), input.read(wanted)?, &input, wanted))
 }
 
+/// Fails with the command's message for a file that is no cache and no snapshot.
+pub(super) fn require_cache(file: &File, files: &impl Files) -> Result<()> {
+    read_run(&Dropped(file, files), Wanted::optional(&[])).map(drop)
+}
+
 /// What some files were read as.
 struct Kept<T>(Option<(Vec<File>, T)>);
 

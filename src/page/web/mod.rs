@@ -1,6 +1,6 @@
 //! The work behind `aotscope.html`. It is to a browser what `cli` is to a terminal.
 //!
-//! The page's scripts are in `page/`. They send a request as JSON, and show the answer.
+//! The page's scripts are in `app/`. They send a request as JSON, and show the answer.
 
 #[cfg(target_family = "wasm")]
 mod exports;
@@ -12,7 +12,7 @@ mod sorting;
 use serde::Serialize;
 
 pub(crate) use self::inputs::Files;
-use self::inputs::KeptInputs;
+use self::inputs::{KeptInputs, require_cache};
 use self::request::{Edit, Failure, Request, RuleChoice};
 use self::rule_editor::EditedRule;
 use self::sorting::FileRole;
@@ -43,7 +43,14 @@ impl<F: Files> Session<F> {
         Ok(match request {
             Request::Rules => json(&RuleChoice::built_in()),
             Request::Role { file } => {
-                json(&FileRole::of(files.open(file.id)).map_err(|error| error.at(file.name))?)
+                let role =
+                    FileRole::of(files.open(file.id)).map_err(|error| error.at(&file.name))?;
+                json(
+                    &role.map_or_else(
+                        || require_cache(&file, files).map(|()| FileRole::Cache),
+                        Ok,
+                    )?,
+                )
             }
             Request::Read { chosen } => {
                 let read = inputs.read(&chosen, files)?;
@@ -52,7 +59,7 @@ impl<F: Files> Session<F> {
             Request::Report { chosen } => {
                 inputs.read(&chosen, files)?.to_html(&[], &Thresholds::default())?
             }
-            Request::Edit { chosen, edit: Edit { base, name, text }, rows } => {
+            Request::Edit { chosen, edit: Edit { base, name, text }, rows, filter } => {
                 let (before, after) = (Rule::built_in(&base)?, Rule::from_toml(&name, &text)?);
                 let read = inputs.read(&chosen, files)?;
                 let (training, all) = (with_records(read.training())?, Filter::default());
@@ -72,7 +79,14 @@ impl<F: Files> Session<F> {
                         curves = vec![Curve::of(&after, log)?, Curve::of(&before, log)?];
                     }
                 }
-                json(&EditedRule::of(&diff, &curves, &after, training, rows.unwrap_or(usize::MAX)))
+                json(&EditedRule::of(
+                    &diff,
+                    &curves,
+                    &after,
+                    training,
+                    &filter,
+                    rows.unwrap_or(usize::MAX),
+                ))
             }
             Request::Select { chosen, edit: Edit { name, text, .. } } => {
                 let read = inputs.read(&chosen, files)?;

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::own::HOW_TO_NAME_OWN_CODE;
+use crate::page::html::OWN_CODE_BOX;
 use crate::select::{BUILT_IN, CURRENT_RULE};
 
 #[derive(Deserialize)]
@@ -16,8 +18,8 @@ pub(super) enum Request {
     Read { chosen: Chosen },
     /// The page that `aotscope report` writes.
     Report { chosen: Chosen },
-    /// What an edited rule changes, with at most so many `rows` in each list.
-    Edit { chosen: Chosen, edit: Edit, rows: Option<usize> },
+    /// What an edited rule changes, with at most so many `rows` in each list. Only names with each word of `filter` are listed.
+    Edit { chosen: Chosen, edit: Edit, rows: Option<usize>, filter: String },
     /// What `aotscope select --format json` prints for an edited rule.
     Select { chosen: Chosen, edit: Edit },
 }
@@ -68,12 +70,15 @@ impl RuleChoice {
 pub(super) struct Failure {
     /// As the command prints it after `error: `.
     message: String,
-    /// Of a mistake in a typed text.
+    /// The line of a mistake in a typed text.
     line: Option<usize>,
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { message: error.with_remedy(), line: error.line }
+        Self {
+            message: error.with_remedy().replace(HOW_TO_NAME_OWN_CODE, OWN_CODE_BOX),
+            line: error.line,
+        }
     }
 }

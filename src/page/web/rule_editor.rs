@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::output::{Printable, duration};
 use crate::page::html::curves::picture;
 use crate::select::{
-    ABOUT_ESTIMATES, Curve, Diff, LevelTotals, Production, Rule, TimeRow, about_score,
+    Curve, Diff, ESTIMATE_MARK, LevelTotals, Production, Rule, TimeRow, about_score,
     idle_exclusions, spared,
 };
 use crate::training::{CodeLevel, CodeLevels, Training};
@@ -36,7 +36,9 @@ struct LevelChanges {
 #[derive(Serialize)]
 struct Methods {
     count: usize,
-    /// The first of them, hottest first.
+    /// How many of them the filter lets through.
+    matching: usize,
+    /// The first of those, hottest first.
     names: Vec<String>,
 }
 
@@ -44,7 +46,7 @@ struct Methods {
 struct Score {
     /// For each tier, the cells of its row.
     rows: Vec<[String; 6]>,
-    /// The same for compile time, if the log shows it.
+    /// The rows for compile time, if the log shows it.
     times: Option<Vec<[String; 5]>>,
     note: String,
 }
@@ -56,18 +58,23 @@ impl EditedRule {
         curves: &[Curve],
         rule: &Rule,
         training: &Training,
+        filter: &str,
         most: usize,
     ) -> Self {
         let mut changes =
             Vec::from_iter(diff.added.iter().chain(&diff.removed).chain(&diff.changed));
         changes.sort_by_key(|change| change.method.hottest_first());
+        let filter = filter.to_lowercase();
+        let matches =
+            |name: &str| filter.split_whitespace().all(|word| name.to_lowercase().contains(word));
         let moved = |level: CodeLevel, is_joining: bool| {
             let is_at = |levels: CodeLevels| levels.contains(level);
             let moving = changes.iter().filter(|it| {
                 is_at(it.new_levels) == is_joining && is_at(it.old_levels) != is_joining
             });
-            let names = moving.clone().take(most).map(|it| Printable(it.method.name()).to_string());
-            Methods { count: moving.count(), names: names.collect() }
+            let matching = moving.clone().map(|it| it.method.name()).filter(|name| matches(name));
+            let names = matching.clone().take(most).map(|name| Printable(name).to_string());
+            Methods { count: moving.count(), matching: matching.count(), names: names.collect() }
         };
         let level = |totals: &LevelTotals| LevelChanges {
             name: totals.level.to_string(),
@@ -82,7 +89,7 @@ impl EditedRule {
             score: diff.production.as_ref().map(score),
             picture: (!curves.is_empty()).then(|| picture(curves).into_string()),
             reordered: diff.reordered.len(),
-            note: diff.levels.iter().any(|it| it.new.size.is_estimate).then_some(ABOUT_ESTIMATES),
+            note: diff.levels.iter().any(|it| it.new.size.is_estimate).then_some(ESTIMATE_MARK),
             warnings: idle_exclusions(rule, training),
         }
     }

@@ -15,24 +15,23 @@ const HEAD_BYTES: u64 = 1 << 20;
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum FileRole {
-    /// Also any file that is not recognised, so that it gets the message for a file that is no cache.
     Cache,
     Logs,
     Recordings,
 }
 
 impl FileRole {
-    pub fn of(file: impl Read) -> Result<Self> {
+    /// `None` if those bytes do not settle it.
+    pub fn of(file: impl Read) -> Result<Option<Self>> {
         let (mut file, mut head) = (BufReader::new(file), Vec::new());
         let packing = Packing::of(file.fill_buf().map_err(Error::unreadable)?);
         // If the file is cut short, its own reader says so.
         let _ = packing.unpack(file)?.take(HEAD_BYTES).read_to_end(&mut head);
-        Ok(if head.starts_with(recording::MAGIC) {
-            Self::Recordings
-        } else if Content::of(&head).is_err() && log::has_events(&head) && !is_archive(&head) {
-            Self::Logs
-        } else {
-            Self::Cache
+        Ok(match Content::of(&head) {
+            _ if head.starts_with(recording::MAGIC) => Some(Self::Recordings),
+            // Any JSON starts as a snapshot does.
+            Ok(_) => (!head.trim_ascii_start().starts_with(b"{")).then_some(Self::Cache),
+            Err(_) => (log::has_events(&head) && !is_archive(&head)).then_some(Self::Logs),
         })
     }
 }

@@ -13,15 +13,15 @@ use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
 const PAGE: &str = "target/dist/aotscope.html";
-const COMPILES: &str = "tests/fixtures/jdk25/compilations.txt.gz";
+pub const COMPILES: &str = "tests/fixtures/jdk25/compilations.txt.gz";
 const DEBUG_BUILD: &str = "tests/fixtures/debug-26/planted.aot.gz";
 
-struct Page {
-    browser: Browser,
-    downloads: Scratch,
+pub struct Page {
+    pub browser: Browser,
+    pub downloads: Scratch,
 }
 
-fn absolute(path: &str) -> String {
+pub fn absolute(path: &str) -> String {
     path::absolute(path).unwrap().to_str().unwrap().into()
 }
 
@@ -34,7 +34,7 @@ impl Page {
         Self { browser, downloads }
     }
 
-    fn offline() -> Self {
+    pub fn offline() -> Self {
         let page = Self::open();
         let none = json!({"offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
         page.browser.devtools("Network.enable", json!({}));
@@ -44,7 +44,7 @@ impl Page {
     }
 
     /// Does something that starts work, and waits for its end.
-    fn work(&self, start: impl FnOnce(&Browser)) {
+    pub fn work(&self, start: impl FnOnce(&Browser)) {
         self.browser.evaluate(
             "(window.hasWorked = false, new MutationObserver(() => window.hasWorked = true).observe(work, {attributes: true}))",
         );
@@ -52,13 +52,13 @@ impl Page {
         self.browser.wait_until("hasWorked && work.hidden");
     }
 
-    fn pick(&self, role: &str, path: &str) {
+    pub fn pick(&self, role: &str, path: &str) {
         self.browser.click("#show-files");
         self.work(|browser| browser.press(&format!("#pick-{role}"), &absolute(path)));
     }
 
     /// As a mouse does, onto the middle of an element.
-    fn drop_on(&self, selector: &str, paths: &[&str]) {
+    pub fn drop_on(&self, selector: &str, paths: &[&str]) {
         let middle = format!(
             "(it => (it.scrollIntoView({{block: 'center'}}), it.getBoundingClientRect()))(document.querySelector({selector:?}))"
         );
@@ -77,7 +77,7 @@ impl Page {
         });
     }
 
-    fn saved(&self, button: &str, name: &str) -> String {
+    pub fn saved(&self, button: &str, name: &str) -> String {
         let path = self.downloads.path(name);
         let _ = fs::remove_file(&path);
         self.browser.click(button);
@@ -85,24 +85,24 @@ impl Page {
     }
 
     #[track_caller]
-    fn assert_has_report_of(&self, args: &[&str]) {
+    pub fn assert_has_report_of(&self, args: &[&str]) {
         assert_eq!(self.error(), "");
         let written = text(&[&["report", "-o", "-"], args].concat());
         assert!(self.saved("#save-report", "report.html") == written, "{args:?}");
     }
 
-    fn in_report<T>(&self, look: impl FnOnce(&Browser) -> T) -> T {
+    pub fn in_report<T>(&self, look: impl FnOnce(&Browser) -> T) -> T {
         self.browser.post("/frame", json!({"id": 0}));
         let seen = look(&self.browser);
         self.browser.post("/frame/parent", json!({}));
         seen
     }
 
-    fn error(&self) -> String {
+    pub fn error(&self) -> String {
         self.browser.texts("#error").concat()
     }
 
-    fn edit(&self, text: &str) {
+    pub fn edit(&self, text: &str) {
         let typed = format!(
             "(it => (it.value = {}, it.dispatchEvent(new Event('input'))))(document.getElementById('rule-text'))",
             json!(text)
@@ -111,13 +111,13 @@ impl Page {
         self.browser.wait_until("effect.ariaBusy === 'false'");
     }
 
-    fn open_editor(&self) {
+    pub fn open_editor(&self) {
         self.browser.click("#show-rule");
         self.browser.wait_until("document.getElementById('levels') && effect.ariaBusy === 'false'");
     }
 
     /// One column of a table, without its title.
-    fn column(&self, table: &str, number: usize) -> Vec<String> {
+    pub fn column(&self, table: &str, number: usize) -> Vec<String> {
         self.browser.texts(&format!("#{table} td:nth-child({number})"))
     }
 }
@@ -165,13 +165,13 @@ fn logs_a_recording_a_baseline_and_own_code_are_added_as_the_options_add_them() 
     page.assert_has_report_of(
         &[&[cache(25), "--log", LOG, "--log", COMPILES], &options[..]].concat(),
     );
-    assert_has(&page.browser.visible_text("#notes"), &["`nothing.*` matches no class"]);
+    assert_has(&page.browser.visible_text("#notes"), &["own code nothing.* matches no class"]);
 
     page.browser.click("#show-files");
     page.work(|browser| browser.click("[data-role=baseline] li button"));
-    // The logs and the own code of one cache do not stay for the next.
+    // The logs of one cache do not stay for the next, and what was typed does.
     page.drop_on("header", &[RECORDING, ORDERS]);
-    page.assert_has_report_of(&[ORDERS, "--jfr", RECORDING]);
+    page.assert_has_report_of(&[&[ORDERS, "--jfr", RECORDING], &options[2..]].concat());
     page.browser.assert_quiet();
 }
 
@@ -264,7 +264,7 @@ fn an_edited_rule_selects_and_scores_as_its_saved_file_does() {
     assert_eq!(joined, strings(&diff["added"], "method"));
     assert!(joined.contains(&"Planted$Inlined::lostAtA2(I)I".into()));
     assert_has(&page.browser.texts("[aria-label='Left A4'] li")[0], &["java.lang.String::"]);
-    assert_has(&page.browser.visible_text("#effect"), &["`no.such.*` matches no method"]);
+    assert_has(&page.browser.visible_text("#effect"), &["no.such.* matches no method"]);
 
     let result = page.browser.visible_text("#effect");
     page.edit(&edited.replacen("level = 5", "levl = 5", 1));

@@ -3,6 +3,8 @@
 mod driver;
 mod dropped;
 mod new_user;
+mod orders;
+mod places;
 
 use std::{env, fs};
 

@@ -25,6 +25,7 @@ struct Data {
 struct Lists {
     methods: Vec<methods::MethodRow>,
     classes: Vec<Row>,
+    unreached: Vec<Row>,
     missed: Vec<Row>,
     changes: Vec<Row>,
 }
@@ -40,6 +41,7 @@ pub(super) fn json(overview: &Overview<'_>) -> Markup {
     let lists = Lists {
         methods: methods::rows(overview, &mut tables),
         classes: others::classes(overview, &mut tables),
+        unreached: others::unreached(overview, &mut tables),
         missed: others::missed(overview, &mut tables),
         changes: others::changes(overview, &mut tables),
     };

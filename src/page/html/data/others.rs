@@ -1,4 +1,4 @@
-//! The rows of classes, of what production missed, and of changes.
+//! The rows of classes, of own classes that training never reached, of what production missed, and of changes.
 
 use foldhash::{HashMap, HashSet};
 
@@ -53,10 +53,23 @@ pub(super) fn classes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
     rows.collect()
 }
 
+pub(super) fn unreached<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<Row> {
+    let mut known = HashMap::default();
+    let rows = overview.summary.own.iter().flat_map(|it| it.unreached()).map(|(class, why)| Row {
+        name: printable(class),
+        traits: tables.group(&mut known, why, || Group::default().with("why", why)),
+        place: tables.place(None, class),
+        ..Row::default()
+    });
+    rows.collect()
+}
+
 pub(super) fn missed<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Vec<Row> {
     let mut missed: Vec<_> =
         overview.coverage.iter().flatten().flat_map(|it| it.all_missed()).collect();
     missed.sort_by_key(|it| it.cause);
+    let mut namesakes = HashMap::<_, usize>::default();
+    missed.iter().for_each(|it| *namesakes.entry(it.name).or_default() += 1);
     let mut known = HashMap::default();
     let rows = missed.into_iter().map(|it| {
         let (tier, jar) = (
@@ -73,13 +86,16 @@ pub(super) fn missed<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> Ve
                 .saying("cause", it.cause)
         };
         let traits = tables.group(&mut known, (tier, jar, it.cause), group);
+        // A log has no parameter types, so only its size tells an overload from the others.
+        let size = it
+            .compile
+            .filter(|_| namesakes[it.name] > 1)
+            .map(|(size, _)| format!("({size} bytes of bytecode)"));
         Row {
-            name: printable(it.name),
+            name: printable(it.name) + &size.unwrap_or_default(),
             traits,
             place: tables.place(None, it.class),
-            bytes: 0,
-            count: 0,
-            code: Default::default(),
+            ..Row::default()
         }
     });
     rows.collect()
@@ -105,9 +121,7 @@ pub(super) fn changes<'t>(overview: &Overview<'t>, tables: &mut Tables<'t>) -> V
             name: printable(it.method.name()),
             traits,
             place: tables.place(None, it.method.name.class()),
-            bytes: 0,
-            count: 0,
-            code: Default::default(),
+            ..Row::default()
         }
     };
     let lists = [("added", &diff.added), ("removed", &diff.removed), ("moved", &diff.changed)];

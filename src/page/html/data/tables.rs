@@ -11,7 +11,7 @@ use crate::output::Printable;
 use crate::training::{self, package_of};
 
 /// What the rows of every list have.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Row {
     pub name: String,
     /// Positions among the groups.
@@ -19,7 +19,7 @@ pub(super) struct Row {
     pub place: usize,
     pub bytes: u64,
     pub count: u64,
-    /// Of a class: the bytes of its compiled code, by level.
+    /// The bytes of a class's compiled code, by level.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub code: BTreeMap<String, u32>,
 }

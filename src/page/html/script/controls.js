@@ -3,8 +3,8 @@
 /** @import { ListName, Row } from "./types.js" */
 /** @import { View } from "./address.js" */
 import { filtersOf, toAddress } from "./address.js";
-import { byId, element, fileName, inUnits } from "./dom.js";
-import { FILTER_TITLES, LISTS, data, listOf } from "./lists.js";
+import { byId, element, inUnits } from "./dom.js";
+import { FILTER_TITLES, LISTS, data, listOf, valueInWords } from "./lists.js";
 
 /** @typedef {(changes: View) => void} Change */
 
@@ -21,7 +21,7 @@ export function buildControls(list, change) {
   const menus = LISTS[list].filters.flatMap((key) => {
     const values = [...new Set([...used].flatMap((group) => data.groups[group].facets[key] ?? []))].sort();
     const menu = element("select", { name: key }, element("option", { value: "" }, "any"));
-    for (const value of values) menu.append(element("option", { value }, key === "jar" ? fileName(value) : value));
+    for (const value of values) menu.append(element("option", { value }, valueInWords(key, value)));
     menu.addEventListener("change", () => change({ [key]: menu.value }));
     return values.length > 0 ? [element("label", {}, FILTER_TITLES[key] ?? key, menu)] : [];
   });
@@ -62,7 +62,7 @@ export function updateControls(view, rows, change) {
   }
 
   const chips = filtersOf(view).map(([key, value]) => {
-    const chip = element("button", { type: "button", className: "chip", title: "Remove this filter" }, `${FILTER_TITLES[key] ?? key}: ${value} ×`);
+    const chip = element("button", { type: "button", className: "chip", title: "Remove this filter" }, `${FILTER_TITLES[key] ?? key}: ${valueInWords(key, value)} ×`);
     chip.addEventListener("click", () => change(key === "compiled" ? { compiled: "", ids: "" } : { [key]: "" }));
     return chip;
   });

@@ -2,7 +2,7 @@
 
 /** @import { Finding, ListName, Row, SeenSize } from "./types.js" */
 import { toAddress } from "./address.js";
-import { codeInWords, element } from "./dom.js";
+import { codeInWords, element, withCode } from "./dom.js";
 import { FILTER_TITLES, data, facet } from "./lists.js";
 
 /**
@@ -10,7 +10,7 @@ import { FILTER_TITLES, data, facet } from "./lists.js";
  * @returns {HTMLElement}
  */
 function paragraph(sentence) {
-  return element("p", {}, ...sentence.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part)));
+  return element("p", {}, ...withCode(sentence));
 }
 
 /**
@@ -79,7 +79,7 @@ function ofClass(row) {
  * @returns {HTMLElement}
  */
 export function detailOf(row, list) {
-  const keys = ["jar", "loader", "initialised", "c2-again", "tier", "change", "joined", "left"].filter((key) => facet(row, key).length > 0);
+  const keys = ["jar", "loader", "initialised", "c2-again", "tier", "why", "change", "joined", "left"].filter((key) => facet(row, key).length > 0);
   const facts = keys.map((key) => `${FILTER_TITLES[key]}: ${facet(row, key).join(" + ")}`);
   const { cause } = data.groups[row.traits];
   return element(

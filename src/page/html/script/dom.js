@@ -47,3 +47,11 @@ export function codeInWords(code) {
   const parts = Object.entries(code ?? {}).sort().map(([level, bytes]) => `${level} ${inUnits(bytes)}`);
   return parts.length > 0 ? ` (compiled code: ${parts.join(", ")})` : "";
 }
+
+/**
+ * @param {string} sentence With names and commands between backticks.
+ * @returns {(Node | string)[]}
+ */
+export function withCode(sentence) {
+  return sentence.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}

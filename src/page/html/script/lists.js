@@ -1,4 +1,4 @@
-// The four lists: their rows, columns and filters.
+// The lists: their rows, columns and filters.
 
 /** @import { Data, ListName, Row } from "./types.js" */
 /** @import { View } from "./address.js" */
@@ -38,12 +38,29 @@ export const FILTER_TITLES = {
   stored: "Stored code", "only-predicted": "Selected, not stored", "only-stored": "Stored, not selected",
   code: "Whose code", hot: "Hot", compiled: "Compiled at tier", ids: "Compile ids", waits: "Waits for", lacked: "Lacked",
   "reached-c2": "Reached C2", "c2-again": "Compiled by C2 again",
-  initialised: "Initialised", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
+  initialised: "Initialised", why: "How it shows", what: "Kind", cause: "Cause", tier: "Tier", change: "Change",
   hidden: "Made for a lambda", joined: "Joined", left: "Left", class: "Class", method: "Method",
 };
 
+/** @type {Record<string, string | undefined>} Any other value of these three filters needs only spaces for its dashes. */
+const VALUE_TITLES = {
+  "hidden-class": "lambda or method handle", generated: "made at run time", skipped: "skipped by the JVM", "too-big": "too big to compile",
+  "loaded-again": "loaded from elsewhere", "reached-c2": "reached C2", "stopped-short": "stopped short of C2", "congested-queue": "long queue for C2",
+};
+
+/**
+ * @param {string} key
+ * @param {string} value As an address spells it.
+ * @returns {string}
+ */
+export function valueInWords(key, value) {
+  if (key === "jar") return fileName(value);
+  if (!["cause", "topic", "finding"].includes(key)) return value;
+  return (Object.hasOwn(VALUE_TITLES, value) && VALUE_TITLES[value]) || value.replaceAll("-", " ");
+}
+
 /** @type {(key: string, title: string, isMinor?: boolean) => Column} */
-const facetColumn = (key, title, isMinor) => ({ key, title, isMinor, value: (row) => facet(row, key).join(" + ") || "-" });
+const facetColumn = (key, title, isMinor) => ({ key, title, isMinor, value: (row) => facet(row, key).map((it) => valueInWords(key, it)).join(" + ") || "-" });
 /** @type {(key: string, title: string, isMinor?: boolean) => Column} */
 const tierColumn = (key, title, isMinor) => ({ key, title, isMinor, value: (row) => Number(facet(row, key)[0] ?? 0) });
 /** @type {Column} */
@@ -80,6 +97,13 @@ export const LISTS = {
       facetColumn("loader", "Loader", true),
       JAR_COLUMN,
     ],
+  },
+  unreached: {
+    title: "Own classes never reached",
+    order: "those that the cache lacks first",
+    scope: "This list holds the classes of own code that training never loaded, or of which it recorded no method.",
+    filters: ["why", "package"],
+    columns: [facetColumn("why", "How it shows")],
   },
   missed: {
     title: "Missed in production",

@@ -11,6 +11,7 @@ import { rowsOf } from "./query.js";
 import { prepareSearch } from "./search.js";
 import { makeTablesSortable } from "./sorting.js";
 import { Table } from "./table.js";
+import { offerThemes } from "./theme.js";
 import { drawTreemap } from "./treemap.js";
 
 /**
@@ -18,7 +19,7 @@ import { drawTreemap } from "./treemap.js";
  * @typedef {object} Spot
  * @property {number} [tableTop]
  * @property {number} [focus] As `remember` gave it.
- * @property {boolean} [isByLink] A link elsewhere on the page led to this entry.
+ * @property {number} [stepsFromLink] How many entries ago the reader followed a link from elsewhere on the page.
  */
 
 /** @type {View | undefined} */
@@ -51,8 +52,9 @@ function pushEntry(hash, from, spot) {
  * @param {"push" | "replace"} how Whether Back should return to the view before.
  */
 function go(view, how) {
-  if (how === "push") pushEntry(toAddress(view), document.activeElement, {});
-  else history.replaceState({ isByLink: history.state?.isByLink }, "", toAddress(view));
+  const steps = history.state?.stepsFromLink;
+  if (how === "push") pushEntry(toAddress(view), document.activeElement, { stepsFromLink: steps && steps + 1 });
+  else history.replaceState({ stepsFromLink: steps }, "", toAddress(view));
   keepingFocus(() => render(view), byId("shown"));
 }
 
@@ -80,7 +82,7 @@ function render(view) {
     byId("detail").replaceChildren(...(opened.length > 0 ? opened.map((row) => detailOf(row, list)) : [hint]));
     byId("detail").scrollTop = 0;
   }
-  byId("return").classList.toggle("idle", !history.state?.isByLink);
+  byId("return").classList.toggle("idle", !history.state?.stepsFromLink);
   redrawTreemap();
 }
 
@@ -100,15 +102,28 @@ function followAddress() {
   returnTo(spot?.focus, byId("shown"));
   const isOfTheTable = Object.keys(view).some((key) => !(key in zoomOf(view)));
   if (spot === null && location.hash.includes("=")) {
-    byId(isOfTheTable ? "explore" : "contents").scrollIntoView();
-    focusOn(isOfTheTable ? placeInExplorer() : byId("contents"));
+    if (isOfTheTable) showExplorer();
+    else showSection("contents");
   }
   if (spot === null) history.replaceState({}, "");
 }
 
-/** @returns {HTMLElement} The opened row if there is one, and else the count above the rows. */
-function placeInExplorer() {
-  return byId(table.openName === undefined ? "shown" : "detail");
+/** @param {string} id */
+function showSection(id) {
+  byId(id).scrollIntoView();
+  focusOn(byId(id));
+}
+
+/** In a narrow window the opened row is below the list, so it needs a second scroll. */
+function showExplorer() {
+  const place = byId(table.openName === undefined ? "shown" : "detail");
+  byId("explore").scrollIntoView();
+  if (place.getBoundingClientRect().top > byId("scroller").getBoundingClientRect().bottom) place.scrollIntoView({ block: "nearest" });
+  focusOn(place);
+}
+
+function returnToLink() {
+  history.go(-history.state.stepsFromLink);
 }
 
 /** @param {MouseEvent} event */
@@ -119,18 +134,22 @@ function followLink(event) {
   if (!link.hash.includes("=")) {
     // The address stays, since a section's name would take the place of the view in it.
     pushEntry(location.href, link, {});
-    byId(link.hash.slice(1)).scrollIntoView();
-    focusOn(byId(link.hash.slice(1)));
+    showSection(link.hash.slice(1));
+  } else if (link.closest("#tabs")) {
+    go({ ...zoomOf(current ?? {}), q: current?.q, ...parseAddress(link.hash) }, "push");
+    focusOn(byId("shown"));
   } else if (link.classList.contains("zoom")) {
     pushEntry(link.hash, link, {});
     render(parseAddress(link.hash));
-    focusOn(/** @type {HTMLElement} */ (document.querySelector(".crumbs")));
+    // A shorter list below the map would leave the reader in the next section.
+    const path = /** @type {HTMLElement} */ (document.querySelector(".crumbs"));
+    path.scrollIntoView({ block: "nearest" });
+    focusOn(path);
   } else {
     const view = { ...zoomOf(current ?? {}), ...parseAddress(link.hash) };
-    pushEntry(toAddress(view), link, { isByLink: true });
+    pushEntry(toAddress(view), link, { stepsFromLink: 1 });
     render(view);
-    byId("explore").scrollIntoView();
-    focusOn(placeInExplorer());
+    showExplorer();
   }
 }
 
@@ -138,14 +157,8 @@ function followLink(event) {
 function leaveExplorer(event) {
   // In the search box, Escape first clears the text.
   if (event.key !== "Escape" || (event.target instanceof HTMLInputElement && event.target.value)) return;
-  if (history.state?.isByLink) history.back();
+  if (history.state?.stepsFromLink) returnToLink();
   else document.querySelector("header")?.querySelector("a")?.focus();
-}
-
-function switchTheme() {
-  const style = document.documentElement.style;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
 }
 
 // Without the style sheet the table could not be laid out, and the plain one stays.
@@ -155,8 +168,8 @@ if (getComputedStyle(document.documentElement).getPropertyValue("--page")) {
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   box.addEventListener("focus", () => prepareSearch(table.rows));
   box.addEventListener("input", () => go({ ...current, q: box.value, open: "", method: "" }, "replace"));
-  byId("theme").addEventListener("click", switchTheme);
-  byId("return").addEventListener("click", () => history.back());
+  offerThemes();
+  byId("return").addEventListener("click", returnToLink);
   byId("explorer").addEventListener("keydown", leaveExplorer);
   document.addEventListener("click", followLink);
   addEventListener("popstate", followAddress);

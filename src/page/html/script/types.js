@@ -38,7 +38,7 @@
  * @property {SeenSize[]} [callees]
  * @property {SeenSize[]} [callers]
  *
- * @typedef {"methods" | "classes" | "missed" | "changes"} ListName
+ * @typedef {"methods" | "classes" | "unreached" | "missed" | "changes"} ListName
  *
  * @typedef {object} Data
  * @property {string[]} texts

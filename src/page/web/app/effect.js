@@ -1,7 +1,7 @@
 // Shows what an edited rule changes. The Rust code has counted and ordered everything.
 
 /** @import { EditedRule, Methods, Score } from "./types.js" */
-import { element } from "../../html/script/dom.js";
+import { element, withCode } from "../../html/script/dom.js";
 
 /**
  * @param {string} id
@@ -22,12 +22,13 @@ function tableOf(id, titles, rows) {
  * @param {() => void} showAll
  * @returns {HTMLElement[]}
  */
-function listOfMethods(title, { count, names }, showAll) {
+function listOfMethods(title, { count, matching, names }, showAll) {
   if (count === 0) return [];
   const list = element("ul", { ariaLabel: title, tabIndex: 0 });
   for (const name of names) list.append(element("li", { className: "name" }, name));
-  const more = element("button", { type: "button", className: "action", onclick: showAll }, `Show the other ${count - names.length}`);
-  return [element("h3", {}, `${title}: ${count}`), list, ...(names.length < count ? [element("p", {}, more)] : [])];
+  const more = element("button", { type: "button", className: "action", onclick: showAll }, `Show the other ${matching - names.length}`);
+  const heading = matching < count ? `${title}: ${matching} of ${count} match` : `${title}: ${count}`;
+  return [element("h3", {}, heading), list, ...(names.length < matching ? [element("p", {}, more)] : [])];
 }
 
 /**
@@ -67,7 +68,7 @@ export function effectOf({ levels, score, picture, reordered, note, warnings }, 
     // The templates of the report made this markup, and have escaped every name in it.
     ...(picture ? [element("h2", {}, "The time that it spares"), ...new DOMParser().parseFromString(picture, "text/html").body.children] : []),
     element("h2", {}, "The methods that it selects"),
-    ...warnings.map((warning) => element("p", { className: "why" }, warning)),
+    ...warnings.map((warning) => element("p", { className: "why" }, ...withCode(warning))),
     tableOf("levels", ["Level", base, "Your rule", "Joined", "Left", "Code before", "Code now"], counts),
     ...noteOf(note),
     element("h3", {}, "Its score"),

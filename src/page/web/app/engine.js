@@ -3,7 +3,7 @@
 /** @import { Failure, FileName, FromWorker, Request, ToWorker } from "./types.js" */
 import { byId } from "../../html/script/dom.js";
 
-/** A request that the Rust code refused, or that the user cancelled. */
+/** The Rust code refused a request. Work that was cancelled or that crashed ends with a plain `Error`. */
 export class Refusal extends Error {
   /** @param {Failure} failure */
   constructor({ message, line }) {
@@ -13,7 +13,7 @@ export class Refusal extends Error {
 }
 
 /**
- * @param {string} id Of an element that holds a file in Base64.
+ * @param {string} id The element with this id holds a file in Base64.
  * @returns {Blob}
  */
 export function embedded(id) {
@@ -32,7 +32,7 @@ export class Engine {
   files = new Map();
   /** @type {Promise<unknown>} Settles when the last request has ended. */
   queue = Promise.resolve();
-  /** @type {((refusal: Refusal) => void) | undefined} Ends the request that is running. */
+  /** @type {((error: Error) => void) | undefined} Ends the request that is running. */
   refuse;
 
   /**
@@ -92,6 +92,6 @@ export class Engine {
   stop(message) {
     this.worker?.terminate();
     this.worker = undefined;
-    this.refuse?.(new Refusal({ message }));
+    this.refuse?.(new Error(message));
   }
 }

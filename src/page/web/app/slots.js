@@ -1,6 +1,6 @@
 // The places where files are picked and dropped.
 
-/** @import { Chosen, Role } from "./types.js" */
+/** @import { Chosen, FileName, Role } from "./types.js" */
 import { element } from "../../html/script/dom.js";
 
 /** @typedef {(files: File[], role: Role | undefined) => void} OnFiles Without a role, each file's content decides. */
@@ -47,14 +47,14 @@ export function listenForDrops(onFiles) {
 
 /**
  * @param {Chosen} chosen
- * @param {(changed: Chosen) => void} onChange
+ * @param {(role: Role, file: FileName) => void} onRemove
  */
-export function showChosen(chosen, onChange) {
+export function showChosen(chosen, onRemove) {
   for (const [role, slot] of slots()) {
     const items = chosen[role].map((file) => {
       const onclick = () => {
         slot.querySelector("input")?.focus();
-        onChange({ ...chosen, [role]: chosen[role].filter((other) => other !== file) });
+        onRemove(role, file);
       };
       return element("li", {}, element("span", { className: "name" }, file.name), element("button", { type: "button", ariaLabel: `Remove ${file.name}`, onclick }, "Remove"));
     });

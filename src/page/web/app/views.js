@@ -1,6 +1,6 @@
 // The three views, the report's frame, and the messages above them.
 
-import { byId, element } from "../../html/script/dom.js";
+import { byId, element, withCode } from "../../html/script/dom.js";
 
 /** @typedef {"files" | "report" | "rule"} ViewName */
 
@@ -27,12 +27,13 @@ export function showReport(report) {
   URL.revokeObjectURL(byId("report").querySelector("iframe")?.src ?? "");
   byId("report").replaceChildren();
   for (const id of ["show-report", "show-rule", "save-report"]) /** @type {HTMLButtonElement} */ (byId(id)).disabled = !report;
-  if (!report) return Promise.resolve();
-  const relay = `\u003cscript>${byId("relay").textContent}\u003c/script>`;
+  if (!report) return Promise.resolve(showView("files"));
+  const relay = `\u003cscript type="module">${byId("relay").textContent}\u003c/script>`;
   const frame = element("iframe", { title: "The report", src: URL.createObjectURL(new Blob([report, relay], { type: "text/html" })) });
   // The report measures its own width as it loads, so it must be in sight by then.
   showView("report");
   byId("report").append(frame);
+  frame.addEventListener("load", passThemeToReport);
   return new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
 }
 
@@ -47,12 +48,13 @@ export function showProgress(step, share) {
   else byId("progress").setAttribute("value", String(share));
 }
 
-/** @param {string | undefined} message */
-export function showError(message) {
-  Object.assign(byId("error"), { hidden: message === undefined, textContent: message ?? "" });
+/** @param {{news: string, errors: string[], notes: string[]}} messages */
+export function showMessages({ news, errors, notes }) {
+  Object.assign(byId("news"), { hidden: !news, textContent: news });
+  Object.assign(byId("error"), { hidden: errors.length === 0, textContent: errors.join("\n") });
+  byId("notes").replaceChildren(...notes.map((note) => element("p", { className: "why" }, ...withCode(note))));
 }
 
-/** @param {string[]} notes */
-export function showNotes(notes) {
-  byId("notes").replaceChildren(...notes.map((note) => element("p", { className: "why" }, note)));
+export function passThemeToReport() {
+  document.querySelector("iframe")?.contentWindow?.postMessage({ theme: document.documentElement.style.colorScheme }, "*");
 }
