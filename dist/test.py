@@ -23,6 +23,8 @@ ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "target/dist"
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]["version"]
 REFERENCE = os.environ.get("AOTSCOPE", ROOT / "target/debug/aotscope")
+# So that no sentence that a test looks for is wrapped.
+os.environ["COLUMNS"] = "10000"
 FIXTURE = ROOT / "tests/fixtures/jdk26/planted.aot.gz"
 HELLO = 'public class Hello { public static void main(String[] args) { System.out.println("Hello " + args.length); } }'
 GATE = 'format_version = 1\n[[launch]]\ncommand = "java -XX:AOTCache={0}/app.aot -jar {0}/app.jar"\n'
