@@ -37,8 +37,7 @@ aotscope rules top-level >mine.toml
 const DOCKER: &str = "docker() { cat image.tar; }";
 
 /// These build the project, its releases and its example. `.ci/run` runs them, or a form of them that fits in its time.
-const BUILDS: [&str; 4] =
-    ["cargo install", "dist/build", "java -jar aotscope-", "JAVA_HOME=/path/to/jdk examples/"];
+const BUILDS: [&str; 3] = ["dist/build", "java -jar aotscope-", "JAVA_HOME=/path/to/jdk examples/"];
 
 fn shell(jvm: &Jvm, script: &str) -> (Option<i32>, String) {
     let folders = [jvm.home.join("bin"), Path::new(BINARY).parent().unwrap().into()];
@@ -85,7 +84,7 @@ fn every_command_and_typed_file_of_the_manual_works() {
     symlink("../app.jar", jvm.work.path("target/shop.jar")).unwrap();
 
     let mut examples = 0;
-    for page in pages() {
+    for page in pages().into_iter().filter(|page| page != "README.md") {
         let mut scripts = blocks(&page, "sh");
         scripts.retain(|script| !BUILDS.iter().any(|build| script.starts_with(build)));
         let files = [blocks(&page, "yaml"), blocks(&page, "dockerfile")].concat();
@@ -117,4 +116,30 @@ fn every_command_and_typed_file_of_the_manual_works() {
             assert!(matches!(code, Some(0 | 1)), "{page}: {file}\n{printed}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs AOTSCOPE_JDKS, Maven and curl"]
+fn the_readme_tells_a_good_training_from_health_checks_and_measures_gates_and_tests_it() {
+    let jvm = each_jdk("Planted").next().unwrap();
+    succeed(
+        &jvm,
+        r#"tar -c --exclude target -C "$EXAMPLE/../.." examples/spring-boot examples/rules | tar -x"#,
+    );
+    let steps = blocks("README.md", "sh");
+    assert!(steps[0].starts_with("cargo install"));
+    let steps = steps[1..].concat().replace("--runs 3", "--runs 1");
+    let changed_rule = "sed -i s/35/36/ ../../rules/no-tiny-a2.toml\naotscope test ../../rules";
+    let script =
+        format!("set +e; trap 'echo \"exit $?: $BASH_COMMAND\"' ERR\n{steps}{changed_rule}");
+    let printed = shell(&jvm, &script).1;
+
+    let lines_with =
+        |start: &str| Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix(start)));
+    let failed =
+        ["1: aotscope check health.aot --expect gate.toml", "1: aotscope test ../../rules"];
+    assert_eq!(lines_with("exit "), failed, "{printed}");
+    let is_good = lines_with("Verdict: ").into_iter().map(|it| it.starts_with("well trained"));
+    assert_eq!(Vec::from_iter(is_good), [true, false], "{printed}");
+    assert_has(&printed, &["com.example.shop.Checkout::order", "a warm round", "Passed: 1 case"]);
 }

@@ -1,5 +1,6 @@
 //! Damages a real cache. Random bytes would never get past the header, so the input is a list of
 //! edits to the places that the reader follows.
+//! Pass `--no-trace-compares`, and after `--`: `-max_len=67 -len_control=0 -entropic_scale_per_exec_time=1`.
 
 #![no_main]
 

@@ -1,4 +1,5 @@
-//! Archives, layers, shell scripts and the files of jpackage's launchers: the input is tried as each.
+//! Archives, layers, shell scripts and the files of each launcher: the input is tried as each.
+//! Start it from an empty folder and `tests/fixtures/launchers`.
 
 #![no_main]
 

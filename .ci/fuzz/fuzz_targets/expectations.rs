@@ -1,4 +1,5 @@
 //! Expectations files, against a real run.
+//! Start it from an empty folder, `tests/fixtures/v1` and `tests/fixtures/release`.
 
 #![no_main]
 

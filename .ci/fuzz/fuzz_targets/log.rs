@@ -1,4 +1,5 @@
 //! The logs of a production run and of a precompiler, against a real run.
+//! Start it from an empty folder and `tests/fixtures/release`.
 
 #![no_main]
 

@@ -1,4 +1,5 @@
 //! Flight recordings, against a real run.
+//! Start it from a folder with the unpacked recordings of `tests/fixtures/store`.
 
 #![no_main]
 

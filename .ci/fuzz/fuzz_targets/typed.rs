@@ -1,4 +1,5 @@
 //! Snapshots and rules: the input is tried as each, against a fixed one of the other.
+//! Start it from an empty folder, `tests/fixtures/v1` and `formats/rules`.
 
 #![no_main]
 

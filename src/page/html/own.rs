@@ -54,7 +54,11 @@ fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
             }
             td.amount { (or_dash(counts.methods)) }
             (methods.cell(counts.trained_methods))
-            (Rows::unreached().with("package", package).cell(unreached))
+            @if unreached == 0 && reach.lacks_jars {
+                td.amount { "-" }
+            } @else {
+                (Rows::unreached().with("package", package).cell(unreached))
+            }
         }
     };
     html! {

@@ -89,7 +89,7 @@ pub(crate) fn bound(verdict: &Verdict) -> String {
         _ => "The file alone can show that a training was poor, and never that it was good.".into(),
     };
     format!(
-        "{bound} A grade is about coverage, and promises no speed: `aotscope findings` shows what the profiles may cost."
+        "{bound} A grade is about coverage, and promises no speed: the findings show what the profiles may cost."
     )
 }
 
