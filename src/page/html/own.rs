@@ -35,7 +35,7 @@ fn packages(reach: &Reach<'_>, has_contents: bool) -> Markup {
             "Cached classes",
             "Their methods",
             "Trained methods",
-            "Classes never reached",
+            "Untrained classes",
         ],
     );
     let mut unreached = HashMap::<_, usize>::default();
@@ -75,7 +75,7 @@ fn unreached(reach: &Reach<'_>) -> Markup {
     let all = Vec::from_iter(reach.unreached());
     html! {
         @if !all.is_empty() {
-            h3 { "Training never reached " (Rows::unreached().count(all.len())) " " (plural(all.len(), "class")) }
+            h3 { "Training never or barely ran " (Rows::unreached().count(all.len())) " " (plural(all.len(), "class")) }
             ul #unreached {
                 @for (class, why) in all.iter().take(CLASSES_SHOWN) { li { (name(class)) " " span.note { (why) } } }
             }

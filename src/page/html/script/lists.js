@@ -99,7 +99,7 @@ export const LISTS = {
     ],
   },
   unreached: {
-    title: "Own classes never reached",
+    title: "Untrained own classes",
     order: "those that the cache lacks first",
     scope: "This list holds the classes of own code that training never loaded, or of which it recorded no method.",
     filters: ["why", "package"],
