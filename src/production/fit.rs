@@ -109,6 +109,8 @@ fn require_recorded_program(
     let in_jars = training.jars.list.iter().flat_map(|jar| &jar.classes).map(|it| it.as_str());
     let classes = sources.flat_map(|it| it.known_classes()).chain(by_training.map(|it| it.1));
     let classes: HashSet<_> = classes.chain(in_jars).collect();
+    // Mistyped own code matches no class, and then says nothing about the recording.
+    let own = own.filter(|own| classes.iter().any(|class| own.has_class(class)));
     let is_ours = |class| classes.contains(class) && own.is_none_or(|own| own.has_class(class));
     if recording.methods.iter().any(|method| is_ours(method.name.class())) {
         return Ok(());

@@ -149,3 +149,10 @@ fn the_page_shows_the_samples() {
     assert_has(&page, &["Own code that led to untrained methods", "java.util.BitSet::flip"]);
     assert!(!page.contains("Only production shows"));
 }
+
+#[test]
+fn mistyped_own_code_does_not_make_a_recording_that_of_another_program() {
+    let mistyped = run(&["summary", ORDERS, "--jfr", RECORDING, "--own", "com.exampel.*"]);
+    assert_eq!(mistyped.code, 0, "{}", mistyped.stderr);
+    assert_has(&mistyped.stderr, &["`com.exampel.*` matches no class"]);
+}
