@@ -181,10 +181,12 @@ fn a_jar_that_the_jvm_leaves_out_is_named_with_its_reason() {
         jvm.tool("jarsigner", &[&store[..], &["app.jar", "test"]].concat());
         let cache = jvm.train(&[], &[]);
         let summary = text(&["summary", &cache, "--all"]);
-        assert_has(
-            &summary,
-            &["1 jar with no class in the cache", "app.jar: It is signed", "most likely ran it"],
-        );
+        assert_has(&summary, &["1 jar with no class in the cache", "app.jar: It is signed"]);
+        // The text gives one cause, and JSON has each sign.
+        assert!(!summary.contains("most likely ran it"), "{summary}");
+        let sources = &json(&["summary", &cache])["sources"];
+        let signs = &row(sources, "source", "app.jar")["signs"];
+        assert_eq!(signs, &serde_json::json!(["signed", "holds-main-class"]));
         assert!(
             !summary.contains("Train for longer") && !summary.contains("compiled at all"),
             "{summary}"

@@ -18,7 +18,7 @@ touch -d 2025-01-01 app.jar
 java -XX:AOTCacheOutput=old.aot -jar app.jar
 "$EXAMPLE/base.sh" "$JAVA_HOME" root
 java -Xbatch -XX:AOTCacheOutput=app.aot -jar app.jar
-java -XX:AOTCache=app.aot -Xlog:jit+compilation=debug:file=production.log -jar app.jar
+java -XX:AOTCache=app.aot "$LOG_OPTION" -jar app.jar
 mkdir root/app target
 cp -p app.jar app.aot root/app
 ln -s /opt/java/bin/java root/bin/java
@@ -48,6 +48,7 @@ fn shell(jvm: &Jvm, script: &str) -> (Option<i32>, String) {
         .env("PATH", env::join_paths(folders.into_iter().chain(env::split_paths(&usual))).unwrap())
         .env("JAVA_HOME", &jvm.home)
         .env("EXAMPLE", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/spring-boot"))
+        .env("LOG_OPTION", LOG_OPTION)
         .env("DB_PASSWORD", "in-no-cache-4711")
         .output()
         .unwrap();
@@ -97,7 +98,7 @@ fn every_command_and_typed_file_of_the_manual_works() {
             examples += 1;
         }
     }
-    assert!(examples >= 15, "only {examples} examples");
+    assert_eq!(examples, 14, "the README has a test of its own");
 
     // An example of expectations is about another application, so it may fail, but it must be understood.
     succeed(&jvm, "aotscope snapshot app.aot -o baseline.json; cp app.jar apm.jar");
