@@ -11,7 +11,7 @@ from page import browser, post
 
 RUNS = 7
 PAGE = jvm.ROOT / "target/dist/aotscope.html"
-# It compiles real sources, so that there are trained methods, and then loads the rest of the JDK.
+# This program compiles real sources, so that there are trained methods, and then loads the rest of the JDK.
 SOURCE = """import java.nio.file.*;
 public class Everything { public static void main(String[] args) throws Exception {
     com.sun.tools.javac.Main.compile(args);

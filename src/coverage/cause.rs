@@ -157,7 +157,7 @@ impl<'a> Causes<'a> {
 
     pub fn of_method(&self, method: &'a LoggedMethod, tiers: LoggedTiers) -> Missed<'a> {
         let (name, bytecode_size) = (&*method.name, method.bytecode_size);
-        let of_class = self.of_class(name.split_once("::").map_or(name, |(class, _)| class));
+        let of_class = self.of_class(method.class());
         let cause = match (of_class.cause, self.cached.get(of_class.class)) {
             _ if keeps_no_records(of_class.class) => Cause::HiddenClass,
             _ if self.training.origin.untrained.is_some() => Cause::NoTrainingData,

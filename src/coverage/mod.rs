@@ -290,11 +290,7 @@ fn compiles<'a>(
     });
     let work = |&(method, &tiers): &(&LoggedMethod, &LoggedTiers)| run.work_on(method, tiers);
     let is_own = |(method, _): &&(&LoggedMethod, _)| {
-        causes
-            .own
-            .as_ref()
-            .zip(method.name.split_once("::"))
-            .is_some_and(|(own, (class, _))| own.has_class(class))
+        causes.own.as_ref().is_some_and(|own| own.has_class(method.class()))
     };
     Compiles {
         trained: trained.len(),

@@ -115,7 +115,7 @@ impl<'a> Samples<'a> {
 }
 
 /// The least and the most that a share of samples could be, in whole percent, if there are too few for a figure.
-/// It is Wilson's interval.
+/// The bounds are those of Wilson's score interval.
 pub(super) fn range_of(Share { part, whole }: Share) -> Option<[u8; 2]> {
     (whole < SAMPLES_FOR_A_FIGURE).then(|| {
         let (hits, count, z) = (part as f64, whole as f64, STANDARD_DEVIATIONS);

@@ -133,8 +133,7 @@ impl<'j, 't> Join<'j, 't> {
                 && records.iter().all(|&id| self.program.method(id).profile_counts.is_none())
             {
                 // Such a class has hardly any branch, so each of its calls is frequent.
-                let is_made_by_jvm =
-                    caller.name.split_once("::").is_some_and(|it| keeps_no_records(it.0));
+                let is_made_by_jvm = keeps_no_records(caller.class());
                 if self.is_taken_for_rare(decision.outcome, callee, is_made_by_jvm)
                     && (is_made_by_jvm || !self.decisions.is_mixed)
                     && self.program.effort().spend((caller.name.len() + callee.name.len()) / 64)
@@ -186,6 +185,6 @@ impl<'j, 't> Join<'j, 't> {
 }
 
 fn lasting_name(method: &LoggedMethod) -> String {
-    let (class, name) = method.name.split_once("::").unwrap_or((&method.name, ""));
-    [without_hidden_number(class), "::", name].concat()
+    let class = method.class();
+    [without_hidden_number(class), &method.name[class.len()..]].concat()
 }

@@ -10,8 +10,8 @@ use crate::training::{Fact, Section, Training, Wanted};
 
 impl Training {
     /// Reads an AOT cache, an AOT configuration or a snapshot, gzipped or not, or the cache in an image.
-    /// Of a cache's optional sections, it decodes the inline sizes and the sources. It also lists the
-    /// application's jars, where it finds them.
+    /// Two of a cache's optional sections are decoded: the inline sizes and the sources. The
+    /// application's jars are listed too, if they can be found.
     ///
     /// A cache is mapped into memory during the call, and must not be changed until it returns.
     ///

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::error::{BadLog, BadRecording};
+use super::method::LoggedMethod;
 use super::recording::samples::Recording;
 use super::run::{FIRST_CLASS, ProductionRun};
 use crate::error::{Error, Result};
@@ -58,7 +59,7 @@ fn stranger_in<'r>(
     // A narrowed snapshot lacks most of the program's own classes.
     let is_foreign = if known.is_empty() && strangers.is_empty() {
         let homes: HashSet<_> = cached.keys().map(|class| home(class)).collect();
-        let compiled = run.compiled.keys().filter_map(|it| Some(it.name.split_once("::")?.0));
+        let compiled = run.compiled.keys().map(LoggedMethod::class);
         (known, strangers) = compiled
             .filter(|class| is_telling(class))
             .partition(|class| homes.contains(home(class)));

@@ -7,3 +7,9 @@ pub(crate) struct LoggedMethod {
     pub name: Box<str>,
     pub bytecode_size: u16,
 }
+
+impl LoggedMethod {
+    pub fn class(&self) -> &str {
+        self.name.split_once("::").map_or(&self.name, |(class, _)| class)
+    }
+}

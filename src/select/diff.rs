@@ -111,7 +111,7 @@ impl<'a> Change<'a> {
 impl<'a> Diff<'a> {
     /// Compares the methods that the filter admits, and whose profiled count reaches `min_count` in either run.
     ///
-    /// Of two runs of a JDK with the precompiler, both under the current rule, it compares the stored code.
+    /// If both runs have stored code, and both sides have the current rule, the stored code is compared.
     ///
     /// # Errors
     ///

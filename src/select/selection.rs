@@ -11,7 +11,7 @@ use crate::training::{CodeLevel, CompileId, Filter, Method, Training};
 
 /// What each pass of a rule takes from one run.
 ///
-/// It serializes as `aotscope select --format json` prints it. It displays as one method a
+/// A selection serializes as `aotscope select --format json` prints it. `Display` gives one method a
 /// line under each pass, which suits a snapshot test.
 #[derive(Debug, Clone, Serialize)]
 pub struct Selection<'t> {

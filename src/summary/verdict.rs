@@ -1,6 +1,6 @@
 //! Grades a training run. docs/warm-up.md has the measurements behind each bound.
 //!
-//! It judges the application's methods, because even the shortest run compiles some of the JDK's own.
+//! The grade is about the application's methods, because even the shortest run compiles some of the JDK's own.
 
 use serde::Serialize;
 

@@ -14,7 +14,7 @@ fn read_lossy(jvm: &Jvm, name: &str) -> String {
     String::from_utf8_lossy(&fs::read(jvm.work.path(name)).unwrap()).into_owned()
 }
 
-/// Of the classes that the JVM loaded from the cache: those that it initialised, and their supertypes.
+/// The classes that the JVM loaded from the cache and then initialised, with their supertypes.
 fn needed_classes(cache: &str, log: &str, loaded: &BTreeSet<&str>) -> BTreeSet<String> {
     let initialised = log.lines().filter_map(|line| line.split_once("Replay training: "));
     let mut waiting = Vec::from_iter(initialised.map(|(_, class)| class.replace('/', ".")));

@@ -138,7 +138,7 @@ const DISTURBANCES: &[Disturbance] = &[
 
 struct Lab {
     jvm: Jvm,
-    /// Of the JDK that is started.
+    /// The folder of the JDK that is started.
     home: PathBuf,
     release: u32,
     rng: Rng,

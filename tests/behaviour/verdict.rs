@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::recordings::{ORDERS, RECORDING};
 use crate::support::*;
 
-/// Of a run whose application declares so many methods, and had those of `tiers` compiled after so many calls.
+/// The summary of a run whose application has `declared` methods. One was compiled at each of `tiers`, after `calls` calls.
 fn summary(tiers: &[u8], calls: u32, declared: Value) -> Value {
     let method = |(index, tier)| json!({"method": format!("App::m{index}()V"), "highest_top_level": tier, "invocations": calls});
     let mut methods: Vec<_> = tiers.iter().enumerate().map(method).collect();
@@ -99,7 +99,7 @@ fn compile_time_outweighs_size_and_a_nearly_whole_cache_is_the_end() {
     assert_has(&text(&["coverage", cache(25), "--log", &log(3), "--all"]), &["addClass"]);
     assert_has(&text(&["report", cache(25), "--log", &log(3), "-o", "-"]), &["Nothing more to do"]);
 
-    // The same 0.3% are worth training if they are all that production compiled of own code.
+    // Those 0.3% are worth training if they are all that production compiled of own code.
     let own = json(&["summary", cache(25), "--log", &log(3), "--own", "java.lang.ClassLoader"]);
     assert_has(own["next_step"].as_str().unwrap(), &["Add to training"]);
 
@@ -120,7 +120,7 @@ fn a_recording_is_evidence_too() {
     );
     assert_has(summary["next_step"].as_str().unwrap(), &["aotscope coverage CACHE --jfr"]);
 
-    // The same samples, with a record for each of their methods.
+    // Now each method in those samples gets a record.
     let sampled = json(&["coverage", ORDERS, "--jfr", RECORDING]);
     let record = |name| json!({"method": name, "highest_top_level": 4});
     let methods =

@@ -1,7 +1,7 @@
 //! Rewrites a real cache of 28-ea+18 (x86-64) into the forms that the source of JEP 544 describes.
 //!
 //! No JVM can use the result: the code of each method is filler, and most flags of assembly are zero.
-//! It shows how the reader takes a form, and not that any JVM writes that form.
+//! Such a file shows how the reader takes a form, and not that any JVM writes that form.
 
 mod code;
 mod file;
@@ -27,7 +27,7 @@ pub struct Form {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum SecondRun {
-    /// It repeats the levels of the first block.
+    /// The second block repeats the levels of the first block.
     Same,
     Empty,
 }

@@ -1,6 +1,6 @@
 //! Turns a stream into typed events, in constant memory.
 //!
-//! It looks for the JVM's own words anywhere, not for lines, so whatever a collector wrapped
+//! The reader looks for the JVM's own words anywhere, not for lines, so whatever a collector wrapped
 //! around a line makes no difference, and neither does a line's length.
 
 use std::io::{BufRead, BufReader, Read};

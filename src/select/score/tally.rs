@@ -23,7 +23,7 @@ use crate::training::{CodeLevel, Filter, Level, Section, Training};
 
 /// What a rule would have spared the compilers of a production run. It counts compiles, and their time if the log has it.
 ///
-/// It serializes as `aotscope select --log` prints it. It displays as one line for each tier, which suits a snapshot test.
+/// A score serializes as `aotscope select --log` prints it. `Display` gives one line for each tier, which suits a snapshot test.
 #[derive(Debug, Clone, Serialize)]
 pub struct Score<'a> {
     #[serde(flatten, serialize_with = "rule_and_passes")]

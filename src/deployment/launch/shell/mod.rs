@@ -1,6 +1,6 @@
 //! Works out what a simple `sh -c` starts.
 //!
-//! It follows only what dash, bash and BusyBox do alike, and refuses whatever would have to be run to be known.
+//! A script is followed only where dash, bash and BusyBox do alike. One that must be run to be understood is refused.
 
 mod syntax;
 #[cfg(all(test, target_os = "linux"))]
