@@ -12,7 +12,7 @@ use crate::production::{MethodIndex, ProductionRun, Recording, fit};
 use crate::training::{Filter, MethodName, SourceKind, Training, is_generated, keeps_no_records};
 
 /// With fewer samples, chance alone can move a share by more than five points.
-const SAMPLES_FOR_A_FIGURE: usize = 400;
+pub(super) const SAMPLES_FOR_A_FIGURE: usize = 400;
 /// For a range that holds the true share 95 times in 100.
 const STANDARD_DEVIATIONS: f64 = 1.96;
 
@@ -104,8 +104,9 @@ impl<'a> Samples<'a> {
         Share { part: self.trained as usize, whole: (self.total - self.outside_java) as usize }
     }
 
+    /// What the share could be, if there are too few samples for one figure.
     pub(crate) fn range(&self) -> Option<[u8; 2]> {
-        range_of(self.share())
+        (self.share().whole < SAMPLES_FOR_A_FIGURE).then(|| range_of(self.share()))
     }
 
     /// What the share can be relied on to be, in percent.
@@ -114,16 +115,14 @@ impl<'a> Samples<'a> {
     }
 }
 
-/// The least and the most that a share of samples could be, in whole percent, if there are too few for a figure.
+/// The least and the most that a share of samples could be, in whole percent.
 /// The bounds are those of Wilson's score interval.
-pub(super) fn range_of(Share { part, whole }: Share) -> Option<[u8; 2]> {
-    (whole < SAMPLES_FOR_A_FIGURE).then(|| {
-        let (hits, count, z) = (part as f64, whole as f64, STANDARD_DEVIATIONS);
-        let middle = hits + z * z / 2.0;
-        let spread = z * (hits * (count - hits) / count.max(1.0) + z * z / 4.0).sqrt();
-        let percent = |bound: f64| (100.0 * bound / (count + z * z)).clamp(0.0, 100.0);
-        [percent(middle - spread).floor() as u8, percent(middle + spread).ceil() as u8]
-    })
+pub(super) fn range_of(Share { part, whole }: Share) -> [u8; 2] {
+    let (hits, count, z) = (part as f64, whole as f64, STANDARD_DEVIATIONS);
+    let middle = hits + z * z / 2.0;
+    let spread = z * (hits * (count - hits) / count.max(1.0) + z * z / 4.0).sqrt();
+    let percent = |bound: f64| (100.0 * bound / (count + z * z)).clamp(0.0, 100.0);
+    [percent(middle - spread).floor() as u8, percent(middle + spread).ceil() as u8]
 }
 
 /// The classes of which this JDK keeps no record, however much they are trained.

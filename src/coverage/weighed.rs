@@ -1,12 +1,13 @@
 //! How much of production's work the cache covers, and the step that would gain most.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::sync::Arc;
 
 use super::Coverage;
 use super::cause::{Cause, Missed, never_trained};
 use super::measure::Measure;
-use super::samples::range_of;
+use super::samples::{SAMPLES_FOR_A_FIGURE, range_of};
 use crate::output::{Share, percent};
 use crate::training::MethodName;
 
@@ -23,8 +24,8 @@ pub(crate) struct Covered {
     pub measure: Measure,
     pub part: u64,
     pub whole: u64,
-    /// What the share could be, if there are few samples.
-    pub range: Option<[u8; 2]>,
+    /// What a share of samples could be, since they are drawn by chance. The other measures are exact.
+    range: Option<[u8; 2]>,
     /// The missing part, by what would add it.
     missing: BTreeMap<Cure, u64>,
 }
@@ -57,8 +58,8 @@ impl Covered {
         let mut missing = BTreeMap::new();
         missed.for_each(|(cure, weight)| *missing.entry(cure).or_default() += weight);
         let whole = part + missing.values().sum::<u64>();
-        let range = range_of(Share { part: part as usize, whole: whole as usize })
-            .filter(|_| measure == Measure::Samples);
+        let range = (measure == Measure::Samples)
+            .then(|| range_of(Share { part: part as usize, whole: whole as usize }));
         (whole > 0).then_some(Self { measure, part, whole, range, missing })
     }
 
@@ -74,6 +75,16 @@ impl Covered {
 
     pub fn is_surely_incomplete(&self) -> bool {
         self.is_surely_below(self.measure.complete_from_percent())
+    }
+
+    /// Chance could put this share of samples on either side of the best grade's bound.
+    pub fn is_undecided(&self) -> bool {
+        self.range.is_some() && !self.is_surely_complete() && !self.is_surely_incomplete()
+    }
+
+    /// The range, where one figure would mislead.
+    pub fn range_to_show(&self) -> Option<[u8; 2]> {
+        self.range.filter(|_| self.whole < SAMPLES_FOR_A_FIGURE as u64 || self.is_undecided())
     }
 }
 
@@ -149,12 +160,13 @@ impl Coverage<'_> {
                 .own_callers
                 .iter()
                 .filter(|it| !it.is_trained && it.name.simple_name() != "main");
-            unrecorded.filter(|it| percent(it.samples, all.total) >= BUSY_CALLER_PERCENT).any(
-                |it| {
-                    percent(it.samples - it.untrained_samples, it.samples)
-                        < Measure::Samples.complete_from_percent()
-                },
-            )
+            unrecorded
+                .filter(|it| percent(it.samples, all.total) >= BUSY_CALLER_PERCENT)
+                .filter_map(|it| {
+                    let missed = iter::once((Cure::Train, it.untrained_samples));
+                    Covered::of(Measure::Samples, it.samples - it.untrained_samples, missed)
+                })
+                .any(|it| it.is_surely_incomplete())
         });
         let mut measures = by_log.into_iter().chain(by_samples.map(|_| Measure::Samples));
         measures.find(|&measure| weighed.iter().any(|it| it.measure == measure))

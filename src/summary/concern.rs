@@ -2,7 +2,7 @@
 
 use super::Summary;
 use super::left_out::{left_out_jars, used_left_out_jar};
-use super::verdict::Reason;
+use super::verdict::{Grade, Reason};
 use crate::coverage::{Cure, Measure, Step};
 use crate::training::{ClassSource, Launcher, MethodName, Sources};
 
@@ -25,6 +25,8 @@ pub(crate) enum Concern<'s> {
     TooBig(&'s MethodName),
     /// The file shows no fault, and production has shown nothing yet.
     NeedsEvidence,
+    /// A recording was given, and has too few samples to decide the grade.
+    NeedsMoreSamples,
     Nothing,
 }
 
@@ -53,6 +55,7 @@ impl Summary<'_> {
             (Reason::NothingCompiled, None, _) => Concern::NoWork,
             _ if verdict.own_classes.is_some() => Concern::LacksOwnCode,
             (_, Some(Step::Nothing), _) => Concern::Nothing,
+            (Reason::Covered(_, Grade::Unproven), None, None) => Concern::NeedsMoreSamples,
             (_, None, jar) => jar.map_or(Concern::NeedsEvidence, Concern::Uncacheable),
         }
     }

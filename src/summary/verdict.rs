@@ -26,7 +26,7 @@ pub enum Grade {
     UnderTrained,
     /// The file or production shows that it lacks a part.
     PartlyTrained,
-    /// The file shows no fault, and only production can show more.
+    /// The file shows no fault, and no log or recording has decided the grade.
     Unproven,
     /// A log or a recording shows that it covers nearly all of production's work.
     WellTrained,
@@ -131,10 +131,14 @@ impl Verdict {
         );
         self.profiles_off = coverage.profiles_off;
         self.step = coverage.step();
-        let graded = coverage.weighed().into_iter().filter_map(|it| Some((grade_of(&it)?, it)));
-        if let Some((grade, covered)) = graded.min_by_key(|it| it.0).filter(|_| !is_hidden_from_it)
-        {
-            self.reason = Reason::Covered(covered, grade);
+        let weighed = coverage.weighed();
+        let lowest =
+            weighed.iter().filter_map(|it| Some((grade_of(it)?, it))).min_by_key(|it| it.0);
+        let has_no_fault = matches!(self.reason, Reason::SizeUnknown | Reason::Recorded(_));
+        let undecided = weighed.iter().find(|it| has_no_fault && it.is_undecided());
+        let deciding = lowest.or(undecided.map(|it| (Grade::Unproven, it)));
+        if let Some((grade, covered)) = deciding.filter(|_| !is_hidden_from_it) {
+            self.reason = Reason::Covered(covered.clone(), grade);
         }
     }
 

@@ -131,6 +131,30 @@ fn a_recording_is_evidence_too() {
     assert_eq!(json(&["summary", &whole, "--jfr", RECORDING])["verdict"]["grade"], "well-trained");
 }
 
+#[test]
+fn a_share_of_samples_that_chance_could_move_across_the_bound_decides_nothing() {
+    let recording = "tests/fixtures/store/async-profiler.jfr.gz";
+    let sampled = json(&["coverage", ORDERS, "--jfr", recording]);
+    let hottest_first = strings(&sampled["sampled_methods"], "method");
+    let scratch = Scratch::new();
+    let summary_with_records_for = |hottest: usize| {
+        let record = |name| json!({"method": name, "highest_top_level": 4});
+        let methods = Vec::from_iter(hottest_first[..hottest].iter().map(record));
+        let run = json!({"format_version": 1, "methods": methods}).to_string();
+        json(&["summary", &scratch.file("run.json", run), "--jfr", recording])
+    };
+
+    // The four, five and six hottest methods have 373, 406 and 430 of 477 samples.
+    let [below, close, above] = [4, 5, 6].map(summary_with_records_for);
+    assert_eq!(
+        [&below, &close, &above].map(|it| &it["verdict"]["grade"]),
+        ["partly-trained", "unproven", "well-trained"]
+    );
+    assert_has(close["verdict"]["reason"].as_str().unwrap(), &["between 81% and 89%"]);
+    assert_has(close["next_step"].as_str().unwrap(), &["Record for longer"]);
+    assert_has(above["verdict"]["reason"].as_str().unwrap(), &["90.1%"]);
+}
+
 #[track_caller]
 pub fn assert_each_command_lists_what_was_counted(cache: &str, options: &[&str]) {
     let summary = json(&[&["summary", cache], options].concat());

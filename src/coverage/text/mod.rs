@@ -36,7 +36,7 @@ impl fmt::Display for Covered {
             Measure::Samples => "its samples",
             Measure::Classes => "the classes that it needed",
         };
-        match self.range {
+        match self.range_to_show() {
             Some([least, most]) => write!(f, "between {least}% and {most}% of {what}"),
             None => write!(f, "{} of {what}", share(self.part, self.whole)),
         }

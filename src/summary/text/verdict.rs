@@ -148,6 +148,10 @@ pub(crate) fn next_step(summary: &Summary<'_>) -> String {
             "Only production can show what training missed. With a flight recording of it under load, run: aotscope summary CACHE --jfr production.jfr. \
              Or start production with {LOG_OPTION}, and then run: aotscope summary CACHE --log production.log"
         ),
+        Concern::NeedsMoreSamples => format!(
+            "The samples are too few to tell whether that reaches the {}% of the best grade. Record for longer, or under more load.",
+            Measure::Samples.complete_from_percent()
+        ),
         Concern::Nothing => NOTHING_TO_DO.into(),
     }
 }
