@@ -81,9 +81,10 @@ impl Tested {
             }
         }
 
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let snap =
-            path.with_file_name(format!("{}.snap", name.strip_suffix(ENDING).unwrap_or(&name)));
+        let snap = match path.to_string_lossy().ends_with(ENDING) {
+            true => path.with_extension("").with_extension("snap"),
+            false => path.with_added_extension("snap"),
+        };
         let (stored, selection) = (snap::read(&snap)?, snap::of(&applied, &case.only));
         let diff = snap::diff(stored.as_deref().unwrap_or_default(), &selection);
         let outcome = match stored {

@@ -153,9 +153,11 @@ impl Terms<'_> {
 
     fn replace(&self, start: &str, option: &str) -> Option<String> {
         let (present, origin) = self.launchers.origin_of(start)?;
-        let (present, quoted) = (shell_word(present.shown()), shell_word(option));
+        let (present, quoted) = (present.shown(), shell_word(option));
         Some(match origin {
-            Origin::Written(place) => format!("replace {present} with {quoted} in {place}"),
+            Origin::Written(place) => {
+                format!("replace {} with {quoted} in {place}", shell_word(present))
+            }
             Origin::DefaultOf(variable) => format!("set {variable}={quoted}"),
             // Without the launcher's option a switch has its default, which is the other value.
             _ if present.starts_with("-XX:+") => self.remove(start)?,
