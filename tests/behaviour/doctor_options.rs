@@ -55,9 +55,11 @@ fn an_option_that_was_not_tried_leaves_the_outcome_unknown_until_it_is_accepted(
     assert_eq!(doctor(&["-XX", "-XX:Compile", "jdk"]), json!([1, "unknown", shown, []]));
     assert_eq!(doctor(&names[1..]), json!([1, "unknown", shown[..1], shown[1..]]));
     assert_eq!(doctor(&names), json!([0, "used", [], shown]));
+    // PowerShell would split the name at its colon.
+    let quote = if cfg!(windows) { "'" } else { "" };
     assert_has(
         &image.run_as_typed(&[], &launch).stdout,
-        &["Unknown: ", "--pid", "--accept=-XX:CompileCommand\n"],
+        &["Unknown: ", "--pid", &format!("--accept={quote}-XX:CompileCommand{quote}\n")],
     );
 
     for (key, code, found) in [

@@ -281,8 +281,7 @@ fn a_process_keeps_its_cache_when_its_release_is_replaced() {
         let release = |name: &str| {
             fs::create_dir(jvm.work.path(name)).unwrap();
             fs::copy(&cache, jvm.work.path(&format!("{name}/app.aot"))).unwrap();
-            let _ = fs::remove_file(jvm.work.path("current"));
-            std::os::unix::fs::symlink(name, jvm.work.path("current")).unwrap();
+            sh(&jvm, &format!("ln -sfn {name} current"));
         };
         release("old");
         let mut java = Command::new(jvm.home.join("bin/java"));
