@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use super::file::{Case, ENDING};
+use super::file::Case;
 use super::snap;
 use crate::error::Result;
 use crate::files::Line;
@@ -81,10 +81,8 @@ impl Tested {
             }
         }
 
-        let snap = match path.to_string_lossy().ends_with(ENDING) {
-            true => path.with_extension("").with_extension("snap"),
-            false => path.with_added_extension("snap"),
-        };
+        // `NAME.case.toml` has two extensions.
+        let snap = path.with_extension("").with_extension("snap");
         let (stored, selection) = (snap::read(&snap)?, snap::of(&applied, &case.only));
         let diff = snap::diff(stored.as_deref().unwrap_or_default(), &selection);
         let outcome = match stored {

@@ -24,8 +24,6 @@ pub(crate) struct Covered {
     pub measure: Measure,
     pub part: u64,
     pub whole: u64,
-    /// What a share of samples could be, since they are drawn by chance. The other measures are exact.
-    range: Option<[u8; 2]>,
     /// The missing part, by what would add it.
     missing: BTreeMap<Cure, u64>,
 }
@@ -58,18 +56,22 @@ impl Covered {
         let mut missing = BTreeMap::new();
         missed.for_each(|(cure, weight)| *missing.entry(cure).or_default() += weight);
         let whole = part + missing.values().sum::<u64>();
-        let range = (measure == Measure::Samples)
-            .then(|| range_of(Share { part: part as usize, whole: whole as usize }));
-        (whole > 0).then_some(Self { measure, part, whole, range, missing })
+        (whole > 0).then_some(Self { measure, part, whole, missing })
+    }
+
+    /// What a share of samples could be, since they are drawn by chance. The other measures are exact.
+    fn range(&self) -> Option<[u8; 2]> {
+        (self.measure == Measure::Samples)
+            .then(|| range_of(Share { part: self.part as usize, whole: self.whole as usize }))
     }
 
     pub fn is_surely_below(&self, bound: f64) -> bool {
-        self.range.map_or(percent(self.part, self.whole), |[_, most]| most.into()) < bound
+        self.range().map_or(percent(self.part, self.whole), |[_, most]| most.into()) < bound
     }
 
     /// Classes say nothing of the profiles.
     pub fn is_surely_complete(&self) -> bool {
-        let least = self.range.map_or(percent(self.part, self.whole), |[least, _]| least.into());
+        let least = self.range().map_or(percent(self.part, self.whole), |[least, _]| least.into());
         least >= self.measure.complete_from_percent() && self.measure != Measure::Classes
     }
 
@@ -79,12 +81,12 @@ impl Covered {
 
     /// Chance could put this share of samples on either side of the best grade's bound.
     pub fn is_undecided(&self) -> bool {
-        self.range.is_some() && !self.is_surely_complete() && !self.is_surely_incomplete()
+        self.range().is_some() && !self.is_surely_complete() && !self.is_surely_incomplete()
     }
 
     /// The range, where one figure would mislead.
     pub fn range_to_show(&self) -> Option<[u8; 2]> {
-        self.range.filter(|_| self.whole < SAMPLES_FOR_A_FIGURE as u64 || self.is_undecided())
+        self.range().filter(|_| self.whole < SAMPLES_FOR_A_FIGURE as u64 || self.is_undecided())
     }
 }
 

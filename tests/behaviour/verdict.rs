@@ -111,6 +111,13 @@ fn compile_time_outweighs_size_and_a_nearly_whole_cache_is_the_end() {
     );
 }
 
+/// The summary of a run that has a record for each of `names`, judged by a recording.
+fn summary_with_records(names: &[&str], recording: &str) -> Value {
+    let record = |name| json!({"method": name, "highest_top_level": 4});
+    let run = json!({"format_version": 1, "methods": Vec::from_iter(names.iter().map(record))});
+    json(&["summary", &Scratch::new().file("run.json", run.to_string()), "--jfr", recording])
+}
+
 #[test]
 fn a_recording_is_evidence_too() {
     let summary = json(&["summary", ORDERS, "--jfr", RECORDING]);
@@ -122,13 +129,8 @@ fn a_recording_is_evidence_too() {
 
     // Now each method in those samples gets a record.
     let sampled = json(&["coverage", ORDERS, "--jfr", RECORDING]);
-    let record = |name| json!({"method": name, "highest_top_level": 4});
-    let methods =
-        Vec::from_iter(strings(&sampled["sampled_methods"], "method").into_iter().map(record));
-    let scratch = Scratch::new();
-    let whole =
-        scratch.file("run.json", json!({"format_version": 1, "methods": methods}).to_string());
-    assert_eq!(json(&["summary", &whole, "--jfr", RECORDING])["verdict"]["grade"], "well-trained");
+    let whole = summary_with_records(&strings(&sampled["sampled_methods"], "method"), RECORDING);
+    assert_eq!(whole["verdict"]["grade"], "well-trained");
 }
 
 #[test]
@@ -136,16 +138,10 @@ fn a_share_of_samples_that_chance_could_move_across_the_bound_decides_nothing() 
     let recording = "tests/fixtures/store/async-profiler.jfr.gz";
     let sampled = json(&["coverage", ORDERS, "--jfr", recording]);
     let hottest_first = strings(&sampled["sampled_methods"], "method");
-    let scratch = Scratch::new();
-    let summary_with_records_for = |hottest: usize| {
-        let record = |name| json!({"method": name, "highest_top_level": 4});
-        let methods = Vec::from_iter(hottest_first[..hottest].iter().map(record));
-        let run = json!({"format_version": 1, "methods": methods}).to_string();
-        json(&["summary", &scratch.file("run.json", run), "--jfr", recording])
-    };
 
     // The four, five and six hottest methods have 373, 406 and 430 of 477 samples.
-    let [below, close, above] = [4, 5, 6].map(summary_with_records_for);
+    let [below, close, above] =
+        [4, 5, 6].map(|count| summary_with_records(&hottest_first[..count], recording));
     assert_eq!(
         [&below, &close, &above].map(|it| &it["verdict"]["grade"]),
         ["partly-trained", "unproven", "well-trained"]
